@@ -1,0 +1,1 @@
+//! The dispatch packet and the implicit kernel arguments.

@@ -1,0 +1,1 @@
+//! The buffers through which device code calls the host.

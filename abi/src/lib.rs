@@ -1,0 +1,9 @@
+//! Layouts that cross between host and device, and the processor table.
+
+#![no_std]
+
+pub mod descriptor;
+pub mod dispatch;
+pub mod environment;
+pub mod hostcall;
+pub mod processor;

@@ -1,0 +1,3 @@
+//! Compile, run and inspect OpenMP and Rust programs for AMD GPUs.
+
+fn main() {}

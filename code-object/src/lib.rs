@@ -1,0 +1,1 @@
+//! Reads AMDHSA and AMDPAL code objects and the containers around them.

@@ -1,0 +1,3 @@
+//! An OpenMP device runtime for AMD GPUs.
+
+#![no_std]

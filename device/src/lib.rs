@@ -1,0 +1,3 @@
+//! The API for GPU kernels written in Rust.
+
+#![no_std]

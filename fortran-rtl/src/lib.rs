@@ -1,0 +1,3 @@
+//! The part of flang's runtime that device code calls.
+
+#![no_std]

@@ -1,0 +1,1 @@
+//! Loads, patches and launches AMD GPU code objects through HSA.

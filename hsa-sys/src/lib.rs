@@ -1,0 +1,1 @@
+//! The C types, constants and functions of HSA.

@@ -1,0 +1,1 @@
+//! The simulator as an HSA runtime library.

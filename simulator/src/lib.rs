@@ -1,0 +1,1 @@
+//! Executes AMD GPU machine code on the host.

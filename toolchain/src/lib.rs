@@ -1,0 +1,1 @@
+//! Finds the compilers and turns Rust crates into device bitcode.
