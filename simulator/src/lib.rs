@@ -1,1 +1,13 @@
 //! Executes AMD GPU machine code on the host.
+
+mod device;
+mod fault;
+mod image;
+mod memory;
+mod report;
+
+pub use device::{CLOCK_FREQUENCY, Config, Device, Dispatch, NotSimulated, clock};
+pub use fault::{Access, Fault, FaultKind, Site};
+pub use image::{Image, LoadError, Location, SourceLine, Symbol, SymbolKind};
+pub use memory::{Allocation, AllocationKind, Memory, MemoryError};
+pub use report::{Counts, ProfileEntry, Report};

@@ -1,0 +1,167 @@
+//! Why a dispatch stopped.
+
+use std::fmt;
+
+use crate::{Allocation, Location};
+
+/// What an instruction does to memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// A load.
+    Read,
+    /// A store.
+    Write,
+    /// An atomic read-modify-write.
+    Atomic,
+}
+
+impl fmt::Display for Access {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Read => "read",
+            Self::Write => "write",
+            Self::Atomic => "atomic update",
+        })
+    }
+}
+
+/// What went wrong.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what the variant and its fields mean")]
+pub enum FaultKind {
+    #[error("the dispatch was cancelled")]
+    Cancelled,
+    #[error("the dispatch packet at {0:#x} is not in memory that the device can read")]
+    UnreadablePacket(u64),
+    #[error(
+        "the dispatch packet's kernel object {0:#x} is no kernel that is loaded on this device"
+    )]
+    UnknownKernel(u64),
+    #[error(
+        "cannot launch a grid of {grid:?} work-items in groups of {group:?}; a group has from 1 to 1024"
+    )]
+    InvalidGrid { grid: [u32; 3], group: [u16; 3] },
+    #[error("the launch asks for {bytes} bytes of LDS; {processor} allows {limit}")]
+    TooMuchLds { bytes: u32, limit: u32, processor: &'static str },
+    #[error("the launch asks for {bytes} bytes of stack per work-item; {processor} allows {limit}")]
+    TooMuchStack { bytes: u32, limit: u32, processor: &'static str },
+    #[error("memory fault: {access} of {bytes} bytes at {address:#x}, {}", Miss(*.address, *.bytes, *.nearest))]
+    WildPointer { access: Access, address: u64, bytes: u32, nearest: Option<Allocation> },
+    #[error("memory fault: atomic update of {bytes} bytes at the misaligned address {address:#x}")]
+    MisalignedAtomic { address: u64, bytes: u32 },
+    #[error(
+        "LDS out of range: {access} of {bytes} bytes at offset {offset}; the team has {limit} bytes"
+    )]
+    LdsOutOfRange { access: Access, offset: u32, bytes: u32, limit: u32 },
+    #[error(
+        "stack overflow: {access} of {bytes} bytes at offset {offset}; each thread has {limit} bytes"
+    )]
+    StackOverflow { access: Access, offset: u32, bytes: u32, limit: u32 },
+    #[error("the stack is accessed before the kernel has set up its scratch address")]
+    ScratchNotSetUp,
+    #[error("trap {0}: the kernel aborted")]
+    Trap(u16),
+    #[error("unknown instruction `{0}`: the simulator does not implement it")]
+    UnknownInstruction(String),
+    #[error("illegal instruction: {0:#010x} encodes nothing on this processor")]
+    IllegalInstruction(u32),
+    #[error("the simulator does not implement {0}")]
+    Unsupported(&'static str),
+    #[error(
+        "the instruction uses vector registers beyond the {0} that the kernel descriptor allocates"
+    )]
+    RegisterOutOfRange(u32),
+    #[error("jump to {0:#x}, which is outside the kernel's code")]
+    WildJump(u64),
+    #[error(
+        "deadlock: every wave of the team waits at a barrier or polls LDS that no other can change"
+    )]
+    Deadlock,
+}
+
+/// Says how an access misses the nearest allocation.
+struct Miss(u64, u32, Option<Allocation>);
+
+impl fmt::Display for Miss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(address, bytes, Some(nearest)) = *self else {
+            return write!(f, "and nothing is allocated");
+        };
+        if address < nearest.address {
+            write!(
+                f,
+                "{} bytes before the nearest allocation, {nearest}",
+                nearest.address - address
+            )
+        } else if address >= nearest.end() {
+            write!(f, "{} bytes after the nearest allocation, {nearest}", address - nearest.end())
+        } else if address + u64::from(bytes) > nearest.end() {
+            write!(f, "across the end of {nearest}")
+        } else {
+            write!(f, "in the read-only part of {nearest}")
+        }
+    }
+}
+
+/// The thread and the instruction that faulted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Site {
+    /// The workgroup's number in each dimension.
+    pub team: [u32; 3],
+    /// The work-item's number in its workgroup. If a whole wave faulted, it is the first active one.
+    pub thread: u32,
+    /// The instruction's mnemonic.
+    pub instruction: &'static str,
+    /// The instruction's address in the code object, as `llvm-objdump` shows it.
+    pub offset: u64,
+    /// Its function and line, then the calls through which that function was inlined.
+    pub locations: Vec<Location>,
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.team {
+            [x, 0, 0] => write!(f, "team {x}")?,
+            [x, y, z] => write!(f, "team ({x}, {y}, {z})")?,
+        }
+        write!(f, ", thread {}: `{}` at {:#x}", self.thread, self.instruction, self.offset)?;
+        self.locations.iter().try_for_each(|location| write!(f, "\n    in {location}"))
+    }
+}
+
+/// A dispatch that was refused or did not finish. It displays as a complete message of several lines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// What went wrong.
+    pub kind: FaultKind,
+    /// The kernel, if the packet named one.
+    pub kernel: Option<String>,
+    /// Where, if a wave was running.
+    pub site: Option<Box<Site>>,
+}
+
+impl From<FaultKind> for Fault {
+    fn from(kind: FaultKind) -> Self {
+        Self { kind, kernel: None, site: None }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.kernel
+            .iter()
+            .try_for_each(|kernel| write!(f, "kernel `{}`: ", kernel.escape_debug()))?;
+        write!(f, "{}", self.kind)?;
+        self.site.iter().try_for_each(|site| write!(f, "\n  {site}"))?;
+        if let FaultKind::StackOverflow { limit, .. } = self.kind {
+            write!(
+                f,
+                "\nhelp: if the kernel has a dynamic stack, set LIBOMPTARGET_STACK_SIZE above {limit}"
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Fault {}

@@ -1,0 +1,92 @@
+//! From an instruction's address to its function and source line.
+
+use std::fmt;
+
+use addr2line::gimli::{Dwarf, EndianSlice, LittleEndian};
+use addr2line::{Context, demangle_auto};
+use object::read::elf::ElfFile64;
+use object::{Object, ObjectSection};
+
+use super::Image;
+
+type Lines<'a> = Context<EndianSlice<'a, LittleEndian>>;
+
+/// A line of a source file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SourceLine {
+    /// The path that the compiler recorded.
+    pub file: String,
+    /// The line, from 1.
+    pub line: u32,
+}
+
+impl fmt::Display for SourceLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file.escape_debug(), self.line)
+    }
+}
+
+/// Where an instruction came from.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Location {
+    /// The function. With debug information it is the innermost of those that were inlined there.
+    pub function: String,
+    /// The source line, if the image has debug information for the instruction.
+    pub line: Option<SourceLine>,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}`", self.function.escape_debug())?;
+        self.line.iter().try_for_each(|line| write!(f, " at {line}"))
+    }
+}
+
+impl Image {
+    /// A function from the address of an instruction to the calls that were inlined there, innermost first. There is
+    /// always at least one.
+    pub(crate) fn locator(&self) -> impl Fn(u64) -> Vec<Location> {
+        let lines = self.lines();
+        move |address| {
+            let offset = address.wrapping_sub(self.addresses.start);
+            let inlined = lines.as_ref().and_then(|lines| self.inlined_calls(lines, offset));
+            inlined.unwrap_or_else(|| {
+                vec![Location { function: self.function_at(address), line: None }]
+            })
+        }
+    }
+
+    fn lines(&self) -> Option<Lines<'_>> {
+        let file = ElfFile64::<object::LittleEndian>::parse(&*self.file).ok()?;
+        let section = |name| {
+            file.section_by_name(name).and_then(|section| section.data().ok()).unwrap_or_default()
+        };
+        let dwarf =
+            Dwarf::load(|id| Ok::<_, ()>(EndianSlice::new(section(id.name()), LittleEndian)));
+        Context::from_dwarf(dwarf.ok()?).ok()
+    }
+
+    fn inlined_calls(&self, lines: &Lines, offset: u64) -> Option<Vec<Location>> {
+        let mut frames = lines.find_frames(offset).skip_all_loads().ok()?;
+        let mut calls = Vec::new();
+        while let Some(frame) = frames.next().ok()? {
+            let function =
+                frame.function.and_then(|function| Some(function.demangle().ok()?.into_owned()));
+            let function =
+                function.unwrap_or_else(|| self.function_at(self.addresses.start + offset));
+            let line = frame
+                .location
+                .and_then(|at| Some(SourceLine { file: at.file?.to_owned(), line: at.line? }));
+            calls.push(Location { function, line });
+        }
+        (!calls.is_empty()).then_some(calls)
+    }
+
+    fn function_at(&self, address: u64) -> String {
+        let before = &self.functions
+            [..self.functions.partition_point(|function| function.address <= address)];
+        before.last().map_or("?".into(), |function| {
+            demangle_auto((&function.name).into(), None).into_owned()
+        })
+    }
+}

@@ -1,0 +1,242 @@
+//! The memory that devices and the host share. A device address is the host's address of the same byte.
+
+mod view;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+
+use memmap2::{MmapMut, MmapRaw};
+
+pub(crate) use view::{Span, View};
+
+/// What fills registers, LDS, stacks and device memory before their first write. As a pointer it is wild, and as a
+/// number of any type it is far from zero.
+pub(crate) const GARBAGE: u32 = 0xdead_beef;
+
+/// Where an allocation came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AllocationKind {
+    /// Device memory, which starts as garbage.
+    Device,
+    /// Host memory that devices can reach, which starts as zeros.
+    Host,
+    /// The process's own memory, made reachable by [`Memory::register`].
+    Registered,
+    /// A loaded code object.
+    Image,
+}
+
+/// A range of addresses that kernels may access.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Allocation {
+    /// The first byte.
+    pub address: u64,
+    /// The size, exactly as it was asked for.
+    pub bytes: u64,
+    /// Where it came from.
+    pub kind: AllocationKind,
+}
+
+impl Allocation {
+    /// The address after the last byte.
+    pub fn end(&self) -> u64 {
+        self.address + self.bytes
+    }
+
+    /// How many bytes lie between `address` and the allocation.
+    fn distance(&self, address: u64) -> u64 {
+        self.address.saturating_sub(address).max(address.saturating_sub(self.end()))
+    }
+}
+
+impl fmt::Display for Allocation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = match self.kind {
+            AllocationKind::Device => "device memory",
+            AllocationKind::Host => "host memory",
+            AllocationKind::Registered => "locked host memory",
+            AllocationKind::Image => "code object",
+        };
+        write!(f, "{} bytes of {kind} at {:#x}", self.bytes, self.address)
+    }
+}
+
+/// Why [`Memory`] refused a request.
+#[derive(Debug, thiserror::Error)]
+pub enum MemoryError {
+    /// The host has not that much memory.
+    #[error("cannot allocate {bytes} bytes: {source}")]
+    Exhausted {
+        /// The size asked for.
+        bytes: u64,
+        /// What the host said.
+        source: std::io::Error,
+    },
+    /// Nothing that could be released starts there.
+    #[error("no allocation starts at {0:#x}")]
+    NotAllocated(u64),
+    /// The range is not inside one allocation, or is read-only.
+    #[error(
+        "the {bytes} bytes at {address:#x} are not inside an allocation that allows the access"
+    )]
+    OutOfBounds {
+        /// The first byte.
+        address: u64,
+        /// The size of the range.
+        bytes: u64,
+    },
+}
+
+/// An allocation with its pages, which stay mapped for as long as a running wave may hold their address.
+#[derive(Debug)]
+struct Block {
+    allocation: Allocation,
+    /// The bytes before this address are read-only.
+    writable_from: u64,
+    _pages: Option<MmapRaw>,
+}
+
+#[derive(Debug, Default)]
+struct Table {
+    owned: BTreeMap<u64, Arc<Block>>,
+    /// Unlike owned blocks, these may overlap.
+    registered: Vec<Arc<Block>>,
+}
+
+impl Table {
+    /// The block that holds `address` and reaches furthest beyond it.
+    fn find(&self, address: u64) -> Option<&Arc<Block>> {
+        let owned = self.owned.range(..=address).next_back().map(|(_, block)| block);
+        (self.registered.iter().chain(owned))
+            .filter(|block| (block.allocation.address..block.allocation.end()).contains(&address))
+            .max_by_key(|block| block.allocation.end())
+    }
+}
+
+/// Every allocation that kernels may access. All the devices of a process share one.
+#[derive(Debug)]
+pub struct Memory {
+    table: RwLock<Table>,
+    /// Counts releases, so that a [`View`] can tell when to forget what it has looked up.
+    releases: AtomicU64,
+    xnack: bool,
+}
+
+impl Memory {
+    /// Memory without allocations. With `xnack`, all that the process has mapped is in bounds too.
+    pub fn new(xnack: bool) -> Arc<Self> {
+        Arc::new(Self { table: RwLock::default(), releases: AtomicU64::new(0), xnack })
+    }
+
+    /// Whether kernels may access all that the process has mapped.
+    pub fn xnack(&self) -> bool {
+        self.xnack
+    }
+
+    /// Allocates page-aligned device memory, full of garbage.
+    pub fn allocate_device(&self, bytes: u64) -> Result<u64, MemoryError> {
+        let mut pages = map_pages(bytes)?;
+        pages.as_chunks_mut().0.fill(GARBAGE.to_le_bytes());
+        Ok(self.adopt(pages, bytes, AllocationKind::Device, 0))
+    }
+
+    /// Allocates page-aligned host memory, full of zeros.
+    pub fn allocate_host(&self, bytes: u64) -> Result<u64, MemoryError> {
+        Ok(self.adopt(map_pages(bytes)?, bytes, AllocationKind::Host, 0))
+    }
+
+    /// Makes an allocation of `pages`, and returns its address.
+    pub(crate) fn adopt(
+        &self,
+        pages: MmapMut,
+        bytes: u64,
+        kind: AllocationKind,
+        read_only_bytes: u64,
+    ) -> u64 {
+        let pages = MmapRaw::from(pages);
+        let address = pages.as_mut_ptr().expose_provenance() as u64;
+        let allocation = Allocation { address, bytes, kind };
+        let block =
+            Block { allocation, writable_from: address + read_only_bytes, _pages: Some(pages) };
+        self.change(|table| table.owned.insert(address, Arc::new(block)));
+        address
+    }
+
+    /// Releases the allocation that starts at `address`.
+    pub fn free(&self, address: u64) -> Result<(), MemoryError> {
+        self.release(address, |table| table.owned.remove(&address))
+    }
+
+    /// Lets kernels access a range of the process's own memory. Ranges may overlap and repeat.
+    ///
+    /// # Safety
+    ///
+    /// Kernels read and write the range from other threads. It must stay mapped, and free of Rust references, until
+    /// it is unregistered and the dispatches that used it have returned.
+    pub unsafe fn register(&self, address: u64, bytes: u64) {
+        let allocation = Allocation { address, bytes, kind: AllocationKind::Registered };
+        let block = Block { allocation, writable_from: address, _pages: None };
+        self.change(|table| table.registered.push(Arc::new(block)));
+    }
+
+    /// Undoes the latest [`register`](Self::register) at `address`.
+    pub fn unregister(&self, address: u64) -> Result<(), MemoryError> {
+        self.release(address, |table| {
+            let index =
+                table.registered.iter().rposition(|block| block.allocation.address == address)?;
+            Some(table.registered.remove(index))
+        })
+    }
+
+    /// The allocation that holds `address`.
+    pub fn find(&self, address: u64) -> Option<Allocation> {
+        self.table().find(address).map(|block| block.allocation)
+    }
+
+    /// The allocation that is closest to `address`.
+    pub fn nearest(&self, address: u64) -> Option<Allocation> {
+        let table = self.table();
+        let allocations =
+            table.owned.values().chain(&table.registered).map(|block| block.allocation);
+        allocations.min_by_key(|allocation| allocation.distance(address))
+    }
+
+    /// Copies out of an allocation.
+    pub fn read(&self, address: u64, bytes: &mut [u8]) -> Result<(), MemoryError> {
+        View::new(self).checked(address, bytes.len() as u64, false)?.read(address, bytes);
+        Ok(())
+    }
+
+    /// Copies into an allocation.
+    pub fn write(&self, address: u64, bytes: &[u8]) -> Result<(), MemoryError> {
+        View::new(self).checked(address, bytes.len() as u64, true)?.write(address, bytes);
+        Ok(())
+    }
+
+    fn table(&self) -> RwLockReadGuard<'_, Table> {
+        self.table.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut Table) -> T) -> T {
+        change(&mut self.table.write().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn release(
+        &self,
+        address: u64,
+        remove: impl FnOnce(&mut Table) -> Option<Arc<Block>>,
+    ) -> Result<(), MemoryError> {
+        self.change(remove).ok_or(MemoryError::NotAllocated(address))?;
+        self.releases.fetch_add(1, Ordering::Release);
+        Ok(())
+    }
+}
+
+/// Maps zeroed pages, at least one.
+pub(crate) fn map_pages(bytes: u64) -> Result<MmapMut, MemoryError> {
+    let words = bytes.max(1).div_ceil(4) as usize;
+    MmapMut::map_anon(words.saturating_mul(4))
+        .map_err(|source| MemoryError::Exhausted { bytes, source })
+}
