@@ -1,1 +1,34 @@
 //! Finds the compilers and turns Rust crates into device bitcode.
+//!
+//! ```
+//! let llvm = toolchain::Llvm::find()?;
+//! let about = toolchain::process::output(llvm.command("llc")?.arg("--version"))?;
+//! assert!(about.contains("amdgcn"));
+//! # Ok::<(), toolchain::Error>(())
+//! ```
+//!
+//! [`DeviceCrate`] compiles any `no_std` crate for the device. [`Workspace`] builds gcnrt's own
+//! runtime archive and simulator library, for the `gcnrt` binary and for tests.
+
+mod bitcode;
+pub mod cache;
+mod error;
+pub mod install;
+mod ir;
+pub mod llvm;
+pub mod process;
+pub mod rocm;
+mod rust;
+pub mod workspace;
+
+pub use bitcode::DeviceCrate;
+pub use error::{At, Error, Result};
+pub use ir::Role;
+pub use llvm::Llvm;
+pub use rust::Rust;
+pub use workspace::Workspace;
+
+/// The one LLVM release that gcnrt works with.
+pub const LLVM_MAJOR: u32 = 22;
+/// The device's target triple.
+pub const TRIPLE: &str = "amdgcn-amd-amdhsa";

@@ -1,0 +1,98 @@
+//! Finding clang and the tools beside it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::install::Package;
+use crate::process::{output, path_variable, which};
+use crate::{At, Error, LLVM_MAJOR, Result};
+
+/// Each Debian package that compiling and running a C or C++ program needs, after a file that it
+/// puts under LLVM's prefix.
+pub const PARTS: [(&str, &str); 6] = [
+    ("bin/clang", "clang-22"),
+    ("bin/clang-linker-wrapper", "clang-tools-22"),
+    ("bin/ld.lld", "lld-22"),
+    ("bin/opt", "llvm-22"),
+    ("lib/libomp.so", "libomp-22-dev"),
+    ("lib/libomptarget.so", "liboffload-22-dev"),
+];
+
+/// An installation of LLVM 22.
+#[derive(Clone, Debug)]
+pub struct Llvm {
+    prefix: PathBuf,
+    version: String,
+}
+
+impl Llvm {
+    /// Takes the installation whose prefix is `$GCNRT_LLVM`, else that of `clang-22` or `clang` on
+    /// the `PATH`, and refuses another major version.
+    pub fn find() -> Result<Self> {
+        let clang = match path_variable("GCNRT_LLVM") {
+            Some(path) if path.join("bin/clang").is_file() => path.join("bin/clang"),
+            Some(path) => {
+                let problem = "has no bin/clang";
+                return Err(Error::BadOverride { variable: "GCNRT_LLVM", path, problem });
+            }
+            None => which(&format!("clang-{LLVM_MAJOR}")).or_else(|| which("clang")).ok_or_else(
+                || Error::Missing { what: format!("clang {LLVM_MAJOR}"), package: Self::package() },
+            )?,
+        };
+        let version = output(Command::new(&clang).arg("-dumpversion"))?.trim().to_owned();
+        check_version(&clang, &version)?;
+        // The name on the `PATH` may be a wrapper such as ccache's, so clang itself is asked. Its
+        // resources are in `PREFIX/lib/clang/22`.
+        let resources = output(Command::new(&clang).arg("-print-resource-dir"))?;
+        let prefix = Path::new(resources.trim_end_matches('\n')).join("../../..");
+        Ok(Self { prefix: prefix.canonicalize().at(prefix)?, version })
+    }
+
+    /// Everything in [`PARTS`].
+    pub fn package() -> Package {
+        Package::Debian(PARTS.map(|(_, package)| package).to_vec())
+    }
+
+    /// The folder that holds `bin`, `include` and `lib`.
+    pub fn prefix(&self) -> &Path {
+        &self.prefix
+    }
+
+    /// The full version, such as `22.1.8`.
+    pub fn version(&self) -> &str {
+        &self.version
+    }
+
+    /// The path of a tool such as `clang`, `llc` or `llvm-objdump`.
+    pub fn tool(&self, name: &str) -> Result<PathBuf> {
+        self.file(&format!("bin/{name}"))
+    }
+
+    /// A command that runs a [tool](Self::tool).
+    pub fn command(&self, name: &str) -> Result<Command> {
+        self.tool(name).map(Command::new)
+    }
+
+    /// The path of a file under the [prefix](Self::prefix), which must exist.
+    pub fn file(&self, name: &str) -> Result<PathBuf> {
+        let path = self.prefix.join(name);
+        if path.exists() {
+            return Ok(path);
+        }
+        let package = match PARTS.iter().find(|(file, _)| *file == name) {
+            Some((_, package)) => package,
+            None if name == "bin/flang" => "flang-22",
+            None if name.starts_with("include/") => "llvm-22-dev",
+            None => "llvm-22",
+        };
+        let what = path.display().to_string();
+        Err(Error::Missing { what, package: Package::Debian(vec![package]) })
+    }
+}
+
+pub(crate) fn check_version(program: &Path, version: &str) -> Result<()> {
+    if version.split('.').next().and_then(|major| major.parse().ok()) == Some(LLVM_MAJOR) {
+        return Ok(());
+    }
+    Err(Error::WrongLlvm { program: program.into(), found: version.into() })
+}

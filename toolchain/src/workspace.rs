@@ -1,0 +1,112 @@
+//! Building gcnrt's own runtime archive and simulator library from its sources.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::process::{path_variable, run};
+use crate::{At, DeviceCrate, Error, Llvm, Result, Role, Rust, cache};
+
+/// The name under which clang's driver links the device runtime.
+pub const RUNTIME_FILE: &str = "libompdevice.a";
+/// The name under which libomptarget opens HSA.
+pub const SIMULATOR_FILE: &str = "libhsa-runtime64.so";
+/// The crates that make up the runtime, one archive member each.
+pub const RUNTIME_CRATES: [&str; 2] = ["device-rtl", "fortran-rtl"];
+
+/// A checkout of gcnrt. Its products are rebuilt only when their sources have changed, and any
+/// number of threads and processes may ask for them at once.
+#[derive(Clone, Debug)]
+pub struct Workspace {
+    /// The folder of the workspace's `Cargo.toml`.
+    pub root: PathBuf,
+    /// Where the nested builds go.
+    pub target_dir: PathBuf,
+}
+
+impl Workspace {
+    /// The checkout that this crate was compiled from, building into `target/nested`.
+    pub fn here() -> Self {
+        let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let root = package.parent().unwrap_or(package).to_owned();
+        let target = path_variable("CARGO_TARGET_DIR").unwrap_or_else(|| root.join("target"));
+        Self { root, target_dir: target.join("nested") }
+    }
+
+    /// The runtime archive: `$GCNRT_RUNTIME`, else [built](Self::build_runtime).
+    pub fn runtime(&self) -> Result<PathBuf> {
+        file_override("GCNRT_RUNTIME")?.map_or_else(|| self.build_runtime(false), Ok)
+    }
+
+    /// The simulator library: `$GCNRT_SIMULATOR`, else [built](Self::build_simulator).
+    pub fn simulator(&self) -> Result<PathBuf> {
+        file_override("GCNRT_SIMULATOR")?.map_or_else(|| self.build_simulator(), Ok)
+    }
+
+    /// Builds [`RUNTIME_FILE`] from each of [`RUNTIME_CRATES`] and the `*.ll` in its `src/arch`.
+    pub fn build_runtime(&self, line_tables: bool) -> Result<PathBuf> {
+        let (llvm, rust) = (Llvm::find()?, Rust::find()?);
+        let (mut members, mut contents) = (Vec::new(), Vec::new());
+        for name in RUNTIME_CRATES {
+            let package = self.root.join(name);
+            let member = DeviceCrate {
+                manifest: package.join("Cargo.toml"),
+                ir_files: ir_files(&package.join("src/arch"))?,
+                role: Role::Runtime,
+                line_tables,
+            };
+            let member = member.build(&llvm, &rust, &self.device_target_dir())?;
+            contents.push(fs::read(&member).at(&member)?);
+            members.push(member);
+        }
+        let dir = self.target_dir.join(if line_tables { "runtime-lines" } else { "runtime" });
+        let _lock = cache::lock(&dir)?;
+        let archive = dir.join(RUNTIME_FILE);
+        cache::refresh(&archive, contents, |archive| {
+            run(llvm.command("llvm-ar")?.arg("rcsD").arg(archive).args(&members))
+        })?;
+        Ok(archive)
+    }
+
+    /// Builds [`SIMULATOR_FILE`], always optimised, in a folder that holds no other library.
+    pub fn build_simulator(&self) -> Result<PathBuf> {
+        let dir = self.target_dir.join("simulator");
+        let _lock = cache::lock(&dir)?;
+        let (manifest, target_dir) =
+            (self.root.join("simulator-hsa/Cargo.toml"), self.target_dir.join("host"));
+        let mut cargo = Rust::find()?.cargo("rustc", &manifest, &target_dir);
+        cargo.args(["--release", "--lib", "--crate-type=cdylib", "--"]);
+        run(cargo.arg(format!("-Clink-arg=-Wl,-soname,{SIMULATOR_FILE}")))?;
+
+        let built = target_dir.join("release/libhsa_runtime64.so");
+        let (bytes, library) = (fs::read(&built).at(&built)?, dir.join(SIMULATOR_FILE));
+        cache::refresh(&library, &bytes, |path| fs::write(path, &bytes).at(path))?;
+        Ok(library)
+    }
+
+    /// The target directory that this checkout's device builds share, so that `core` is built once.
+    pub fn device_target_dir(&self) -> PathBuf {
+        self.target_dir.join("device")
+    }
+}
+
+/// The file that an environment variable names, if it is set.
+pub fn file_override(variable: &'static str) -> Result<Option<PathBuf>> {
+    match path_variable(variable) {
+        Some(path) if !path.is_file() => {
+            Err(Error::BadOverride { variable, path, problem: "is not a file" })
+        }
+        path => Ok(path),
+    }
+}
+
+fn ir_files(dir: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    if dir.is_dir() {
+        for entry in fs::read_dir(dir).at(dir)? {
+            files.push(entry.at(dir)?.path());
+        }
+    }
+    files.retain(|path| path.extension().is_some_and(|extension| extension == "ll"));
+    files.sort();
+    Ok(files)
+}

@@ -1,0 +1,49 @@
+//! Installing what is missing, and saying so first.
+
+use std::ffi::OsString;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use toolchain::install::{Package, apt_get, has_conda};
+use toolchain::process::{run, shell_words};
+use toolchain::{Llvm, Rust, rocm};
+
+/// Installs what building gcnrt and running C programs need, and the Debian packages in `extra`,
+/// each given after a file under LLVM's prefix or a program on the `PATH` that it provides.
+pub fn install_missing(extra: &[(&str, &'static str)]) -> Result<()> {
+    let llvm = Llvm::find().ok();
+    let present = |file: &str| {
+        llvm.as_ref().is_some_and(|llvm| llvm.file(file).is_ok())
+            || toolchain::process::which(file).is_some()
+    };
+    let wanted = toolchain::llvm::PARTS.iter().chain(extra);
+    let debian: Vec<_> = wanted.filter(|(file, _)| !present(file)).map(|part| part.1).collect();
+    if !debian.is_empty() {
+        update_package_lists()?;
+        install(&Package::Debian(debian))?;
+    }
+    for found in [Rust::find()?.library_sources(), rocm::device_libraries()] {
+        let Err(error) = found else { continue };
+        match error.missing_package() {
+            Some(Package::Conda { .. }) if !has_conda() => {
+                eprintln!("warning: {error}; install ROCm, or put micromamba on the PATH");
+            }
+            Some(package) => install(package)?,
+            None => return Err(error.into()),
+        }
+    }
+    Ok(())
+}
+
+pub fn update_package_lists() -> Result<()> {
+    announce_and_run(&[apt_get(), vec!["update".into()]].concat())
+}
+
+fn install(package: &Package) -> Result<()> {
+    announce_and_run(&package.command()?)
+}
+
+fn announce_and_run(words: &[OsString]) -> Result<()> {
+    eprintln!("installing what is missing: {}", shell_words(words));
+    run(Command::new(&words[0]).args(&words[1..])).context("the installation failed")
+}
