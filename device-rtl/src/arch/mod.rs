@@ -1,0 +1,22 @@
+//! The hardware: every intrinsic that the runtime uses, and the wrappers of `amdgpu.ll`.
+//!
+//! Nothing here knows OpenMP, and nothing here knows which processor it is for. The wave size in
+//! particular is a value that only becomes a constant in the user's final link.
+//!
+//! Three facts about these processors shape everything above this layer:
+//!
+//! - The lanes of a wave share one program counter. While some lanes run, the others are stopped,
+//!   so **a lane can never wait for another lane of its wave**.
+//! - The hardware barrier counts waves, not lanes, and it counts all of a team's live waves.
+//! - A thread's stack is private. Its address names another thread's own stack in that thread.
+
+pub mod call;
+pub mod grid;
+pub mod lds;
+pub mod sync;
+pub mod wave;
+
+/// Stops the kernel, and has the host told that it failed.
+pub fn trap() -> ! {
+    core::intrinsics::abort()
+}

@@ -1,0 +1,58 @@
+//! Fences, barriers and time.
+//!
+//! Rust's atomics are all of system scope, where acquire and release flush the most caches. So the
+//! runtime's atomics are relaxed, and order comes from these fences, which name their scope.
+
+use core::arch::amdgpu;
+
+unsafe extern "C" {
+    #[link_name = "gcnrt.fence.wave"]
+    safe fn fence_wave();
+    /// Makes earlier accesses visible to a thread of this block that acquires after a later store.
+    #[link_name = "gcnrt.release.block"]
+    pub safe fn release_block();
+    /// The other half of [`release_block`].
+    #[link_name = "gcnrt.acquire.block"]
+    pub safe fn acquire_block();
+    /// Makes earlier accesses visible to a thread of this device that acquires after a later store.
+    #[link_name = "gcnrt.release.device"]
+    pub safe fn release_device();
+    /// The other half of [`release_device`].
+    #[link_name = "gcnrt.acquire.device"]
+    pub safe fn acquire_device();
+    /// Both, and in one order with every other flush on this device.
+    #[link_name = "gcnrt.flush.device"]
+    pub safe fn flush_device();
+    /// A count that rises at the frequency in the device environment.
+    #[link_name = "gcnrt.steady_clock"]
+    pub safe fn steady_clock() -> u64;
+}
+
+/// Orders memory among the lanes of a wave. They run in step, so this binds only the compiler.
+#[inline(always)]
+pub fn wave_barrier() {
+    amdgpu::wave_barrier();
+    fence_wave();
+}
+
+/// Waits for every live wave of the block, each of which may be at a barrier of its own.
+#[inline(always)]
+pub fn block_barrier() {
+    release_block();
+    amdgpu::s_barrier();
+    acquire_block();
+}
+
+/// A [`block_barrier`] that all the block's threads reach at this very call.
+///
+/// Told so, the optimiser forwards values across it, and deletes it when it orders nothing.
+#[inline(never)]
+#[unsafe(link_section = "llvm:\"llvm.assume\"=\"ompx_aligned_barrier\"")]
+pub fn aligned_barrier() {
+    block_barrier();
+}
+
+/// Lets other waves run for about 64 cycles; for use in a polling loop.
+pub fn pause() {
+    amdgpu::s_sleep::<1>();
+}
