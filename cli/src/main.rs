@@ -1,3 +1,81 @@
-//! Compile, run and inspect OpenMP and Rust programs for AMD GPUs.
+//! The `gcnrt` command: arguments in, library call, text out.
 
-fn main() {}
+mod build;
+mod compile;
+mod embedded;
+mod failure;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use toolchain::Language;
+
+use crate::failure::Result;
+
+#[derive(Parser)]
+#[command(name = "gcnrt", version, about)]
+#[command(
+    after_help = "Example:\n  gcnrt cc -O2 --offload-arch=gfx942 heat.c -o heat && gcnrt run ./heat"
+)]
+enum Command {
+    /// Compile C with clang, OpenMP offload and this runtime
+    #[command(after_help = "Example:\n  gcnrt cc -O2 --offload-arch=gfx942 heat.c -o heat")]
+    Cc(compile::Args),
+    /// Compile C++ with clang++, OpenMP offload and this runtime
+    #[command(name = "c++")]
+    #[command(
+        after_help = "Example:\n  gcnrt c++ -O2 --offload-arch=gfx90a,gfx1100 nbody.cpp -o nbody"
+    )]
+    Cxx(compile::Args),
+    /// Compile Fortran with flang, OpenMP offload and this runtime
+    #[command(after_help = "Example:\n  gcnrt fc -O2 --offload-arch=gfx942 jacobi.f90 -o jacobi")]
+    Fc(compile::Args),
+    /// Print the flags that `cc`, `c++` and `fc` add, for other build systems
+    #[command(after_help = "Example:\n  clang-22 $(gcnrt flags --arch gfx942) -O2 heat.c -o heat")]
+    Flags(compile::FlagsArgs),
+    /// Build a Rust kernel crate into a code object, and print its path
+    #[command(after_help = "Example:\n  gcnrt build kernels --arch gfx942 -o kernels.hsaco")]
+    Build(build::Args),
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(gcnrt completions bash)")]
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Cc(args) => compile::run(Language::C, args),
+        Command::Cxx(args) => compile::run(Language::Cxx, args),
+        Command::Fc(args) => compile::run(Language::Fortran, args),
+        Command::Flags(args) => compile::print_flags(args),
+        Command::Build(args) => build::run(args),
+        Command::Completions { shell } => print_completions(shell),
+    };
+    outcome.unwrap_or_else(|failure| failure.report())
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<ExitCode> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "gcnrt", &mut script);
+    terminal::print(String::from_utf8_lossy(&script))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_an_example_of_itself() {
+        Command::command().debug_assert();
+        for command in Command::command().get_subcommands() {
+            let help = command.clone().render_long_help().to_string();
+            let (_, example) = help.split_once("Example").expect(command.get_name());
+            assert!(example.contains(&format!("gcnrt {}", command.get_name())), "{help}");
+        }
+    }
+}

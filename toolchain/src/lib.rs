@@ -7,11 +7,14 @@
 //! # Ok::<(), toolchain::Error>(())
 //! ```
 //!
-//! [`DeviceCrate`] compiles any `no_std` crate for the device. [`Workspace`] builds gcnrt's own
-//! runtime archive and simulator library, for the `gcnrt` binary and for tests.
+//! [`DeviceCrate`] compiles any `no_std` crate for the device. [`Driver`] runs clang and flang with
+//! the runtime wired in. [`Workspace`] builds gcnrt's own runtime archive and simulator library, for
+//! the `gcnrt` binary and for tests.
 
+pub mod arguments;
 mod bitcode;
 pub mod cache;
+mod driver;
 mod error;
 pub mod install;
 mod ir;
@@ -22,6 +25,7 @@ mod rust;
 pub mod workspace;
 
 pub use bitcode::DeviceCrate;
+pub use driver::{DeviceLink, Driver, Language, default_target};
 pub use error::{At, Error, Result};
 pub use ir::Role;
 pub use llvm::Llvm;

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::install::Package;
-use crate::process::{output, path_variable, which};
-use crate::{At, Error, LLVM_MAJOR, Result};
+use crate::process::{output, path_variable, run, which};
+use crate::{At, Error, LLVM_MAJOR, Result, TRIPLE, cache};
 
 /// Each Debian package that compiling and running a C or C++ program needs, after a file that it
 /// puts under LLVM's prefix.
@@ -71,6 +71,20 @@ impl Llvm {
     /// A command that runs a [tool](Self::tool).
     pub fn command(&self, name: &str) -> Result<Command> {
         self.tool(name).map(Command::new)
+    }
+
+    /// Turns device IR into a bitcode file in the cache, and returns its path.
+    pub fn assemble(&self, ir: &str) -> Result<PathBuf> {
+        let dir = cache::dir()?.join("bitcode");
+        let _lock = cache::lock(&dir)?;
+        let bitcode = dir.join(cache::digest(ir)).with_extension("bc");
+        cache::refresh(&bitcode, &self.version, |partial| {
+            let source = bitcode.with_extension("ll");
+            std::fs::write(&source, ir).at(&source)?;
+            let mut opt = self.command("opt")?;
+            run(opt.arg(format!("-mtriple={TRIPLE}")).arg(source).arg("-o").arg(partial))
+        })?;
+        Ok(bitcode)
     }
 
     /// The path of a file under the [prefix](Self::prefix), which must exist.

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use gcnrt_abi::processor::{Processor, WaveSize};
+
 use crate::install::{Package, conda_prefix};
 use crate::process::path_variable;
 use crate::{Error, Result};
@@ -31,4 +33,23 @@ pub fn device_libraries() -> Result<PathBuf> {
             what: "the ROCm device libraries".into(),
             package: Package::Conda { name: CONDA_NAME, version: CONDA_VERSION.into() },
         })
+}
+
+/// The math library, and the files that hold its settings for one processor and wave size.
+pub(crate) fn math_libraries(processor: &Processor, wave64: bool) -> Result<Vec<PathBuf>> {
+    let wave64 = wave64 || processor.default_wave() == WaveSize::Wave64;
+    let dir = device_libraries()?;
+    let names = [
+        "ocml",
+        "oclc_abi_version_600",
+        "oclc_correctly_rounded_sqrt_on",
+        "oclc_daz_opt_off",
+        "oclc_finite_only_off",
+        "oclc_unsafe_math_off",
+        if wave64 { "oclc_wavefrontsize64_on" } else { "oclc_wavefrontsize64_off" },
+        &format!("oclc_isa_version_{}", processor.name.trim_start_matches("gfx")),
+    ];
+    // Releases differ in their settings and processors. A link that needs an absent one names it.
+    let files = names.iter().map(|name| dir.join(name).with_added_extension("bc"));
+    Ok(files.filter(|file| file.is_file()).collect())
 }

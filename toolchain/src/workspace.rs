@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::process::{path_variable, run};
-use crate::{At, DeviceCrate, Error, Llvm, Result, Role, Rust, cache};
+use crate::{At, DeviceCrate, Driver, Error, Llvm, Result, Role, Rust, cache};
 
 /// The name under which clang's driver links the device runtime.
 pub const RUNTIME_FILE: &str = "libompdevice.a";
@@ -34,12 +34,12 @@ impl Workspace {
 
     /// The runtime archive: `$GCNRT_RUNTIME`, else [built](Self::build_runtime).
     pub fn runtime(&self) -> Result<PathBuf> {
-        file_override("GCNRT_RUNTIME")?.map_or_else(|| self.build_runtime(false), Ok)
+        runtime_override()?.map_or_else(|| self.build_runtime(false), Ok)
     }
 
     /// The simulator library: `$GCNRT_SIMULATOR`, else [built](Self::build_simulator).
     pub fn simulator(&self) -> Result<PathBuf> {
-        file_override("GCNRT_SIMULATOR")?.map_or_else(|| self.build_simulator(), Ok)
+        simulator_override()?.map_or_else(|| self.build_simulator(), Ok)
     }
 
     /// Builds [`RUNTIME_FILE`] from each of [`RUNTIME_CRATES`] and the `*.ll` in its `src/arch`.
@@ -73,14 +73,23 @@ impl Workspace {
         let _lock = cache::lock(&dir)?;
         let (manifest, target_dir) =
             (self.root.join("simulator-hsa/Cargo.toml"), self.target_dir.join("host"));
-        let mut cargo = Rust::find()?.cargo("rustc", &manifest, &target_dir);
-        cargo.args(["--release", "--lib", "--crate-type=cdylib", "--"]);
-        run(cargo.arg(format!("-Clink-arg=-Wl,-soname,{SIMULATOR_FILE}")))?;
+        let mut cargo = Rust::find()?.cargo("build", &manifest, &target_dir);
+        run(cargo.args(["--release", "--lib"]))?;
 
         let built = target_dir.join("release/libhsa_runtime64.so");
         let (bytes, library) = (fs::read(&built).at(&built)?, dir.join(SIMULATOR_FILE));
         cache::refresh(&library, &bytes, |path| fs::write(path, &bytes).at(path))?;
         Ok(library)
+    }
+
+    /// A driver that links this checkout's [runtime](Self::runtime).
+    pub fn driver(&self) -> Result<Driver> {
+        Ok(Driver {
+            llvm: Llvm::find()?,
+            runtime_dir: self.runtime()?.with_file_name(""),
+            include_dir: self.root.join("device-rtl/include"),
+            device_objects: Vec::new(),
+        })
     }
 
     /// The target directory that this checkout's device builds share, so that `core` is built once.
@@ -89,11 +98,25 @@ impl Workspace {
     }
 }
 
-/// The file that an environment variable names, if it is set.
-pub fn file_override(variable: &'static str) -> Result<Option<PathBuf>> {
+/// The archive that `$GCNRT_RUNTIME` names, if it is set.
+pub fn runtime_override() -> Result<Option<PathBuf>> {
+    file_override("GCNRT_RUNTIME", RUNTIME_FILE, "is not a file named libompdevice.a")
+}
+
+/// The library that `$GCNRT_SIMULATOR` names, if it is set.
+pub fn simulator_override() -> Result<Option<PathBuf>> {
+    file_override("GCNRT_SIMULATOR", SIMULATOR_FILE, "is not a file named libhsa-runtime64.so")
+}
+
+/// Both files are searched for by name, so under another name a different file would be used.
+fn file_override(
+    variable: &'static str,
+    name: &str,
+    problem: &'static str,
+) -> Result<Option<PathBuf>> {
     match path_variable(variable) {
-        Some(path) if !path.is_file() => {
-            Err(Error::BadOverride { variable, path, problem: "is not a file" })
+        Some(path) if !path.is_file() || !path.ends_with(name) => {
+            Err(Error::BadOverride { variable, path, problem })
         }
         path => Ok(path),
     }

@@ -1,0 +1,100 @@
+//! `gcnrt cc`, `c++`, `fc` and `flags`.
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use gcnrt_abi::processor::TargetId;
+use toolchain::arguments::Request;
+use toolchain::process::shell_words;
+use toolchain::{Driver, Language};
+
+use crate::failure::{FAILED, Failure, Result};
+use crate::{embedded, terminal};
+
+const HEAP_LIMIT: &str = "--heap-limit";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The compiler's own arguments. Without --offload-arch=GFX, the code is for this machine's GPU,
+    /// or else for gfx90a. One option is gcnrt's: --heap-limit=SIZE, when linking, bounds the device heap
+    #[arg(allow_hyphen_values = true, trailing_var_arg = true, value_hint = clap::ValueHint::FilePath)]
+    args: Vec<OsString>,
+}
+
+pub fn run(language: Language, args: Args) -> Result<ExitCode> {
+    let (args, heap_limit) = take_heap_limit(args.args)?;
+    let mut compiler = driver(heap_limit)?.command(language, &args)?;
+    let status = compiler.status().map_err(|cause| toolchain::Error::Spawn {
+        program: compiler.get_program().into(),
+        cause,
+    })?;
+    Ok(ExitCode::from(status.code().map_or(FAILED, |code| code as u8)))
+}
+
+pub fn driver(heap_limit: Option<u64>) -> Result<Driver> {
+    let mut driver = embedded::driver()?;
+    if let Some(bytes) = heap_limit {
+        driver.limit_heap(bytes)?;
+    }
+    Ok(driver)
+}
+
+/// Separates gcnrt's one option from the compiler's.
+fn take_heap_limit(args: Vec<OsString>) -> Result<(Vec<OsString>, Option<u64>)> {
+    let (mut rest, mut limit) = (Vec::new(), None);
+    let mut args = args.into_iter();
+    while let Some(arg) = args.next() {
+        let size = match arg.to_str().and_then(|arg| arg.strip_prefix(HEAP_LIMIT)) {
+            Some("") => args.next().unwrap_or_default().to_string_lossy().into_owned(),
+            Some(joined) if joined.starts_with('=') => joined[1..].to_owned(),
+            _ => {
+                rest.push(arg);
+                continue;
+            }
+        };
+        let refuse = |error| Failure::unusable(format!("{HEAP_LIMIT}={size}: {error}"));
+        limit = Some(parse_size(&size).map_err(refuse)?);
+    }
+    Ok((rest, limit))
+}
+
+pub fn parse_size(text: &str) -> std::result::Result<u64, std::num::ParseIntError> {
+    text.parse()
+}
+
+#[derive(clap::Args)]
+pub struct FlagsArgs {
+    /// Print only the flags for compiling
+    #[arg(long, conflicts_with = "link")]
+    compile: bool,
+    /// Print only the flags for linking
+    #[arg(long)]
+    link: bool,
+    /// Print flang's flags rather than clang's
+    #[arg(long, conflicts_with = "wave64")]
+    fortran: bool,
+    /// The processors [default: this machine's GPU, or else gfx90a]
+    #[arg(long, visible_alias = "offload-arch", value_name = "GFX", value_delimiter = ',')]
+    arch: Vec<TargetId>,
+    /// Use 64 lanes in a wave on Radeon processors
+    #[arg(long)]
+    wave64: bool,
+    /// Bound the device heap
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    heap_limit: Option<u64>,
+}
+
+pub fn print_flags(args: FlagsArgs) -> Result<ExitCode> {
+    let driver = driver(args.heap_limit)?;
+    let language = if args.fortran { Language::Fortran } else { Language::C };
+    let request =
+        Request { names_processor: !args.arch.is_empty(), wave64: args.wave64, linked_file: None };
+    let mut flags = match (args.compile, args.link) {
+        (true, _) => driver.compile_flags(language, &request)?,
+        (_, true) => driver.link_flags(&request)?,
+        _ => driver.flags(language, &request)?,
+    };
+    flags.extend(args.arch.iter().map(|target| format!("--offload-arch={target}").into()));
+    terminal::print(shell_words(flags))?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,52 @@
+//! The files that the binary carries, so that it works away from the checkout.
+
+use std::fs;
+use std::path::PathBuf;
+
+use toolchain::workspace::{RUNTIME_FILE, SIMULATOR_FILE, runtime_override, simulator_override};
+use toolchain::{At, Driver, Llvm, Result, cache};
+
+/// The path of `libompdevice.a`.
+pub fn runtime() -> Result<PathBuf> {
+    let bytes = include_bytes!(env!("EMBEDDED_GCNRT_RUNTIME"));
+    let embedded = || unpack(env!("EMBEDDED_GCNRT_RUNTIME_DIGEST"), RUNTIME_FILE, bytes);
+    runtime_override()?.map_or_else(embedded, Ok)
+}
+
+/// The path of the simulator's `libhsa-runtime64.so`.
+pub fn simulator() -> Result<PathBuf> {
+    let bytes = include_bytes!(env!("EMBEDDED_GCNRT_SIMULATOR"));
+    let embedded = || unpack(env!("EMBEDDED_GCNRT_SIMULATOR_DIGEST"), SIMULATOR_FILE, bytes);
+    simulator_override()?.map_or_else(embedded, Ok)
+}
+
+/// The path of `gcnrt.h`.
+pub fn header() -> Result<PathBuf> {
+    let bytes = b"";
+    unpack(&cache::digest(bytes), "gcnrt.h", bytes)
+}
+
+/// The compilers, with the runtime and its header.
+pub fn driver() -> Result<Driver> {
+    let folder = |mut file: PathBuf| {
+        file.pop();
+        file
+    };
+    Ok(Driver {
+        llvm: Llvm::find()?,
+        runtime_dir: folder(runtime()?),
+        include_dir: folder(header()?),
+        device_objects: Vec::new(),
+    })
+}
+
+/// Writes a file into a cache folder named by its digest, unless it is there.
+fn unpack(digest: &str, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+    let dir = cache::dir()?.join(digest);
+    let path = dir.join(name);
+    if !fs::metadata(&path).is_ok_and(|file| file.len() == bytes.len() as u64) {
+        let _lock = cache::lock(&dir)?;
+        cache::replace(&path, |partial| fs::write(partial, bytes).at(partial))?;
+    }
+    Ok(path)
+}

@@ -1,0 +1,176 @@
+//! clang and flang with OpenMP offload and this runtime wired in.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use gcnrt_abi::hostcall::HEAP_LIMIT_SYMBOL;
+use gcnrt_abi::processor::TargetId;
+
+use crate::arguments::{Request, WAVE64};
+use crate::process::{output, run};
+use crate::{Llvm, Result, TRIPLE, rocm};
+
+/// The processor to compile for and to simulate when nothing else decides.
+pub fn default_target() -> TargetId {
+    "gfx90a".parse().expect("the processor table has gfx90a")
+}
+
+/// Makes the link-time code generator use 64 lanes. The runtime's functions name no wave size, so
+/// without this those that are not inlined would be compiled for the processor's default.
+const LINK_WAVE64: &str = "-plugin-opt=-mattr=+wavefrontsize64";
+
+/// A source language, which decides the compiler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Language {
+    /// clang.
+    C,
+    /// clang++.
+    Cxx,
+    /// flang.
+    Fortran,
+}
+
+impl Language {
+    fn compiler(self) -> &'static str {
+        match self {
+            Self::C => "clang",
+            Self::Cxx => "clang++",
+            Self::Fortran => "flang",
+        }
+    }
+}
+
+/// The compilers, and the files that they must be told about.
+#[derive(Clone, Debug)]
+pub struct Driver {
+    /// The compilers.
+    pub llvm: Llvm,
+    /// The folder of `libompdevice.a`.
+    pub runtime_dir: PathBuf,
+    /// The folder of `gcnrt.h`.
+    pub include_dir: PathBuf,
+    /// Bitcode to link into each image ahead of the runtime.
+    pub device_objects: Vec<PathBuf>,
+}
+
+impl Driver {
+    /// Makes the images that this driver links stop growing their heap at `bytes`.
+    pub fn limit_heap(&mut self, bytes: u64) -> Result<()> {
+        let ir = format!("@{HEAP_LIMIT_SYMBOL} = protected addrspace(1) global i64 {bytes}");
+        self.device_objects.push(self.llvm.assemble(&ir)?);
+        Ok(())
+    }
+
+    /// The flags for compiling. Those that `request` already holds are not among them.
+    pub fn compile_flags(&self, language: Language, request: &Request) -> Result<Vec<OsString>> {
+        let mut flags = self.offload_flags(request)?;
+        if language != Language::Fortran {
+            flags.push(joined("-isystem", &self.include_dir));
+            if request.wave64 {
+                flags.extend(["-Xarch_device".into(), WAVE64.into()]);
+            }
+        }
+        Ok(flags)
+    }
+
+    /// The flags for linking. Those that `request` already holds are not among them.
+    pub fn link_flags(&self, request: &Request) -> Result<Vec<OsString>> {
+        Ok([self.offload_flags(request)?, self.link_only_flags(request)?].concat())
+    }
+
+    /// The flags for compiling and linking in one command.
+    pub fn flags(&self, language: Language, request: &Request) -> Result<Vec<OsString>> {
+        Ok([self.compile_flags(language, request)?, self.link_only_flags(request)?].concat())
+    }
+
+    /// The compiler's command for `args`, which are its own arguments.
+    pub fn command(&self, language: Language, args: &[OsString]) -> Result<Command> {
+        let request = Request::read(args);
+        let mut command = self.llvm.command(language.compiler())?;
+        command.args(match request.linked_file {
+            Some(_) => self.flags(language, &request)?,
+            None => self.compile_flags(language, &request)?,
+        });
+        // clang would give the bare flag to the host alone, and warn. flang refuses it.
+        let forwarded = |index: usize| index > 0 && args[index - 1] == "-Xarch_device";
+        let keep = |&(index, arg): &(usize, &OsString)| {
+            language == Language::Fortran || arg != WAVE64 || forwarded(index)
+        };
+        command.args(args.iter().enumerate().filter(keep).map(|(_, arg)| arg));
+        Ok(command)
+    }
+
+    /// Links device bitcode with the runtime and the math library into a code object.
+    pub fn link_code_object(&self, link: &DeviceLink) -> Result<()> {
+        let mut clang = self.llvm.command("clang")?;
+        clang.arg(format!("--target={TRIPLE}")).arg(format!("-mcpu={}", link.target));
+        clang.args(["-flto", "-nostdlib", "-nogpulib"]).arg(format!("-O{}", link.level));
+        if link.wave64 {
+            clang.args(["-Xlinker", LINK_WAVE64]);
+        }
+        for input in link.inputs.iter().chain(&self.device_objects) {
+            clang.arg("-Xlinker").arg(input);
+        }
+        // Only what the inputs need is taken from between these.
+        clang.args(["-Xlinker", "--start-lib"]);
+        for library in rocm::math_libraries(link.target.processor, link.wave64)? {
+            clang.arg("-Xlinker").arg(library);
+        }
+        clang.args(["-Xlinker", "--end-lib", "-lompdevice"]).arg(joined("-L", &self.runtime_dir));
+        run(clang.arg("-o").arg(link.output))
+    }
+
+    /// The processor of this machine's first GPU, or else [`default_target`].
+    pub fn native_target(&self) -> Result<TargetId> {
+        let mut listing = String::new();
+        if Path::new("/dev/kfd").exists() {
+            // The tool fails when the driver is loaded but has no GPU.
+            listing = output(&mut self.llvm.command("amdgpu-arch")?).unwrap_or_default();
+        }
+        Ok(listing.lines().find_map(|name| name.parse().ok()).unwrap_or_else(default_target))
+    }
+
+    fn offload_flags(&self, request: &Request) -> Result<Vec<OsString>> {
+        let libraries = joined("--rocm-device-lib-path=", &rocm::device_libraries()?);
+        let mut flags = vec!["-fopenmp".into(), libraries];
+        // Without a processor, target regions would be compiled for the host alone, in silence.
+        if !request.names_processor {
+            flags.push(format!("--offload-arch={}", self.native_target()?).into());
+        }
+        Ok(flags)
+    }
+
+    fn link_only_flags(&self, request: &Request) -> Result<Vec<OsString>> {
+        for (file, _) in crate::llvm::PARTS {
+            self.llvm.file(file)?;
+        }
+        // A plain `-L` does not reach the device's link.
+        let mut for_device = vec![joined("-L", &self.runtime_dir)];
+        for_device.extend(self.device_objects.iter().map(OsString::from));
+        for_device.extend(request.wave64.then(|| LINK_WAVE64.into()));
+        let mut flags: Vec<_> =
+            for_device.into_iter().flat_map(|flag| ["-Xoffload-linker".into(), flag]).collect();
+        flags.push(joined("-Wl,-rpath,", &self.llvm.prefix().join("lib")));
+        Ok(flags)
+    }
+}
+
+/// What [`Driver::link_code_object`] makes, and from what.
+#[derive(Clone, Debug)]
+pub struct DeviceLink<'a> {
+    /// Bitcode files.
+    pub inputs: &'a [PathBuf],
+    /// The processor.
+    pub target: TargetId,
+    /// Whether waves have 64 lanes on a processor that also offers 32.
+    pub wave64: bool,
+    /// The optimisation level, 0 to 3.
+    pub level: u8,
+    /// The code object to write.
+    pub output: &'a Path,
+}
+
+fn joined(option: &str, path: &Path) -> OsString {
+    [OsStr::new(option), path.as_os_str()].into_iter().collect()
+}
