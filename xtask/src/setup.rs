@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use toolchain::install::{Package, apt_get, has_conda};
+use toolchain::install::{Package, apt_get};
 use toolchain::process::{run, shell_words};
 use toolchain::{Llvm, Rust, rocm};
 
@@ -19,18 +19,12 @@ pub fn install_missing(extra: &[(&str, &'static str)]) -> Result<()> {
     let wanted = toolchain::llvm::PARTS.iter().chain(extra);
     let debian: Vec<_> = wanted.filter(|(file, _)| !present(file)).map(|part| part.1).collect();
     if !debian.is_empty() {
-        update_package_lists()?;
         install(&Package::Debian(debian))?;
     }
     for found in [Rust::find()?.library_sources(), rocm::device_libraries()] {
         let Err(error) = found else { continue };
-        match error.missing_package() {
-            Some(Package::Conda { .. }) if !has_conda() => {
-                eprintln!("warning: {error}; install ROCm, or put micromamba on the PATH");
-            }
-            Some(package) => install(package)?,
-            None => return Err(error.into()),
-        }
+        let Some(package) = error.missing_package() else { return Err(error.into()) };
+        install(package)?;
     }
     Ok(())
 }
@@ -40,6 +34,9 @@ pub fn update_package_lists() -> Result<()> {
 }
 
 fn install(package: &Package) -> Result<()> {
+    if matches!(package, Package::Debian(_)) {
+        update_package_lists()?;
+    }
     announce_and_run(&package.command()?)
 }
 
