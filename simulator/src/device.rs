@@ -21,6 +21,8 @@ pub fn clock() -> u64 {
 /// What a [`Device`] is like, and how it is simulated.
 #[derive(Clone, Copy, Debug)]
 pub struct Config {
+    /// Its number among the devices that share a [`Memory`], below 64.
+    pub index: u32,
     /// The processor whose code it runs.
     pub processor: &'static Processor,
     /// Its compute units, which bound how many workgroups are resident at once.
@@ -39,6 +41,7 @@ impl Config {
     /// Eight compute units, simulated on all of the host's cores.
     pub fn new(processor: &'static Processor) -> Self {
         Self {
+            index: 0,
             processor,
             compute_units: const { NonZero::new(8).unwrap() },
             seed: None,
@@ -102,6 +105,7 @@ impl Device {
     /// Loads a linked code object. Its kernels can be dispatched for as long as the image lives.
     pub fn load(&self, code_object: &[u8]) -> Result<Arc<Image>, LoadError> {
         let image = Arc::new(Image::load(&self.memory, self.config.processor, code_object)?);
+        self.memory.grant(image.addresses().start, 1 << self.config.index)?;
         let mut images = self.images.lock().unwrap_or_else(PoisonError::into_inner);
         images.retain(|image| image.strong_count() > 0);
         images.push(Arc::downgrade(&image));

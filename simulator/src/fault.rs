@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Allocation, Location};
+use crate::{Allocation, AllocationKind, Location};
 
 /// What an instruction does to memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,8 +98,10 @@ impl fmt::Display for Miss {
             write!(f, "{} bytes after the nearest allocation, {nearest}", address - nearest.end())
         } else if address + u64::from(bytes) > nearest.end() {
             write!(f, "across the end of {nearest}")
+        } else if nearest.kind == AllocationKind::Image {
+            write!(f, "in {nearest}, where it is read-only or another device's")
         } else {
-            write!(f, "in the read-only part of {nearest}")
+            write!(f, "in {nearest}, to which this device was not granted access")
         }
     }
 }

@@ -68,13 +68,13 @@ impl Image {
             segments().map(|segment| segment.p_vaddr(LE).saturating_add(segment.p_memsz(LE))).max();
         let size = size.ok_or(LoadError::NotCodeObject)?;
         let mut pages = map_pages(size)?;
-        let base = pages.as_ptr().addr() as u64;
+        let base = memory.address_of(&pages, AllocationKind::Image);
         for segment in segments() {
             let address = segment.p_vaddr(LE);
             let data = segment.data(LE, bytes).map_err(|()| LoadError::OutOfRange(address))?;
-            copy(&mut pages, address, data)?;
+            copy(&mut pages[..size as usize], address, data)?;
         }
-        relocate(&file, &mut pages, base)?;
+        relocate(&file, &mut pages[..size as usize], base)?;
 
         let exported =
             file.dynamic_symbols().filter_map(|symbol| defined(&symbol, base)).collect::<Vec<_>>();

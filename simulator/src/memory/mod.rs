@@ -1,5 +1,9 @@
-//! The memory that devices and the host share. A device address is the host's address of the same byte.
+//! The memory of all devices, in one address space with the host's.
+//!
+//! As on a discrete GPU, the host cannot dereference the address of device memory or of a code object, and a device
+//! reaches only what it was granted. With XNACK, as on an APU, everyone reaches everything.
 
+mod pages;
 mod view;
 
 use std::collections::BTreeMap;
@@ -9,7 +13,11 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use memmap2::{MmapMut, MmapRaw};
 
+pub(crate) use pages::map_pages;
 pub(crate) use view::{Span, View};
+
+/// The bit in which a device-only address differs from that of its pages. Linux maps nothing so far below them.
+const DEVICE_ONLY: u64 = 1 << 46;
 
 /// What fills registers, LDS, stacks and device memory before their first write. As a pointer it is wild, and as a
 /// number of any type it is far from zero.
@@ -37,6 +45,8 @@ pub struct Allocation {
     pub bytes: u64,
     /// Where it came from.
     pub kind: AllocationKind,
+    /// A bit for each device that may access it, by [`Config::index`](crate::Config::index).
+    pub devices: u64,
 }
 
 impl Allocation {
@@ -90,12 +100,14 @@ pub enum MemoryError {
 }
 
 /// An allocation with its pages, which stay mapped for as long as a running wave may hold their address.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Block {
     allocation: Allocation,
     /// The bytes before this address are read-only.
     writable_from: u64,
-    _pages: Option<MmapRaw>,
+    /// The bits that turn an address in the allocation into the host's address of the same byte.
+    to_host: u64,
+    _pages: Option<Arc<MmapRaw>>,
 }
 
 #[derive(Debug, Default)]
@@ -119,7 +131,7 @@ impl Table {
 #[derive(Debug)]
 pub struct Memory {
     table: RwLock<Table>,
-    /// Counts releases, so that a [`View`] can tell when to forget what it has looked up.
+    /// Counts releases and changes of access, so that a [`View`] can tell when to forget what it has looked up.
     releases: AtomicU64,
     xnack: bool,
 }
@@ -137,9 +149,7 @@ impl Memory {
 
     /// Allocates page-aligned device memory, full of garbage.
     pub fn allocate_device(&self, bytes: u64) -> Result<u64, MemoryError> {
-        let mut pages = map_pages(bytes)?;
-        pages.as_chunks_mut().0.fill(GARBAGE.to_le_bytes());
-        Ok(self.adopt(pages, bytes, AllocationKind::Device, 0))
+        Ok(self.adopt(pages::map_garbage(bytes)?, bytes, AllocationKind::Device, 0))
     }
 
     /// Allocates page-aligned host memory, full of zeros.
@@ -147,7 +157,13 @@ impl Memory {
         Ok(self.adopt(map_pages(bytes)?, bytes, AllocationKind::Host, 0))
     }
 
-    /// Makes an allocation of `pages`, and returns its address.
+    /// The address that `pages` will have as an allocation of this kind.
+    pub(crate) fn address_of(&self, pages: &[u8], kind: AllocationKind) -> u64 {
+        let hidden = !self.xnack && matches!(kind, AllocationKind::Device | AllocationKind::Image);
+        pages.as_ptr().addr() as u64 ^ if hidden { DEVICE_ONLY } else { 0 }
+    }
+
+    /// Makes an allocation of `pages` that every device may access, and returns its address.
     pub(crate) fn adopt(
         &self,
         pages: MmapMut,
@@ -155,13 +171,27 @@ impl Memory {
         kind: AllocationKind,
         read_only_bytes: u64,
     ) -> u64 {
-        let pages = MmapRaw::from(pages);
-        let address = pages.as_mut_ptr().expose_provenance() as u64;
-        let allocation = Allocation { address, bytes, kind };
-        let block =
-            Block { allocation, writable_from: address + read_only_bytes, _pages: Some(pages) };
+        let address = self.address_of(&pages, kind);
+        let pages = Arc::new(MmapRaw::from(pages));
+        let to_host = address ^ pages.as_mut_ptr().expose_provenance() as u64;
+        let allocation = Allocation { address, bytes, kind, devices: u64::MAX };
+        let block = Block {
+            allocation,
+            writable_from: address + read_only_bytes,
+            to_host,
+            _pages: Some(pages),
+        };
         self.change(|table| table.owned.insert(address, Arc::new(block)));
         address
+    }
+
+    /// Replaces the [`devices`](Allocation::devices) of the allocation that starts at `address`.
+    pub fn grant(&self, address: u64, devices: u64) -> Result<(), MemoryError> {
+        self.release(address, |table| {
+            let block = table.owned.get_mut(&address)?;
+            Arc::make_mut(block).allocation.devices = devices;
+            Some(block.clone())
+        })
     }
 
     /// Releases the allocation that starts at `address`.
@@ -169,15 +199,15 @@ impl Memory {
         self.release(address, |table| table.owned.remove(&address))
     }
 
-    /// Lets kernels access a range of the process's own memory. Ranges may overlap and repeat.
+    /// Lets the kernels of some [`devices`](Allocation::devices) access a range of the process's own memory. Ranges may overlap and repeat.
     ///
     /// # Safety
     ///
     /// Kernels read and write the range from other threads. It must stay mapped, and free of Rust references, until
     /// it is unregistered and the dispatches that used it have returned.
-    pub unsafe fn register(&self, address: u64, bytes: u64) {
-        let allocation = Allocation { address, bytes, kind: AllocationKind::Registered };
-        let block = Block { allocation, writable_from: address, _pages: None };
+    pub unsafe fn register(&self, address: u64, bytes: u64, devices: u64) {
+        let allocation = Allocation { address, bytes, kind: AllocationKind::Registered, devices };
+        let block = Block { allocation, writable_from: address, to_host: 0, _pages: None };
         self.change(|table| table.registered.push(Arc::new(block)));
     }
 
@@ -205,13 +235,13 @@ impl Memory {
 
     /// Copies out of an allocation.
     pub fn read(&self, address: u64, bytes: &mut [u8]) -> Result<(), MemoryError> {
-        View::new(self).checked(address, bytes.len() as u64, false)?.read(address, bytes);
+        View::of_host(self).checked(address, bytes.len() as u64, false)?.copy_to(bytes);
         Ok(())
     }
 
     /// Copies into an allocation.
     pub fn write(&self, address: u64, bytes: &[u8]) -> Result<(), MemoryError> {
-        View::new(self).checked(address, bytes.len() as u64, true)?.write(address, bytes);
+        View::of_host(self).checked(address, bytes.len() as u64, true)?.copy_from(bytes);
         Ok(())
     }
 
@@ -234,9 +264,33 @@ impl Memory {
     }
 }
 
-/// Maps zeroed pages, at least one.
-pub(crate) fn map_pages(bytes: u64) -> Result<MmapMut, MemoryError> {
-    let words = bytes.max(1).div_ceil(4) as usize;
-    MmapMut::map_anon(words.saturating_mul(4))
-        .map_err(|source| MemoryError::Exhausted { bytes, source })
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn device_memory_starts_as_garbage_and_keeps_what_is_written() {
+        let memory = Memory::new(false);
+        let [first, second] = [(); 2].map(|()| memory.allocate_device((5 << 20) + 6).unwrap());
+        for offset in [0, (2 << 20) - 4, 5 << 20] {
+            let mut bytes = [0; 6];
+            memory.write(first + offset, b"abcdef").unwrap();
+            memory.read(second + offset, &mut bytes).unwrap();
+            assert_eq!(bytes, [0xef, 0xbe, 0xad, 0xde, 0xef, 0xbe]);
+            memory.read(first + offset, &mut bytes).unwrap();
+            assert_eq!(&bytes, b"abcdef");
+        }
+    }
+
+    #[test]
+    fn a_device_reaches_only_what_it_was_granted() {
+        let memory = Memory::new(false);
+        let address = memory.allocate_host(8).unwrap();
+        let mut views = [0, 1].map(|device| View::new(&memory, device));
+        let mut reach =
+            || views.each_mut().map(|view| view.span(address..address + 8, true).is_some());
+        assert_eq!(reach(), [true, true]);
+        memory.grant(address, 0b10).unwrap();
+        assert_eq!(reach(), [false, true]);
+    }
 }

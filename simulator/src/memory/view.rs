@@ -15,13 +15,20 @@ const REMEMBERED: usize = 8;
 /// One host thread's window on memory: it remembers the latest blocks, so that most accesses take no lock.
 pub(crate) struct View<'a> {
     memory: &'a Memory,
+    /// The device's bit in [`Allocation::devices`], unless it needs no grants.
+    device: Option<u64>,
     releases: u64,
     blocks: Vec<Arc<Block>>,
 }
 
 impl<'a> View<'a> {
-    pub fn new(memory: &'a Memory) -> Self {
-        Self { memory, releases: 0, blocks: Vec::new() }
+    /// The view of the device with this [`Config::index`](crate::Config::index).
+    pub fn new(memory: &'a Memory, device: u32) -> Self {
+        Self { device: (!memory.xnack).then_some(1 << device), ..Self::of_host(memory) }
+    }
+
+    pub(super) fn of_host(memory: &'a Memory) -> Self {
+        Self { memory, device: None, releases: 0, blocks: Vec::new() }
     }
 
     /// Access to `addresses`, if one allocation holds them all and, for a write, lets them be written.
@@ -32,15 +39,17 @@ impl<'a> View<'a> {
             self.releases = releases;
             self.blocks.clear();
         }
-        let allows = |block: &Arc<Block>| {
+        let allows = |block: &&Arc<Block>| {
             let start = if write { block.writable_from } else { block.allocation.address };
             start <= addresses.start
                 && addresses.start <= addresses.end
                 && addresses.end <= block.allocation.end()
         };
-        let allowed =
-            self.blocks.iter().any(allows) || self.look_up(addresses.start).is_some_and(allows);
-        allowed.then_some(Span { addresses, pages: PhantomData })
+        let to_host = match self.blocks.iter().find(allows) {
+            Some(block) => block.to_host,
+            None => self.look_up(addresses.start).filter(allows)?.to_host,
+        };
+        Some(Span { addresses, to_host, pages: PhantomData })
     }
 
     /// Like [`span`](Self::span), for the host.
@@ -59,6 +68,9 @@ impl<'a> View<'a> {
         let known = self.memory.table().find(address).cloned();
         let block =
             known.or_else(|| self.memory.xnack.then(|| process_mapping(address)).flatten())?;
+        if self.device.is_some_and(|device| block.allocation.devices & device == 0) {
+            return None;
+        }
         self.blocks.retain(|other| other.allocation != block.allocation);
         self.blocks.truncate(REMEMBERED - 1);
         self.blocks.insert(0, block);
@@ -89,10 +101,12 @@ fn process_mapping(address: u64) -> Option<Arc<Block>> {
         address: run.start,
         bytes: run.end - run.start,
         kind: AllocationKind::Registered,
+        devices: u64::MAX,
     };
     Some(Arc::new(Block {
         allocation,
         writable_from: if writable { run.start } else { run.end },
+        to_host: 0,
         _pages: None,
     }))
 }
@@ -100,6 +114,7 @@ fn process_mapping(address: u64) -> Option<Arc<Block>> {
 /// Addresses that are known to be mapped. Every access is atomic, because other waves and the host may race with it.
 pub(crate) struct Span<'a> {
     addresses: Range<u64>,
+    to_host: u64,
     pages: PhantomData<&'a Block>,
 }
 
@@ -118,7 +133,29 @@ impl Span<'_> {
         assert!(address.is_multiple_of(size_of::<T>() as u64));
         // SAFETY: the range is aligned and inside a block that the borrowed view keeps mapped, or that the process has
         // promised to keep mapped. `T` is an atomic integer.
-        unsafe { std::slice::from_raw_parts(with_exposed_provenance_mut(address as usize), count) }
+        unsafe {
+            std::slice::from_raw_parts(
+                with_exposed_provenance_mut((address ^ self.to_host) as usize),
+                count,
+            )
+        }
+    }
+
+    /// The start of the span, for a bulk copy of `bytes` bytes.
+    fn start(&self, bytes: usize) -> *mut u8 {
+        self.slice::<AtomicU8>(self.addresses.start, bytes).as_ptr().cast_mut().cast()
+    }
+
+    /// Copies from the start of the span, as a copy engine does: a kernel that races with it leaves any bytes.
+    pub(super) fn copy_to(&self, bytes: &mut [u8]) {
+        // SAFETY: `start` has checked the range, and no exclusive reference to simulated memory exists.
+        unsafe { self.start(bytes.len()).copy_to_nonoverlapping(bytes.as_mut_ptr(), bytes.len()) }
+    }
+
+    /// The reverse of [`copy_to`](Self::copy_to).
+    pub(super) fn copy_from(&self, bytes: &[u8]) {
+        // SAFETY: `start` has checked the range, which is made of atomics and so may be written while shared.
+        unsafe { self.start(bytes.len()).copy_from(bytes.as_ptr(), bytes.len()) }
     }
 
     pub fn read(&self, address: u64, bytes: &mut [u8]) {
