@@ -1,5 +1,7 @@
 //! The enumerations. Each is an open set of numbers, because the other side may be newer than this one.
 
+use core::ffi::CStr;
+
 macro_rules! enumerations {
     ($($(#[$doc:meta])* $name:ident { $($(#[$member_doc:meta])* $member:ident = $value:literal,)* })*) => {$(
         $(#[$doc])*
@@ -12,10 +14,16 @@ macro_rules! enumerations {
 
             /// The name of the constant that has this value, if there is one.
             pub fn name(self) -> Option<&'static str> {
-                match self {
-                    $(Self::$member => Some(stringify!($member)),)*
-                    _ => None,
-                }
+                self.c_name()?.to_str().ok()
+            }
+
+            /// That name as a C string.
+            pub fn c_name(self) -> Option<&'static CStr> {
+                let name = match self {
+                    $(Self::$member => concat!(stringify!($member), "\0"),)*
+                    _ => return None,
+                };
+                CStr::from_bytes_with_nul(name.as_bytes()).ok()
             }
         }
     )*};

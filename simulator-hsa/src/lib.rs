@@ -1,1 +1,34 @@
-//! The simulator as an HSA runtime library.
+//! The simulator as `libhsa-runtime64.so`.
+//!
+//! A program that finds this library in place of ROCm's sees a CPU and some GPUs, as `simulator-settings` describes
+//! them:
+//!
+//! ```sh
+//! LD_LIBRARY_PATH=folder/of/the/library GCNRT_SIM_PROCESSOR=gfx942 ./program
+//! ```
+//!
+//! It behaves as ROCr does on a discrete GPU, and where hardware would misbehave in silence it refuses and says why.
+//! `refusal` lists those rules. `exports` is the C boundary, and the modules beside it hold the objects of HSA.
+
+mod agent;
+mod copy;
+mod executable;
+mod exports;
+mod fault;
+mod handles;
+mod packet;
+mod pool;
+mod process;
+mod queue;
+mod records;
+mod refusal;
+mod ring;
+mod runtime;
+mod signal;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Locks a mutex. A panic in this library ends the process, so none is ever seen poisoned.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

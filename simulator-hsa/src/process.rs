@@ -1,0 +1,82 @@
+//! What this library does to the process that loaded it: messages, threads and ways to exit.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::thread::JoinHandle;
+
+use hsa_sys::Status;
+
+use crate::refusal::Result;
+
+/// The exit status when a kernel or a check has failed.
+pub const FAILED: i32 = 1;
+/// The exit status when a setting cannot be used.
+pub const USAGE: i32 = 2;
+
+/// Writes to stderr in one piece, after whatever the program has printed so far.
+pub fn say(text: &str) {
+    // SAFETY: a null stream means every open one.
+    unsafe { libc::fflush(std::ptr::null_mut()) };
+    // With stderr closed, there is nobody left to tell.
+    let _ = std::io::stderr().write_all(text.as_bytes());
+}
+
+pub fn complain(message: impl Display) {
+    say(&format!("error: {message}\n"));
+}
+
+/// Ends the process without its exit handlers, which would wait for the device.
+pub fn fail(status: i32, message: impl Display) -> ! {
+    complain(message);
+    exit(status)
+}
+
+pub fn exit(status: i32) -> ! {
+    // SAFETY: `_exit` has no precondition.
+    unsafe { libc::_exit(status) }
+}
+
+pub fn at_exit(handler: extern "C" fn()) {
+    // SAFETY: the library is linked never to be unloaded, so the handler stays mapped.
+    unsafe { libc::atexit(handler) };
+}
+
+/// Runs a client's fault handler. libomptarget's aborts, which would look like a crash of the host program and dump
+/// its core; while the handler runs, an abort is an exit with [`FAILED`].
+pub fn with_abort_as_failure<T>(handler: impl FnOnce() -> T) -> T {
+    static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    extern "C" fn on_abort(_signal: libc::c_int) {
+        exit(FAILED)
+    }
+    let _turn = crate::lock(&ONE_AT_A_TIME);
+    // SAFETY: zeros are a valid `sigaction`, and `on_abort` calls only `_exit`, which a signal handler may.
+    let previous = unsafe {
+        let (mut action, mut previous): (libc::sigaction, libc::sigaction) = std::mem::zeroed();
+        action.sa_sigaction = on_abort as *const () as usize;
+        libc::sigaction(libc::SIGABRT, &action, &mut previous);
+        previous
+    };
+    let result = handler();
+    // SAFETY: this is the action that the process had.
+    unsafe { libc::sigaction(libc::SIGABRT, &previous, std::ptr::null_mut()) };
+    result
+}
+
+/// Starts a thread. If it panics the process ends, since the client would otherwise wait for it for ever.
+pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
+    let guarded = || {
+        catch_unwind(AssertUnwindSafe(work))
+            .unwrap_or_else(|_| fail(FAILED, "the simulator has a bug"))
+    };
+    Ok(std::thread::Builder::new()
+        .name(name.into())
+        .spawn(guarded)
+        .map_err(|_| Status::OUT_OF_RESOURCES)?)
+}
+
+/// The bytes of the host's physical memory.
+pub fn physical_memory() -> u64 {
+    // SAFETY: `sysconf` has no precondition.
+    unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) as u64 * libc::sysconf(libc::_SC_PAGESIZE) as u64 }
+}
