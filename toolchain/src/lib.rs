@@ -20,6 +20,7 @@ pub mod install;
 mod ir;
 pub mod llvm;
 pub mod process;
+pub mod program;
 pub mod rocm;
 mod rust;
 pub mod workspace;

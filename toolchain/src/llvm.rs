@@ -35,7 +35,7 @@ impl Llvm {
                 let problem = "has no bin/clang";
                 return Err(Error::BadOverride { variable: "GCNRT_LLVM", path, problem });
             }
-            None => which(&format!("clang-{LLVM_MAJOR}")).or_else(|| which("clang")).ok_or_else(
+            None => which(format!("clang-{LLVM_MAJOR}")).or_else(|| which("clang")).ok_or_else(
                 || Error::Missing { what: format!("clang {LLVM_MAJOR}"), package: Self::package() },
             )?,
         };

@@ -2,15 +2,24 @@
 
 use std::env;
 use std::ffi::OsStr;
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
 
 use crate::{Error, Result};
 
 /// Runs a command to its end and returns its standard output.
 pub fn output(command: &mut Command) -> Result<String> {
+    finish(command.stdout(Stdio::piped()))
+}
+
+/// Runs a command to its end, on this process's standard streams.
+pub fn run(command: &mut Command) -> Result<()> {
+    finish(command).map(drop)
+}
+
+fn finish(command: &mut Command) -> Result<String> {
     let program = PathBuf::from(command.get_program());
-    match command.stderr(Stdio::inherit()).output() {
+    match command.spawn().and_then(Child::wait_with_output) {
         Err(cause) => Err(Error::Spawn { program, cause }),
         Ok(output) if !output.status.success() => {
             Err(Error::Failed { program, status: output.status })
@@ -19,14 +28,9 @@ pub fn output(command: &mut Command) -> Result<String> {
     }
 }
 
-/// Runs a command to its end. What it prints is progress rather than a result, and goes to stderr.
-pub fn run(command: &mut Command) -> Result<()> {
-    output(command.stdin(Stdio::inherit()).stdout(std::io::stderr())).map(drop)
-}
-
 /// Finds a program on the `PATH`.
-pub fn which(name: &str) -> Option<PathBuf> {
-    env::split_paths(&env::var_os("PATH")?).map(|dir| dir.join(name)).find(|path| path.is_file())
+pub fn which(name: impl AsRef<Path>) -> Option<PathBuf> {
+    env::split_paths(&env::var_os("PATH")?).map(|dir| dir.join(&name)).find(|path| path.is_file())
 }
 
 /// Joins words so that a POSIX shell reads each one back unchanged.

@@ -10,9 +10,11 @@ use crate::process::output;
 use crate::{Error, Result, TRIPLE};
 
 /// rustc's flags for every crate in a device build.
-const DEVICE_FLAGS: [&str; 4] = [
+const DEVICE_FLAGS: [&str; 5] = [
     // Any real processor would fix the wave size.
     "-Ctarget-cpu=generic-hsa",
+    // Stop at bitcode: many intrinsics have no instruction on that placeholder.
+    "-Clinker-plugin-lto",
     // Jump threading copies a barrier into both arms of a branch, where a wave that takes both
     // would meet it twice. This stops rustc's own pass.
     "-Zmir-enable-passes=-JumpThreading",

@@ -8,9 +8,21 @@ use toolchain::install::{Package, apt_get};
 use toolchain::process::{run, shell_words};
 use toolchain::{Llvm, Rust, rocm};
 
-/// Installs what building gcnrt and running C programs need, and the Debian packages in `extra`,
-/// each given after a file under LLVM's prefix or a program on the `PATH` that it provides.
-pub fn install_missing(extra: &[(&str, &'static str)]) -> Result<()> {
+/// A file under LLVM's prefix or a program on the `PATH`, and the Debian package that provides it.
+type Need = (&'static str, &'static str);
+
+pub const FLANG: Need = ("bin/flang", "flang-22");
+
+pub const FOR_TESTS: [Need; 5] = [
+    FLANG,
+    ("include/llvm/Frontend/OpenMP/OMPKinds.def", "llvm-22-dev"),
+    ("cmake", "cmake"),
+    ("make", "make"),
+    ("shellcheck", "shellcheck"),
+];
+
+/// Installs what building gcnrt and running C programs need, and `extra`.
+pub fn install_missing(extra: &[Need]) -> Result<()> {
     let llvm = Llvm::find().ok();
     let present = |file: &str| {
         llvm.as_ref().is_some_and(|llvm| llvm.file(file).is_ok())
@@ -42,5 +54,5 @@ fn install(package: &Package) -> Result<()> {
 
 fn announce_and_run(words: &[OsString]) -> Result<()> {
     eprintln!("installing what is missing: {}", shell_words(words));
-    run(Command::new(&words[0]).args(&words[1..])).context("the installation failed")
+    run(Command::new(&words[0]).args(&words[1..]).stdout(std::io::stderr())).context("the installation failed")
 }
