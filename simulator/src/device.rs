@@ -5,8 +5,10 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
 use std::time::Instant;
 
+use gcnrt_abi::descriptor::KernelDescriptor;
 use gcnrt_abi::processor::Processor;
 
+use crate::engine::{self, Launch};
 use crate::{Fault, FaultKind, Image, LoadError, Memory, Report};
 
 /// The ticks per second of [`clock`].
@@ -114,7 +116,27 @@ impl Device {
 
     /// Runs a kernel to its end. The packet's header and completion signal are the caller's business.
     pub fn dispatch(&self, dispatch: &Dispatch) -> Result<Report, Fault> {
-        let _ = (dispatch, Image::locator);
-        Err(FaultKind::Unsupported("any instruction").into())
+        let packet = engine::read_packet(&self.memory, dispatch.packet)?;
+        let unknown = FaultKind::UnknownKernel(packet.kernel_object);
+        let (image, kernel) = self.kernel_at(packet.kernel_object).ok_or(unknown.clone())?;
+        let mut descriptor = [0; KernelDescriptor::SIZE];
+        self.memory.read(packet.kernel_object, &mut descriptor).map_err(|_| unknown)?;
+        let descriptor = KernelDescriptor::from_bytes(&descriptor);
+        match Launch::new(&self.config, dispatch, image, packet, descriptor) {
+            Ok(launch) => engine::run(&self.memory, &launch, &kernel),
+            Err(kind) => Err(Fault { kind, kernel: Some(kernel), site: None }),
+        }
+    }
+
+    /// The image and the name of the kernel whose descriptor is at `address`.
+    fn kernel_at(&self, address: u64) -> Option<(Arc<Image>, String)> {
+        let images = self.images.lock().unwrap_or_else(PoisonError::into_inner);
+        images.iter().filter_map(Weak::upgrade).find_map(|image| {
+            let mut symbols = image.symbols().iter().filter(|symbol| symbol.address == address);
+            let name = symbols
+                .find_map(|symbol| symbol.name.strip_suffix(KernelDescriptor::SUFFIX))?
+                .to_owned();
+            Some((image, name))
+        })
     }
 }

@@ -1,8 +1,13 @@
 //! Executes AMD GPU machine code on the host.
 
+mod decode;
 mod device;
+mod engine;
+mod execute;
 mod fault;
 mod image;
+mod instruction;
+mod meaning;
 mod memory;
 mod report;
 

@@ -11,6 +11,7 @@ use object::{
 };
 
 use super::{Image, Symbol, SymbolKind};
+use crate::decode::Code;
 use crate::memory::{AllocationKind, Memory, MemoryError, map_pages};
 
 type File<'a> = ElfFile64<'a, LE>;
@@ -86,6 +87,10 @@ impl Image {
             all.filter(|symbol| symbol.kind == SymbolKind::Function).collect();
         functions.sort_by_key(|function| function.address);
 
+        let text = segments().find(|segment| segment.p_flags(LE) & elf::PF_X != 0);
+        let (start, length) = text.map_or((0, 0), |text| (text.p_vaddr(LE), text.p_filesz(LE)));
+        let code = Code::new(processor, base + start, &pages[start as usize..][..length as usize]);
+
         let writable = segments().filter(|segment| segment.p_flags(LE) & elf::PF_W != 0);
         let read_only_bytes = writable.map(|segment| segment.p_vaddr(LE)).min().unwrap_or(size);
         memory.adopt(pages, size, AllocationKind::Image, read_only_bytes);
@@ -93,6 +98,7 @@ impl Image {
             memory: memory.clone(),
             addresses: base..base + size,
             file: bytes.to_vec(),
+            code,
             exported,
             functions,
         })

@@ -9,6 +9,7 @@ use std::sync::Arc;
 pub use load::LoadError;
 pub use locate::{Location, SourceLine};
 
+use crate::decode::Code;
 use crate::memory::Memory;
 
 /// What a [`Symbol`] names.
@@ -41,6 +42,7 @@ pub struct Image {
     addresses: Range<u64>,
     /// The file, for its debug information.
     file: Vec<u8>,
+    code: Code,
     exported: Vec<Symbol>,
     /// Every function, local ones too, by address.
     functions: Vec<Symbol>,
@@ -50,6 +52,10 @@ impl Image {
     /// Where it was loaded. Address zero of the file is at the start.
     pub fn addresses(&self) -> Range<u64> {
         self.addresses.clone()
+    }
+
+    pub(crate) fn code(&self) -> &Code {
+        &self.code
     }
 
     /// The symbols that it exports.

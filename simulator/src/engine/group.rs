@@ -1,0 +1,137 @@
+//! A resident workgroup: its waves take turns, and meet at its barrier.
+
+use super::schedule::Schedule;
+use super::{Stopped, Tally};
+use crate::FaultKind;
+use crate::execute::{Executor, Space, Stop, Team, Wave};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Ready,
+    AtBarrier,
+    Parked,
+}
+
+struct Member {
+    wave: Wave,
+    state: State,
+    /// How often it has waited at the barrier and gone on.
+    passed: u64,
+    /// It has arrived at the barrier, which has not opened since.
+    arrived: bool,
+}
+
+pub(crate) struct Group {
+    team: Team,
+    /// The waves that have not ended. The barrier waits only for these.
+    members: Vec<Member>,
+    /// How often the barrier has opened.
+    opened: u64,
+    /// The member whose turn is next.
+    next: usize,
+}
+
+impl Group {
+    pub fn new(team: Team, waves: Vec<Wave>) -> Self {
+        let members = waves.into_iter().map(|wave| Member {
+            wave,
+            state: State::Ready,
+            passed: 0,
+            arrived: false,
+        });
+        Self { team, members: members.collect(), opened: 0, next: 0 }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.members.is_empty()
+    }
+
+    /// Gives its waves turns until the group has had its share or none can run. Returns whether any did.
+    pub(super) fn run(
+        &mut self,
+        executor: &mut Executor,
+        schedule: &mut Schedule,
+        tally: &mut Tally,
+    ) -> Result<bool, Stopped> {
+        let (mut share, mut ran, mut passed_over) = (schedule.group_share(), false, 0);
+        self.next += schedule.skip(self.members.len());
+        while share > 0 && passed_over < self.members.len() {
+            let index = self.next % self.members.len();
+            self.next = index + 1;
+            if !self.can_run(index, executor) {
+                passed_over += 1;
+                continue;
+            }
+            (ran, passed_over) = (true, 0);
+            let turn = schedule.wave_share();
+            share = share.saturating_sub(turn);
+            self.run_wave(index, turn, executor, tally)?;
+        }
+        match self.members.first() {
+            Some(first) if !ran && self.members.iter().all(Member::waits_for_team) => {
+                Err(Stopped::new(FaultKind::Deadlock, None, &self.team, &first.wave))
+            }
+            _ => Ok(ran),
+        }
+    }
+
+    fn can_run(&mut self, index: usize, executor: &mut Executor) -> bool {
+        let member = &mut self.members[index];
+        match member.state {
+            State::Ready => true,
+            State::Parked => executor.try_wake(&self.team, &mut member.wave),
+            State::AtBarrier => {
+                let open = self.opened > member.passed;
+                member.passed += u64::from(open);
+                open
+            }
+        }
+    }
+
+    fn run_wave(
+        &mut self,
+        index: usize,
+        budget: u64,
+        executor: &mut Executor,
+        tally: &mut Tally,
+    ) -> Result<(), Stopped> {
+        let member = &mut self.members[index];
+        let stop = executor.run(&mut self.team, &mut member.wave, budget);
+        let stop = stop.map_err(|failure| {
+            Stopped::new(failure.kind, failure.lane, &self.team, &member.wave)
+        })?;
+        if stop == Stop::Ended || !member.wave.poll.may_rewind() {
+            tally.take_trail(&mut member.wave);
+        }
+        member.state = State::Ready;
+        match stop {
+            Stop::Yielded => {}
+            Stop::Parked => member.state = State::Parked,
+            Stop::Barrier { arrive, wait } => {
+                member.arrived |= arrive;
+                if wait {
+                    member.state = State::AtBarrier;
+                }
+            }
+            Stop::Ended => {
+                tally.add_wave(&self.members.remove(index).wave);
+                self.next = index;
+            }
+        }
+        if self.members.iter().all(|member| member.arrived) {
+            self.opened += 1;
+            self.members.iter_mut().for_each(|member| member.arrived = false);
+        }
+        Ok(())
+    }
+}
+
+impl Member {
+    /// Whether nothing outside its workgroup can make it go on.
+    fn waits_for_team(&self) -> bool {
+        let poll = &self.wave.poll;
+        let polls_only_lds = poll.deadline.is_none()
+            && poll.watched.iter().all(|watched| watched.space == Space::Lds);
+        self.state == State::AtBarrier || self.state == State::Parked && polls_only_lds
+    }
+}

@@ -1,0 +1,122 @@
+//! Moves between lanes.
+
+use super::{Outcome, Registers};
+use crate::FaultKind;
+use crate::instruction::{DppPattern, Inactive, LaneOp, Pattern, Scalar};
+use crate::meaning::{Row, lanes};
+
+pub(super) fn execute(registers: &mut Registers, op: &LaneOp) -> Outcome {
+    let (active, count) = (registers.exec(), registers.lanes() as usize);
+    match *op {
+        LaneOp::Read { to, from, lane } => {
+            let lane = lane.map_or(active.trailing_zeros().into(), |lane| registers.read(lane));
+            let value = registers.row(from).0[lane as usize & (count - 1)].get();
+            registers.write(Scalar::Word(to), value.into());
+        }
+        LaneOp::Write { to, value, lane } => {
+            registers.row(to).0[registers.read(lane) as usize & (count - 1)]
+                .set(registers.read(value) as u32);
+        }
+        LaneOp::Gather { to, from, pattern, inactive } => {
+            let values = registers.row(from).clone();
+            for lane in lanes(active) {
+                let source = source(registers, pattern, lane)? & (count - 1);
+                if active >> source & 1 != 0 || inactive == Inactive::Value {
+                    registers.row(to).0[lane].set(values.0[source].get());
+                } else if inactive == Inactive::Zero {
+                    registers.row(to).0[lane].set(0);
+                }
+            }
+        }
+        LaneOp::Scatter { to, from, addresses, offset, reach } => {
+            let received = Row::default();
+            for lane in lanes(active) {
+                let target = addressed(registers.row(addresses), offset, reach, lane) & (count - 1);
+                received.0[target].set(registers.row(from).0[lane].get());
+            }
+            registers.row(to).merge(&received, active);
+        }
+        LaneOp::Swap([(a, a_field), (b, b_field)]) => {
+            for lane in lanes(active) {
+                let (a, b) = (&registers.row(a).0[lane], &registers.row(b).0[lane]);
+                let (from_a, from_b) =
+                    (a_field.extract(a.get(), false), b_field.extract(b.get(), false));
+                a.set(a_field.insert(a.get(), from_b));
+                b.set(b_field.insert(b.get(), from_a));
+            }
+        }
+        LaneOp::SwapRuns { registers: rows, run } => {
+            let [first, second] = rows.map(|row| registers.row(row));
+            let (old_first, old_second, run) = (first.clone(), second.clone(), usize::from(run));
+            for lane in lanes(active) {
+                let (to, from) =
+                    if lane & run != 0 { (first, &old_second) } else { (second, &old_first) };
+                to.0[lane].set(from.0[lane ^ run].get());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn addressed(addresses: &Row, offset: u32, reach: u8, lane: usize) -> usize {
+    let within = usize::from(reach) - 1;
+    lane & !within | (addresses.0[lane].get().wrapping_add(offset) / 4) as usize & within
+}
+
+fn source(registers: &Registers, pattern: Pattern, lane: usize) -> Result<usize, FaultKind> {
+    let of_sixteen =
+        |choice: u64, across: bool| (lane & !15 ^ usize::from(across) << 4) | choice as usize & 15;
+    Ok(match pattern {
+        Pattern::Addressed { addresses, offset, reach } => {
+            addressed(registers.row(addresses), offset, reach, lane)
+        }
+        Pattern::Swizzle(masks @ ..0x8000) => {
+            let [and, or, xor] = [0, 5, 10].map(|shift| usize::from(masks) >> shift & 31);
+            (lane & (and | 32) | or) ^ xor
+        }
+        Pattern::Swizzle(choices @ ..0xc000) => of_quad(choices, lane),
+        Pattern::Swizzle(_) => {
+            return Err(FaultKind::Unsupported("the rotate and FFT modes of `ds_swizzle_b32`"));
+        }
+        Pattern::Sixteen { selectors, across } => {
+            of_sixteen(registers.read(selectors[lane / 8 % 2]) >> (lane % 8 * 4), across)
+        }
+        Pattern::VariableSixteen { selectors, across } => {
+            of_sixteen(registers.row(selectors).0[lane].get().into(), across)
+        }
+        Pattern::OtherHalf => lane ^ 32,
+    })
+}
+
+/// `choices` has two bits for each lane of four.
+fn of_quad(choices: u16, lane: usize) -> usize {
+    lane & !3 | usize::from(choices) >> (lane % 4 * 2) & 3
+}
+
+/// The lane that `lane` reads, if there is one.
+pub(super) fn dpp_source(pattern: DppPattern, lane: usize) -> Result<Option<usize>, FaultKind> {
+    let control = match pattern {
+        DppPattern::Eight(choices) => {
+            return Ok(Some(lane & !7 | choices as usize >> (lane % 8 * 3) & 7));
+        }
+        DppPattern::Control(control) => control,
+    };
+    let (row, place, by) = (lane & !15, lane & 15, usize::from(control & 15));
+    Ok(match control {
+        0..=0xff => Some(of_quad(control, lane)),
+        0x101..=0x10f => (place + by < 16).then_some(lane + by),
+        0x111..=0x11f => place.checked_sub(by).map(|place| row | place),
+        0x121..=0x12f => Some(row | ((place + 16 - by) % 16)),
+        0x130 => Some(lane + 1),
+        0x134 => Some((lane + 1) % 64),
+        0x138 => lane.checked_sub(1),
+        0x13c => Some((lane + 63) % 64),
+        0x140 => Some(lane ^ 15),
+        0x141 => Some(lane ^ 7),
+        0x142 => row.checked_sub(1),
+        0x143 => (lane >= 32).then_some(31),
+        0x150..=0x15f => Some(row | by),
+        0x160..=0x16f => Some(lane ^ by),
+        _ => return Err(FaultKind::Unsupported("this DPP control")),
+    })
+}

@@ -1,0 +1,466 @@
+//! Loads, stores and atomic operations. Each is checked against its bounds, and completes at once.
+
+use super::poll::{Poll, Watched};
+use super::stack::Stack;
+use super::{Executor, Failure, Outcome, Registers, Team, Wave};
+use crate::instruction::{
+    Action, Address, CachePolicy, Field, MemoryOp, PRIVATE_APERTURE, SHARED_APERTURE, Scalar,
+    ScalarLoad, Transfer,
+};
+use crate::meaning::{Inputs, Row, lanes};
+use crate::memory::{GARBAGE, Span};
+use crate::{Access, FaultKind, clock};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Space {
+    Global,
+    Lds,
+    Stack,
+}
+
+impl Space {
+    fn of_flat(address: u64) -> Self {
+        match address & !u64::from(u32::MAX) {
+            SHARED_APERTURE => Self::Lds,
+            PRIVATE_APERTURE => Self::Stack,
+            _ => Self::Global,
+        }
+    }
+
+    /// The bits of an address that count.
+    fn mask(self) -> u64 {
+        if self == Self::Global { u64::MAX } else { u32::MAX.into() }
+    }
+}
+
+/// Memory whose bounds have been checked. Values have 1, 2, 4 or 8 bytes.
+pub(super) trait Backing {
+    fn load(&self, lane: usize, address: u64, bytes: u32) -> u64;
+    fn store(&mut self, lane: usize, address: u64, bytes: u32, value: u64);
+
+    /// Returns the old value.
+    fn update(&mut self, lane: usize, address: u64, bytes: u32, new: impl Fn(u64) -> u64) -> u64 {
+        let old = self.load(lane, address, bytes);
+        self.store(lane, address, bytes, new(old));
+        old
+    }
+}
+
+impl Backing for Span<'_> {
+    #[inline(always)]
+    fn load(&self, _: usize, address: u64, bytes: u32) -> u64 {
+        Span::load(self, address, bytes)
+    }
+
+    #[inline(always)]
+    fn store(&mut self, _: usize, address: u64, bytes: u32, value: u64) {
+        Span::store(self, address, bytes, value);
+    }
+
+    fn update(&mut self, _: usize, address: u64, bytes: u32, new: impl Fn(u64) -> u64) -> u64 {
+        Span::update(self, address, bytes, new)
+    }
+}
+
+/// LDS.
+impl Backing for Vec<u8> {
+    #[inline(always)]
+    fn load(&self, _: usize, address: u64, bytes: u32) -> u64 {
+        let mut value = [0; 8];
+        value[..bytes as usize].copy_from_slice(&self[address as usize..][..bytes as usize]);
+        u64::from_le_bytes(value)
+    }
+
+    #[inline(always)]
+    fn store(&mut self, _: usize, address: u64, bytes: u32, value: u64) {
+        self[address as usize..][..bytes as usize]
+            .copy_from_slice(&value.to_le_bytes()[..bytes as usize]);
+    }
+}
+
+/// What some lanes do in one space.
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    space: Space,
+    active: u64,
+    /// For each active lane, before `offset` is added and the space's mask applied.
+    addresses: &'a [u64; 64],
+    offset: u64,
+    bytes: u32,
+    action: Action,
+}
+
+impl Request<'_> {
+    #[inline(always)]
+    fn address(&self, lane: usize) -> u64 {
+        self.addresses[lane].wrapping_add(self.offset) & self.space.mask()
+    }
+}
+
+/// Where the lanes' addresses come from: a scalar, plus none, one or two rows. Without a space they are flat.
+fn address_parts<'a>(
+    registers: &'a Registers,
+    address: &Address,
+) -> Outcome<(Option<Space>, u64, &'a [Row])> {
+    let rows = |first: u16, count: usize| &registers.rows[usize::from(first)..][..count];
+    let optional = |row: Option<u16>| row.map_or(&[][..], |row| rows(row, 1));
+    Ok(match *address {
+        Address::Flat(row) => (None, 0, rows(row, 2)),
+        Address::Global(row) => (Some(Space::Global), 0, rows(row, 2)),
+        Address::Based(base, row) => (Some(Space::Global), registers.read(base), rows(row, 1)),
+        Address::Lds(row) => (Some(Space::Lds), 0, rows(row, 1)),
+        Address::Scratch(base, row) => {
+            registers.check_flat_scratch()?;
+            (Some(Space::Stack), registers.read(base), optional(row))
+        }
+        Address::Buffer { descriptor, wave_offset, lane_offset } => {
+            registers.check_scratch_buffer(descriptor)?;
+            (
+                Some(Space::Stack),
+                registers.read(wave_offset) >> registers.lanes().ilog2(),
+                optional(lane_offset),
+            )
+        }
+    })
+}
+
+impl Executor<'_> {
+    pub(super) fn memory_operation(
+        &mut self,
+        team: &mut Team,
+        wave: &mut Wave,
+        op: &MemoryOp,
+    ) -> Outcome {
+        let active = wave.registers.exec();
+        if active == 0 {
+            return Ok(());
+        }
+        let (space, base, rows) = address_parts(&wave.registers, &op.address)?;
+        let uniform = rows
+            .iter()
+            .rev()
+            .try_fold(0, |high, row| Some(high << 32 | u64::from(row.uniform(active)?)));
+        let uniform = uniform.map(|offset| base.wrapping_add(offset));
+        let mut addresses = [uniform.unwrap_or(0); 64];
+        let mut parts = [(Space::Global, 0), (Space::Lds, 0), (Space::Stack, 0)];
+        if uniform.is_none() {
+            lanes(active)
+                .for_each(|lane| addresses[lane] = base.wrapping_add(Row::read(rows, lane)));
+        }
+        match space.or(uniform.map(Space::of_flat)) {
+            Some(space) => parts[space as usize].1 = active,
+            None => lanes(active)
+                .for_each(|lane| parts[Space::of_flat(addresses[lane]) as usize].1 |= 1 << lane),
+        }
+        if space.is_none() && parts[Space::Stack as usize].1 != 0 {
+            wave.registers.check_flat_scratch()?;
+        }
+
+        for (space, active) in parts.into_iter().filter(|part| part.1 != 0) {
+            for &Transfer { offset, action } in [op.first].iter().chain(&op.second) {
+                let request = Request {
+                    space,
+                    active,
+                    addresses: &addresses,
+                    offset: offset as u64,
+                    bytes: op.bytes,
+                    action,
+                };
+                self.perform(team, wave, request, uniform.is_some())?;
+                match (space, action) {
+                    (Space::Stack, _) | (_, Action::Atomic { .. }) => {}
+                    (_, Action::Store { .. }) => {
+                        wave.stores_in_flight |= space == Space::Global;
+                        wave.poll.acted();
+                    }
+                    (Space::Global, _) if op.policy == CachePolicy::default() => {}
+                    (_, Action::Load { .. }) => wave.poll.suspect(),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the short cuts that there are when all lanes have the same address.
+    #[inline]
+    fn perform(
+        &mut self,
+        team: &mut Team,
+        wave: &mut Wave,
+        request: Request,
+        uniform: bool,
+    ) -> Outcome {
+        let Request { space, active, bytes, action, .. } = request;
+        let first = active.trailing_zeros() as usize;
+        match (uniform, space, action) {
+            (true, Space::Stack, _)
+                if wave.move_stack_rows(
+                    &action,
+                    request.address(first) as u32,
+                    bytes,
+                    self.stack_bytes,
+                    active,
+                ) => {}
+            (true, Space::Global | Space::Lds, Action::Load { to, half: None, .. }) => {
+                self.transfer(team, wave, &Request { active: 1 << first, ..request })?;
+                let rows = &wave.registers.rows[usize::from(to)..][..bytes.div_ceil(4) as usize];
+                rows.iter().for_each(|row| row.fill(row.0[first].get(), active));
+            }
+            _ => self.transfer(team, wave, &request)?,
+        }
+        Ok(())
+    }
+
+    fn transfer(&mut self, team: &mut Team, wave: &mut Wave, request: &Request) -> Outcome {
+        let (mut low, mut high, mut bits) = (u64::MAX, 0, 0);
+        for address in lanes(request.active).map(|lane| request.address(lane)) {
+            (low, high, bits) = (low.min(address), high.max(address), bits | address);
+        }
+        let (end, access) = (high.saturating_add(request.bytes.into()), request.action.access());
+        let misaligned = access == Access::Atomic && !bits.is_multiple_of(request.bytes.into());
+        match request.space {
+            _ if misaligned => {}
+            Space::Global => {
+                if let Some(mut span) = self.view.span(low..end, access != Access::Read) {
+                    return Ok(apply(&mut span, &wave.registers.rows, &mut wave.poll, request));
+                }
+            }
+            Space::Lds if end <= team.lds.len() as u64 => {
+                return Ok(apply(&mut team.lds, &wave.registers.rows, &mut wave.poll, request));
+            }
+            Space::Stack if end <= self.stack_bytes.into() => {
+                wave.touch_stack(end as u32);
+                return Ok(apply(
+                    &mut Stack(&wave.registers.stack),
+                    &wave.registers.rows,
+                    &mut wave.poll,
+                    request,
+                ));
+            }
+            Space::Lds | Space::Stack => {}
+        }
+
+        // The lanes are in several allocations, or one of them is in none.
+        if request.active.count_ones() > 1 {
+            return lanes(request.active).try_for_each(|lane| {
+                self.transfer(team, wave, &Request { active: 1 << lane, ..*request })
+            });
+        }
+        let lane = request.active.trailing_zeros() as usize;
+        if access == Access::Read
+            && let Some(mut bytes) =
+                self.widened_load(team, wave, request.space, lane, low, request.bytes)
+        {
+            let request =
+                Request { space: Space::Stack, addresses: &[0; 64], offset: 0, ..*request };
+            return Ok(apply(&mut bytes, &wave.registers.rows, &mut wave.poll, &request));
+        }
+        let kind = match misaligned {
+            true => FaultKind::MisalignedAtomic { address: low, bytes: request.bytes },
+            false => self.out_of_bounds(team, request.space, access, low, request.bytes),
+        };
+        Err(Box::new(Failure { kind, lane: Some(lane) }))
+    }
+
+    /// Compilers widen a load up to its alignment, which cannot fault on hardware. So a load that is aligned to its
+    /// size and starts in bounds reads garbage past the end.
+    #[cold]
+    fn widened_load(
+        &mut self,
+        team: &Team,
+        wave: &mut Wave,
+        space: Space,
+        lane: usize,
+        address: u64,
+        bytes: u32,
+    ) -> Option<Vec<u8>> {
+        if !address.is_multiple_of(bytes.next_power_of_two().into()) {
+            return None;
+        }
+        let mut read = |address: u64| {
+            let value = match space {
+                Space::Stack if address < self.stack_bytes.into() => {
+                    wave.touch_stack(address as u32 + 1);
+                    return Some(Stack(&wave.registers.stack).load(lane, address, 1) as u8);
+                }
+                _ => self.peek(team, space, address, 1)?,
+            };
+            wave.poll.saw(Watched { space, address, bytes: 1, value });
+            Some(value as u8)
+        };
+        read(address)?;
+        Some(
+            (0..bytes.into())
+                .map(|offset| read(address + offset).unwrap_or(GARBAGE as u8))
+                .collect(),
+        )
+    }
+
+    /// Reads memory that waves share, if it is in bounds.
+    fn peek(&mut self, team: &Team, space: Space, address: u64, bytes: u32) -> Option<u64> {
+        let end = address.checked_add(bytes.into())?;
+        match space {
+            Space::Global => Some(self.view.span(address..end, false)?.load(address, bytes)),
+            Space::Lds if end <= team.lds.len() as u64 => Some(team.lds.load(0, address, bytes)),
+            _ => None,
+        }
+    }
+
+    #[cold]
+    fn out_of_bounds(
+        &self,
+        team: &Team,
+        space: Space,
+        access: Access,
+        address: u64,
+        bytes: u32,
+    ) -> FaultKind {
+        let offset = address as u32;
+        match space {
+            Space::Global => FaultKind::WildPointer {
+                access,
+                address,
+                bytes,
+                nearest: self.memory.nearest(address),
+            },
+            Space::Lds => {
+                FaultKind::LdsOutOfRange { access, offset, bytes, limit: team.lds.len() as u32 }
+            }
+            Space::Stack => {
+                FaultKind::StackOverflow { access, offset, bytes, limit: self.stack_bytes }
+            }
+        }
+    }
+
+    pub(super) fn scalar_load(&mut self, team: &Team, wave: &mut Wave, op: &ScalarLoad) -> Outcome {
+        let (registers, size) = (&wave.registers, op.bytes.min(4));
+        let address = registers
+            .read(op.base)
+            .wrapping_add(registers.read(op.offset))
+            .wrapping_add(op.immediate as u64);
+        let address = address & !u64::from(size - 1);
+        let offsets = (0..op.bytes.into()).step_by(4);
+        let mut words = [0; 16];
+        if let Some(span) = self.view.span(address..address.saturating_add(op.bytes.into()), false)
+        {
+            for (word, address) in words.iter_mut().zip(offsets.map(|offset: u64| address + offset))
+            {
+                *word = span.load(address, size);
+                wave.poll.saw(Watched { space: Space::Global, address, bytes: size, value: *word });
+            }
+        } else {
+            let Some(bytes) = self.widened_load(team, wave, Space::Global, 0, address, op.bytes)
+            else {
+                return Err(self
+                    .out_of_bounds(team, Space::Global, Access::Read, address, op.bytes)
+                    .into());
+            };
+            words
+                .iter_mut()
+                .zip(offsets)
+                .for_each(|(word, offset)| *word = bytes.load(0, offset, size));
+        }
+        for (register, &word) in (op.destination..).zip(&words[..op.bytes.div_ceil(4) as usize]) {
+            wave.registers.write(Scalar::Word(register), extend(word, size, op.signed));
+        }
+        if op.policy != CachePolicy::default() {
+            wave.poll.suspect();
+        }
+        Ok(())
+    }
+
+    /// Whether a parked wave has a reason to go on.
+    pub fn try_wake(&mut self, team: &Team, wave: &mut Wave) -> bool {
+        let poll = &mut wave.poll;
+        let changed = poll
+            .watched
+            .iter()
+            .any(|seen| self.peek(team, seen.space, seen.address, seen.bytes) != Some(seen.value));
+        let wakes = changed || poll.deadline.is_some_and(|deadline| clock() >= deadline);
+        if wakes {
+            poll.wake(changed);
+        }
+        wakes
+    }
+}
+
+#[inline(always)]
+fn extend(value: u64, bytes: u32, signed: bool) -> u64 {
+    if bytes < 4 {
+        Field { shift: 0, bits: 8 * bytes as u8 }.extract(value as u32, signed).into()
+    } else {
+        value
+    }
+}
+
+fn apply(backing: &mut impl Backing, rows: &[Row], poll: &mut Poll, request: &Request) {
+    let Request { space, active, bytes, .. } = *request;
+    if let Action::Atomic { meaning, data, old_to } = request.action {
+        let registers = |row: u16, words: usize| {
+            rows.get(usize::from(row)..usize::from(row) + words).unwrap_or_default()
+        };
+        let mut changed = false;
+        for lane in lanes(active) {
+            let [a, b] = [0, 1].map(|index| {
+                Row::read(registers(data[index], meaning.sources[index + 1].words()), lane)
+            });
+            let new = |old| meaning.apply(&Inputs { values: [old, a, b], ..Inputs::default() }).0;
+            let address = request.address(lane);
+            let value = backing.update(lane, address, bytes, new);
+            changed |= new(value) != value;
+            poll.saw(Watched { space, address, bytes, value });
+            old_to
+                .into_iter()
+                .for_each(|to| Row::write(registers(to, meaning.result.words()), lane, value));
+        }
+        return if changed { poll.acted() } else { poll.strongly_suspect() };
+    }
+    // The constants give the usual sizes loops of their own.
+    for start in (0..bytes).step_by(8) {
+        match bytes - start {
+            4 => move_piece(backing, rows, poll, request, start, 4),
+            8.. => move_piece(backing, rows, poll, request, start, 8),
+            bytes => move_piece(backing, rows, poll, request, start, bytes),
+        }
+    }
+}
+
+/// Loads or stores at most 8 bytes of each lane, from `start` bytes into the value.
+#[inline(always)]
+fn move_piece(
+    backing: &mut impl Backing,
+    rows: &[Row],
+    poll: &mut Poll,
+    request: &Request,
+    start: u32,
+    bytes: u32,
+) {
+    let registers =
+        |first: u16| &rows[usize::from(first) + start as usize / 4..][..bytes.div_ceil(4) as usize];
+    let places = lanes(request.active).map(|lane| (lane, request.address(lane) + u64::from(start)));
+    match request.action {
+        Action::Load { to, signed, half } => {
+            let (to, space) = (registers(to), request.space);
+            for (lane, address) in places {
+                let value = backing.load(lane, address, bytes);
+                if space != Space::Stack {
+                    poll.saw(Watched { space, address, bytes, value });
+                }
+                let value = extend(value, bytes, signed);
+                match half {
+                    Some(half) if bytes < 4 => {
+                        to[0].0[lane].update(|old| half.insert(old, value as u32))
+                    }
+                    _ => Row::write(to, lane, value),
+                }
+            }
+        }
+        Action::Store { from, shift } => {
+            let from = registers(from);
+            places.for_each(|(lane, address)| {
+                backing.store(lane, address, bytes, Row::read(from, lane) >> shift)
+            });
+        }
+        Action::Atomic { .. } => unreachable!("an atomic operation is not split"),
+    }
+}

@@ -1,0 +1,161 @@
+//! Runs one wave until it ends, must wait, or has had its share.
+
+mod control;
+mod lanes;
+mod memory;
+mod poll;
+mod stack;
+mod vector;
+mod wave;
+
+pub(crate) use control::check_mode;
+pub(crate) use memory::Space;
+pub(crate) use wave::{Registers, WAVE_SCRATCH, Wave};
+
+use crate::decode::Code;
+use crate::instruction::{Instruction, Operation, Scalar, ScalarForm, ScalarOp, sgpr};
+use crate::meaning::Inputs;
+use crate::memory::{Memory, View};
+use crate::{Config, FaultKind};
+
+/// Why a wave has stopped running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stop {
+    /// It can go on at any time.
+    Yielded,
+    Barrier {
+        arrive: bool,
+        wait: bool,
+    },
+    /// It would spin until [`Executor::try_wake`] says otherwise.
+    Parked,
+    Ended,
+}
+
+/// A fault, before it is known which wave and instruction it belongs to.
+#[derive(Debug)]
+pub(crate) struct Failure {
+    pub kind: FaultKind,
+    /// `None` if it is the whole wave's.
+    pub lane: Option<usize>,
+}
+
+impl From<FaultKind> for Box<Failure> {
+    #[cold]
+    fn from(kind: FaultKind) -> Self {
+        Box::new(Failure { kind, lane: None })
+    }
+}
+
+pub(crate) type Outcome<T = ()> = Result<T, Box<Failure>>;
+
+/// What the waves of a workgroup share.
+pub(crate) struct Team {
+    pub id: [u32; 3],
+    pub compute_unit: u32,
+    pub lds: Vec<u8>,
+}
+
+/// What one host thread needs to run the waves of one dispatch.
+pub(crate) struct Executor<'a> {
+    code: &'a Code,
+    memory: &'a Memory,
+    view: View<'a>,
+    /// The size of each work-item's stack.
+    stack_bytes: u32,
+    profile: bool,
+    alu: Box<vector::Alu>,
+}
+
+impl<'a> Executor<'a> {
+    pub fn new(code: &'a Code, memory: &'a Memory, config: &Config, stack_bytes: u32) -> Self {
+        let (view, profile) = (View::new(memory, config.index), config.profile);
+        Self { code, memory, view, stack_bytes, profile, alu: Box::default() }
+    }
+
+    /// Runs whole blocks until at least `budget` instructions have run. After a failure, the wave's `pc` is the
+    /// instruction that failed.
+    pub fn run(&mut self, team: &mut Team, wave: &mut Wave, budget: u64) -> Outcome<Stop> {
+        let limit = wave.counts.instructions + budget;
+        let mut block = self.code.block(wave.pc).ok_or(FaultKind::WildJump(wave.pc))?;
+        loop {
+            let start = wave.pc;
+            wave.registers.check_rows(block.rows)?;
+            wave.counts += block.counts;
+            if self.profile {
+                wave.trail.push(start);
+            }
+            wave.pc = block.end;
+            let mut stop = None;
+            for instruction in &block.instructions {
+                stop = self
+                    .step(team, wave, instruction)
+                    .inspect_err(|_| wave.pc = instruction.address)?;
+            }
+            if let Some(stop) = stop {
+                return Ok(stop);
+            }
+            let (target, end) = (wave.pc, block.end);
+            block = match self.code.block(target) {
+                Some(next) => next,
+                None => {
+                    wave.pc = block.instructions.last().map_or(start, |jump| jump.address);
+                    return Err(FaultKind::WildJump(target).into());
+                }
+            };
+            if target < end && wave.only_waits() {
+                return Ok(Stop::Parked);
+            }
+            if wave.counts.instructions >= limit {
+                return Ok(Stop::Yielded);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn step(
+        &mut self,
+        team: &mut Team,
+        wave: &mut Wave,
+        instruction: &Instruction,
+    ) -> Outcome<Option<Stop>> {
+        match &instruction.operation {
+            Operation::Scalar(op) => scalar(&mut wave.registers, op),
+            Operation::Vector(op) => self.alu.single(&mut wave.registers, op)?,
+            Operation::Dual(ops) => self.alu.dual(&mut wave.registers, ops)?,
+            Operation::Lanes(op) => lanes::execute(&mut wave.registers, op)?,
+            Operation::ScalarLoad(op) => self.scalar_load(team, wave, op)?,
+            Operation::Memory(op) => self.memory_operation(team, wave, op)?,
+            Operation::Control(op) => return control::execute(team, wave, op),
+            Operation::Fail(kind) => return Err(FaultKind::clone(kind).into()),
+        }
+        Ok(None)
+    }
+}
+
+#[inline(always)]
+fn scalar(registers: &mut Registers, op: &ScalarOp) {
+    let mut values = op.sources.map(|source| registers.read(source));
+    let (mut destination, result) = (op.destination, op.meaning.result);
+    let relative = |register: u8| register.wrapping_add(registers.word(sgpr::M0) as u8) % 128;
+    match (op.form, op.sources[0]) {
+        (ScalarForm::RelativeSource, Scalar::Word(register) | Scalar::Pair(register)) => {
+            values[0] = registers.read(Scalar::register(relative(register), result));
+        }
+        (ScalarForm::RelativeDestination, _) => destination = relative(destination),
+        _ => {}
+    }
+    let (mut value, flag) = op.meaning.apply(&Inputs { values, flag: registers.scc(), lane: 0 });
+    if op.meaning.writes_flag {
+        registers.write(Scalar::Word(sgpr::SCC), flag.into());
+    }
+    if matches!(op.form, ScalarForm::SaveExec | ScalarForm::WriteExec) {
+        registers.write(Scalar::register(sgpr::EXEC, result), value);
+        if op.form == ScalarForm::SaveExec {
+            value = values[1];
+        }
+    }
+    if result.words() > 0 {
+        registers.write(Scalar::register(destination, result), value);
+    }
+}
