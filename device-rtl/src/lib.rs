@@ -8,6 +8,12 @@
 pub mod arch;
 #[cfg(target_arch = "amdgpu")]
 pub mod config;
+#[cfg(target_arch = "amdgpu")]
+pub mod hostcall;
+pub mod libc;
+pub mod memory;
+#[cfg(target_arch = "amdgpu")]
+mod wave_lock;
 
 #[cfg(target_arch = "amdgpu")]
 #[panic_handler]

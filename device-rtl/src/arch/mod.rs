@@ -13,6 +13,7 @@
 pub mod call;
 pub mod grid;
 pub mod lds;
+pub mod memory;
 pub mod sync;
 pub mod wave;
 

@@ -1,0 +1,58 @@
+; What rustc cannot say and the memory modules need. Each definition has a wrapper in memory.rs.
+
+; Defined in Rust. Declaring it here gives it protected visibility, so that the host finds it. It is not in
+; @llvm.used, so an image that makes no host call does not export it.
+@__llvm_rpc_client = external protected addrspace(1) global i8
+
+; abi::hostcall::HEAP_LIMIT_SYMBOL. rustc would fold the default into its readers.
+@__gcnrt_heap_limit = weak protected addrspace(1) externally_initialized global i64 -1
+
+; Rust's atomics may be on host memory, where PCIe has no AND or OR, so those become compare-and-swap loops: 64 rounds
+; when a wave's lanes share a word. These promise the device's own memory, and are one instruction.
+define i64 @gcnrt.device_fetch_and(ptr %word, i64 %value) alwaysinline {
+  %global = addrspacecast ptr %word to ptr addrspace(1)
+  %old = atomicrmw and ptr addrspace(1) %global, i64 %value syncscope("agent") monotonic, !amdgpu.no.remote.memory !{}
+  ret i64 %old
+}
+
+define i64 @gcnrt.device_fetch_or(ptr %word, i64 %value) alwaysinline {
+  %global = addrspacecast ptr %word to ptr addrspace(1)
+  %old = atomicrmw or ptr addrspace(1) %global, i64 %value syncscope("agent") monotonic, !amdgpu.no.remote.memory !{}
+  ret i64 %old
+}
+
+define i64 @gcnrt.device_load(ptr %word) alwaysinline {
+  %global = addrspacecast ptr %word to ptr addrspace(1)
+  %value = load atomic i64, ptr addrspace(1) %global syncscope("agent") monotonic, align 8
+  ret i64 %value
+}
+
+define i32 @gcnrt.dispatch_u32(i64 %offset) alwaysinline {
+  %base = call ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()
+  %field = getelementptr inbounds i8, ptr addrspace(4) %base, i64 %offset
+  %value = load i32, ptr addrspace(4) %field, !invariant.load !{}
+  ret i32 %value
+}
+
+; Not inlined, so that its one variable lies above every frame of its callers.
+define i32 @gcnrt.stack_position() noinline optnone {
+  %marker = alloca i32, align 4, addrspace(5)
+  %position = ptrtoint ptr addrspace(5) %marker to i32
+  ret i32 %position
+}
+
+; Not inlined, so that returning frees the block. The empty asm hides the size: a constant one would join the fixed
+; frame, whether or not the call is ever reached.
+define void @gcnrt.with_stack_block(i32 %bytes, ptr %body, ptr %context) noinline {
+  %hidden = call i32 asm "", "=v,0"(i32 %bytes)
+  %block = alloca i8, i32 %hidden, align 16, addrspace(5)
+  %flat = addrspacecast ptr addrspace(5) %block to ptr
+  call void %body(ptr %flat, ptr %context)
+  ret void
+}
+
+@gcnrt.shared_state = internal addrspace(3) global [2 x i16] undef, align 4
+define ptr @gcnrt.lds.shared_state() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.shared_state to ptr) }
+
+@gcnrt.shared_space = internal addrspace(3) global [1024 x i8] undef, align 16
+define ptr @gcnrt.lds.shared_space() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.shared_space to ptr) }

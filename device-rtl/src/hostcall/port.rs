@@ -1,0 +1,87 @@
+//! The exchanges that a host call is made of.
+//!
+//! The host offers many ports but serves one call at a time, and always prefers the lowest port.
+//! So all waves queue for the first: they are served in order, and only one of them polls the host.
+
+use crate::arch::{self, sync, wave};
+use crate::config;
+use crate::wave_lock::WaveLock;
+use core::cell::UnsafeCell;
+use core::ptr::with_exposed_provenance_mut as at;
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use core::sync::atomic::{AtomicU32, fence};
+use gcnrt_abi::hostcall::{Client, Header, Opcode, Packet};
+
+/// How long the host may take over one exchange before we conclude that nobody is serving.
+const PATIENCE_SECONDS: u64 = 30;
+
+/// The steady clock's rate on every processor so far, for constructors, which are not told it.
+const USUAL_CLOCK_FREQUENCY: u64 = 100_000_000;
+
+#[repr(transparent)]
+struct HostWritten(UnsafeCell<Client>);
+
+// SAFETY: the host writes it before any kernel runs, and device code only reads it.
+unsafe impl Sync for HostWritten {}
+
+#[unsafe(export_name = "__llvm_rpc_client")]
+static CLIENT: HostWritten = HostWritten(UnsafeCell::new(Client::UNCONNECTED));
+
+static LOCK: WaveLock = WaveLock::new();
+
+/// The port, while this wave holds it and the host does not.
+pub struct Port(&'static Client);
+
+impl Port {
+    /// Makes one call for all the active lanes. They must stay together in `exchanges`.
+    pub fn call<R>(opcode: Opcode, exchanges: impl FnOnce(&mut Self) -> R) -> R {
+        // SAFETY: nothing writes it while a kernel runs.
+        let client = unsafe { &*CLIENT.0.get() };
+        if client.port_count == 0 {
+            arch::trap();
+        }
+        LOCK.hold(|| {
+            let header = Header { lanes: wave::active(), opcode: opcode as u32 };
+            if wave::is_first() {
+                // SAFETY: the last call waited for its answer, so the port is not the host's.
+                unsafe { at::<Header>(client.headers as usize).write(header) };
+            }
+            exchanges(&mut Self(client))
+        })
+    }
+
+    /// This lane's packet: the next request, or the last answer.
+    pub fn packet(&mut self) -> &mut Packet {
+        // SAFETY: the port has a packet for each lane, which the host touches only in `exchange`.
+        unsafe { &mut *at::<Packet>(self.0.packets as usize).add(wave::lane() as usize) }
+    }
+
+    /// Hands the port to the host, and waits to get it back.
+    pub fn exchange(&mut self) {
+        // SAFETY: the host keeps both words for as long as the image is loaded.
+        let [inbox, outbox] = [self.0.inbox, self.0.outbox]
+            .map(|address| unsafe { AtomicU32::from_ptr(at(address as usize)) });
+        let handed_over = wave::first(outbox.load(Relaxed)) ^ 1;
+        // The host must find every lane's packet, and the header, once it sees the outbox change.
+        sync::wave_barrier();
+        fence(Release);
+        if wave::is_first() {
+            outbox.store(handed_over, Relaxed);
+        }
+
+        let frequency = match config::clock_frequency() {
+            0 => USUAL_CLOCK_FREQUENCY,
+            known => known,
+        };
+        let start = sync::steady_clock();
+        while wave::first(inbox.load(Relaxed)) != handed_over {
+            if sync::steady_clock().wrapping_sub(start) > PATIENCE_SECONDS * frequency {
+                // There is nobody to give a message to.
+                arch::trap();
+            }
+            sync::pause();
+        }
+        // Without this, the answer could be read from a cache line that is older than it.
+        fence(Acquire);
+    }
+}

@@ -1,0 +1,13 @@
+//! The pieces of the C library that device code uses, and the runtime's own messages.
+//!
+//! Any lanes may call anything here, in any kernel or constructor. None of it uses the heap or LDS.
+
+pub mod format;
+#[cfg(target_arch = "amdgpu")]
+mod report;
+#[cfg(target_arch = "amdgpu")]
+pub mod stdio;
+pub mod string;
+
+#[cfg(target_arch = "amdgpu")]
+pub use report::{Part, abort, fatal, report};

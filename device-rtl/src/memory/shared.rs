@@ -1,0 +1,70 @@
+//! Variables that a team's threads share: a stack in LDS, which spills to the heap.
+//!
+//! No thread can reach another's private stack, so the compiler moves a variable whose address might
+//! go to another thread to `__kmpc_alloc_shared`. Each thread frees its own in reverse order, giving
+//! the size again. An optimised kernel rarely keeps any such call; at `-O0` every thread makes them.
+//!
+//! The stack belongs to the thread that runs the team's sequential code. Its variables are the ones
+//! that parallel regions really share, and with one user the stack needs no atomic operation and no
+//! bookkeeping for each thread. The other threads' variables go to the heap.
+
+use super::heap::{self, ALIGN};
+use crate::arch::{grid, lds};
+use crate::libc::{self, Part};
+use core::cell::{Cell, UnsafeCell};
+
+const SPACE_BYTES: usize = 1024;
+
+#[repr(C)]
+struct State {
+    /// Written before the barrier that starts the kernel, and only read after it.
+    owner: Cell<u16>,
+    /// The bytes in use. Only the owner touches it.
+    top: Cell<u16>,
+}
+
+lds::variables! {
+    shared_state: State;
+    shared_space: UnsafeCell<[u8; SPACE_BYTES]>;
+}
+
+/// Empties the stack and gives it to the calling thread. A barrier must follow.
+///
+/// This only stores, so in a kernel that never allocates the optimiser removes it and the LDS.
+#[inline(always)]
+pub fn reset() {
+    shared_state().owner.set(grid::thread() as u16);
+    shared_state().top.set(0);
+}
+
+/// Memory that the whole team can reach, aligned to 16 bytes. If there is none, the kernel stops.
+pub fn allocate(size: usize) -> *mut u8 {
+    // A constructor is a launch of one thread, in which nothing has called `reset`.
+    let may_be_constructor = grid::threads() == 1 && grid::blocks() == 1;
+    if !may_be_constructor && u32::from(shared_state().owner.get()) == grid::thread() {
+        let top = usize::from(shared_state().top.get());
+        if size < SPACE_BYTES.saturating_sub(top) {
+            shared_state().top.set((top + size.next_multiple_of(ALIGN)) as u16);
+            return shared_space().get().cast::<u8>().wrapping_add(top);
+        }
+    }
+    let block = heap::allocate(size, ALIGN);
+    if block.is_null() {
+        libc::fatal(&[Part::Text("the heap has no room for a variable that a team shares")]);
+    }
+    block
+}
+
+/// Frees the calling thread's latest block.
+///
+/// # Safety
+///
+/// `block` must be what [`allocate`] gave for `size`, and nothing may use it afterwards.
+pub unsafe fn free(block: *mut u8, size: usize) {
+    if block.addr().wrapping_sub(shared_space().get().addr()) < SPACE_BYTES {
+        shared_state().top.update(|top| top - size.next_multiple_of(ALIGN) as u16);
+    } else {
+        // SAFETY: it is not from the stack, so it is from the heap.
+        unsafe { heap::free(block) };
+    }
+}
