@@ -52,8 +52,7 @@ impl Symbol {
 }
 
 /// Whether other objects can refer to a symbol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Binding {
     /// They cannot.
     Local,
@@ -64,8 +63,7 @@ pub enum Binding {
 }
 
 /// Whether a symbol is still visible after linking.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Visibility {
     /// It is, and another image may replace it.
     Default,
@@ -236,7 +234,7 @@ fn sections<'a>(span: Span<'a>, header: &FileHeader64<LE>) -> Result<Vec<Section
         let field = "the section of section names";
         span.bad_value(offset::SECTION_NAMES, field, names_index, "the number of a section")
     })?)?;
-    let mut sizes = Allowance::new("the sections, which may not overlap,", span.len());
+    let mut sizes = Allowance::new("the sections, which may not overlap", span.len());
     let mut names = Allowance::new("the sections' names", limits::name_bytes(span.len()));
     let section = |header: &'a SectionHeader64<LE>| {
         let name = strings.string("a section's name", header.sh_name.get(LE).into())?;

@@ -42,7 +42,7 @@ pub enum ErrorKind {
     #[error("{field} is {value} ({value:#x}); expected {expected}")]
     Value { field: &'static str, value: u64, expected: &'static str },
     /// A size is past its limit.
-    #[error("{what} come to {size} bytes; the limit is {limit}")]
+    #[error("{size} bytes for {what}; the limit is {limit}")]
     Limit { what: &'static str, size: u64, limit: u64 },
     /// An archive's member header is malformed.
     #[error("{cause}, found {}", found_bytes(.found))]

@@ -2,6 +2,7 @@
 //!
 //! [`CodeObject::parse`] reads the one image that a loader is given. [`code_objects`] and
 //! [`for_each_image`] find the images in a host program, a library, an archive or a fat binary.
+//! [`check::inspect`] also holds them to a processor's limits and to a budget.
 //!
 //! ```
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -34,6 +35,7 @@
 #![forbid(unsafe_code)]
 
 mod binary;
+pub mod check;
 mod container;
 mod elf;
 mod error;

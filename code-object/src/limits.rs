@@ -3,9 +3,6 @@
 //! Counts have no limits of their own. A table must fit in the file, and the pieces of a container
 //! may not add up to more than the container, so time and memory grow only with these sizes.
 
-/// The bytes in a file.
-pub const FILE_BYTES: u64 = 16 << 30;
-
 /// The bytes that one compressed bundle expands to.
 pub const BUNDLE_BYTES: u64 = 4 << 30;
 
@@ -25,6 +22,9 @@ pub const METADATA_DEPTH: usize = 32;
 pub const fn name_bytes(file_bytes: u64) -> u64 {
     file_bytes.saturating_mul(8)
 }
+
+/// The bytes in the name of an archive member.
+pub const MEMBER_NAME_BYTES: u64 = 4096;
 
 /// The bytes in a name, before or after demangling, past which it is left as it is.
 pub const DEMANGLED_BYTES: usize = 64 << 10;

@@ -6,7 +6,7 @@ use std::io::Cursor;
 use serde::de::{DeserializeOwned, Deserializer, Visitor};
 
 use crate::elf::Note;
-use crate::span::{Allowance, Span};
+use crate::span::Span;
 use crate::{Error, ErrorKind, limits};
 
 pub(crate) fn is_metadata(note: &Note<'_>) -> bool {
@@ -14,8 +14,7 @@ pub(crate) fn is_metadata(note: &Note<'_>) -> bool {
 }
 
 pub(crate) fn decode<T: DeserializeOwned>(data: Span<'_>) -> Result<T, Error> {
-    Allowance::new("the contents of a metadata note", limits::METADATA_BYTES)
-        .spend(data.len(), data)?;
+    data.limit("a metadata note", data.len(), limits::METADATA_BYTES)?;
     let mut reader = rmp_serde::Deserializer::new(Cursor::new(data.bytes));
     reader.set_max_depth(limits::METADATA_DEPTH);
     T::deserialize(&mut reader).map_err(|cause| {

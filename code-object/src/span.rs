@@ -44,6 +44,15 @@ impl<'a> Span<'a> {
         self.error(0, ErrorKind::Magic { expected, found: self.sample(0) })
     }
 
+    /// Refuses a size that the start of this span asks for, if it is past its limit.
+    pub fn limit(self, what: &'static str, size: u64, limit: u64) -> Result<(), Error> {
+        if size > limit {
+            Err(self.error(0, ErrorKind::Limit { what, size, limit }))
+        } else {
+            Ok(())
+        }
+    }
+
     /// The few bytes at `offset`, to show in an error.
     pub fn sample(self, offset: u64) -> Vec<u8> {
         self.from(offset).bytes.iter().take(8).copied().collect()
@@ -108,11 +117,6 @@ impl Allowance {
     /// Counts `size` bytes, which the start of `cause` asks for.
     pub fn spend(&mut self, size: u64, cause: Span<'_>) -> Result<(), Error> {
         self.spent = self.spent.saturating_add(size);
-        let Self { what, limit, spent: size } = *self;
-        if size > limit {
-            Err(cause.error(0, ErrorKind::Limit { what, size, limit }))
-        } else {
-            Ok(())
-        }
+        cause.limit(self.what, self.spent, self.limit)
     }
 }

@@ -32,7 +32,7 @@ pub(super) fn read(span: Span<'_>) -> Result<Contents<'_>, Error> {
         entries.push((entry, label.bytes));
     }
     let size = size.max(at);
-    let mut sizes = Allowance::new("the bundle's entries, which may not overlap,", size);
+    let mut sizes = Allowance::new("the bundle's entries, which may not overlap", size);
     entries.iter().try_for_each(|&(entry, _)| sizes.spend(entry.len(), entry))?;
     entries.retain(|(entry, label)| is_for_gpu(label) && !entry.bytes.is_empty());
     Ok(Contents { images: entries, size })

@@ -25,8 +25,7 @@ pub(super) fn expand(span: Span<'_>, total: &mut Allowance) -> Result<(Vec<u8>, 
     let (size, hash_at) = (field(size_at, width)?, size_at + width);
     let hash = field(hash_at, 8)?;
     let size_field = span.from(size_at);
-    Allowance::new("the contents of a compressed bundle", limits::BUNDLE_BYTES)
-        .spend(size, size_field)?;
+    size_field.limit("a decompressed bundle", size, limits::BUNDLE_BYTES)?;
     total.spend(size, size_field)?;
 
     let whole = match version {

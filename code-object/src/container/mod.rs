@@ -117,13 +117,12 @@ impl Search<'_> {
         let malformed =
             |at, cause| file.error(at, ErrorKind::Archive { cause, found: file.sample(at) });
         let mut next = archive::MAGIC.len() as u64;
-        let mut names = Allowance::new("the members' names", limits::name_bytes(file.len()));
         let archive = ArchiveFile::parse(file.bytes).map_err(|cause| malformed(next, cause))?;
         for member in archive.members() {
             let member = member.map_err(|cause| malformed(next, cause))?;
             let (offset, size) = member.file_range();
             let data = file.slice("an archive member", offset, size)?;
-            names.spend(member.name().len() as u64, data)?;
+            data.limit("a member's name", member.name().len() as u64, limits::MEMBER_NAME_BYTES)?;
             next = (offset + size).next_multiple_of(2);
             if is_item(data) {
                 self.member = Some(String::from_utf8_lossy(member.name()).into_owned());

@@ -69,6 +69,7 @@ impl Kernel {
     pub(super) fn new(
         name: &str,
         processor: &Processor,
+        version: u8,
         descriptor: KernelDescriptor,
         metadata: Option<Metadata>,
         environment: Option<KernelEnvironment>,
@@ -81,7 +82,8 @@ impl Kernel {
             sgprs: stated.map_or(descriptor.rsrc1.sgprs(processor).unwrap_or(0), |m| m.sgprs),
             lds_bytes: descriptor.group_segment_fixed_size,
             stack_bytes: descriptor.private_segment_fixed_size,
-            dynamic_stack: descriptor.properties.uses_dynamic_stack(),
+            // Before version 5 the bit means nothing, and the fixed size includes a guess instead.
+            dynamic_stack: version >= 5 && descriptor.properties.uses_dynamic_stack(),
             wgp_mode: descriptor.rsrc1.wgp_mode(),
         };
         Self { name: name.to_owned(), resources, descriptor, metadata, environment }

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use gcnrt_abi::descriptor::KernelDescriptor;
 use gcnrt_abi::environment::{DeviceEnvironment, KernelEnvironment};
-use gcnrt_abi::processor::{Feature, TargetId};
+use gcnrt_abi::processor::{Feature, Processor, TargetId};
 use object::LittleEndian as LE;
 
 pub use kernel::{ExecutionMode, Kernel};
@@ -63,7 +63,7 @@ impl CodeObject {
             target.sramecc = feature(target.processor.sramecc, 0x200);
         }
         let symbols = elf.symbols()?;
-        let kernels = kernels(elf, target, &symbols)?;
+        let kernels = kernels(elf, target.processor, version, &symbols)?;
         Ok(Self { target, version, linked: elf.is_linked(), kernels, symbols })
     }
 
@@ -83,7 +83,12 @@ impl CodeObject {
     }
 }
 
-fn kernels(elf: &Elf<'_>, target: TargetId, symbols: &[Symbol]) -> Result<Vec<Kernel>, Error> {
+fn kernels(
+    elf: &Elf<'_>,
+    processor: &Processor,
+    version: u8,
+    symbols: &[Symbol],
+) -> Result<Vec<Kernel>, Error> {
     let by_name: HashMap<_, _> =
         symbols.iter().rev().map(|symbol| (symbol.name.as_str(), symbol)).collect();
     let mut found = Vec::new();
@@ -111,7 +116,7 @@ fn kernels(elf: &Elf<'_>, target: TargetId, symbols: &[Symbol]) -> Result<Vec<Ke
             .map(|symbol| kernel::read_environment(elf.contents("a kernel environment", symbol)?))
             .transpose()?;
         let descriptor = KernelDescriptor::from_bytes(descriptor);
-        Ok(Kernel::new(name, target.processor, descriptor, metadata, environment))
+        Ok(Kernel::new(name, processor, version, descriptor, metadata, environment))
     };
     found.into_iter().map(kernel).collect()
 }
