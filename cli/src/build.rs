@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(short = 'O', long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(0..=3))]
     opt: u8,
     /// Bound the device heap
-    #[arg(long, value_name = "SIZE", value_parser = crate::compile::parse_size)]
+    #[arg(long, value_name = "SIZE", value_parser = host_loader::parse_size)]
     heap_limit: Option<u64>,
     /// Stop at bitcode for any processor, which `gcnrt cc -Xoffload-linker FILE` links into a program
     #[arg(long, conflicts_with_all = ["arch", "wave64", "opt", "heap_limit"])]

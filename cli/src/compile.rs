@@ -1,15 +1,17 @@
 //! `gcnrt cc`, `c++`, `fc` and `flags`.
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
-use gcnrt_abi::processor::TargetId;
+use gcnrt_abi::processor::{TargetId, WaveSize};
+use host_loader::parse_size;
 use toolchain::arguments::Request;
 use toolchain::process::shell_words;
-use toolchain::{Driver, Language};
+use toolchain::{At, Driver, Language};
 
 use crate::failure::{FAILED, Failure, Result};
-use crate::{embedded, terminal};
+use crate::{embedded, images, terminal};
 
 const HEAP_LIMIT: &str = "--heap-limit";
 
@@ -28,7 +30,34 @@ pub fn run(language: Language, args: Args) -> Result<ExitCode> {
         program: compiler.get_program().into(),
         cause,
     })?;
+    if let (true, Request { linked_file: Some(file), wave64, .. }) =
+        (status.success(), Request::read(&args))
+        && file.is_file()
+    {
+        expect_one_wave_size(&file, wave64)?;
+    }
     Ok(ExitCode::from(status.code().map_or(FAILED, |code| code as u8)))
+}
+
+/// The runtime takes its wave size from the link, and each kernel from its own compilation. Nothing
+/// in LLVM notices when they differ, and the program would compute nonsense.
+fn expect_one_wave_size(file: &Path, wave64: bool) -> Result<()> {
+    for image in images::with_kernels(file)? {
+        let linked = if wave64 { WaveSize::Wave64 } else { image.target.processor.default_wave() };
+        if let Some(kernel) = image.kernels.iter().find(|kernel| kernel.resources.wave != linked) {
+            std::fs::remove_file(file).at(file)?;
+            let message = format!(
+                "kernel `{}` was compiled for {} lanes on {}, but linked for {}",
+                kernel.name,
+                kernel.resources.wave.lanes(),
+                image.target,
+                linked.lanes()
+            );
+            let help = "pass -mwavefrontsize64 to every compilation and the link, or to none";
+            return Err(Failure::failed(message).help(help.to_owned()));
+        }
+    }
+    Ok(())
 }
 
 pub fn driver(heap_limit: Option<u64>) -> Result<Driver> {
@@ -58,10 +87,6 @@ fn take_heap_limit(args: Vec<OsString>) -> Result<(Vec<OsString>, Option<u64>)> 
     Ok((rest, limit))
 }
 
-pub fn parse_size(text: &str) -> std::result::Result<u64, std::num::ParseIntError> {
-    text.parse()
-}
-
 #[derive(clap::Args)]
 pub struct FlagsArgs {
     /// Print only the flags for compiling
@@ -82,9 +107,16 @@ pub struct FlagsArgs {
     /// Bound the device heap
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     heap_limit: Option<u64>,
+    /// Print instead the folder of the CMake package, for -Dgcnrt_DIR
+    #[arg(long, exclusive = true)]
+    cmake_dir: bool,
 }
 
 pub fn print_flags(args: FlagsArgs) -> Result<ExitCode> {
+    if args.cmake_dir {
+        terminal::print(embedded::cmake_dir()?.display())?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let driver = driver(args.heap_limit)?;
     let language = if args.fortran { Language::Fortran } else { Language::C };
     let request =

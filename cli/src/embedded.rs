@@ -20,24 +20,30 @@ pub fn simulator() -> Result<PathBuf> {
     simulator_override()?.map_or_else(embedded, Ok)
 }
 
-/// The path of `gcnrt.h`.
-pub fn header() -> Result<PathBuf> {
-    let bytes = b"";
-    unpack(&cache::digest(bytes), "gcnrt.h", bytes)
+/// The folder of the CMake package.
+pub fn cmake_dir() -> Result<PathBuf> {
+    unpack_small("gcnrt-config.cmake", include_bytes!("../cmake/gcnrt-config.cmake")).map(folder)
 }
 
 /// The compilers, with the runtime and its header.
 pub fn driver() -> Result<Driver> {
-    let folder = |mut file: PathBuf| {
-        file.pop();
-        file
-    };
+    let header = b"";
     Ok(Driver {
         llvm: Llvm::find()?,
         runtime_dir: folder(runtime()?),
-        include_dir: folder(header()?),
+        include_dir: folder(unpack_small("gcnrt.h", header)?),
         device_objects: Vec::new(),
     })
+}
+
+fn folder(mut file: PathBuf) -> PathBuf {
+    file.pop();
+    file
+}
+
+/// Unpacks a file that is quick to digest on each use.
+fn unpack_small(name: &str, bytes: &[u8]) -> Result<PathBuf> {
+    unpack(&cache::digest(bytes), name, bytes)
 }
 
 /// Writes a file into a cache folder named by its digest, unless it is there.

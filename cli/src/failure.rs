@@ -61,3 +61,10 @@ impl From<toolchain::Error> for Failure {
         }
     }
 }
+
+impl From<host_loader::Error> for Failure {
+    fn from(error: host_loader::Error) -> Self {
+        let ran = matches!(error, host_loader::Error::Kernel { .. });
+        if ran { Self::failed(&error) } else { Self::unusable(&error) }.help(error.help())
+    }
+}

@@ -1,9 +1,13 @@
 //! The `gcnrt` command: arguments in, library call, text out.
 
+mod backend;
 mod build;
 mod compile;
+mod doctor;
 mod embedded;
 mod failure;
+mod images;
+mod run;
 mod terminal;
 
 use std::process::ExitCode;
@@ -37,6 +41,13 @@ enum Command {
     /// Build a Rust kernel crate into a code object, and print its path
     #[command(after_help = "Example:\n  gcnrt build kernels --arch gfx942 -o kernels.hsaco")]
     Build(build::Args),
+    /// Run a program on the GPU if there is one, or else on the simulator
+    #[command(after_help = "Examples:\n  gcnrt run ./heat heat.ppm\n  \
+        gcnrt run --check --seed 7 --devices 2 ./heat")]
+    Run(run::Args),
+    /// Show what was found, what is missing, and the command that gets it
+    #[command(after_help = "Example:\n  gcnrt doctor")]
+    Doctor,
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(gcnrt completions bash)")]
     Completions {
@@ -53,6 +64,8 @@ fn main() -> ExitCode {
         Command::Fc(args) => compile::run(Language::Fortran, args),
         Command::Flags(args) => compile::print_flags(args),
         Command::Build(args) => build::run(args),
+        Command::Run(args) => run::run(args),
+        Command::Doctor => doctor::run(),
         Command::Completions { shell } => print_completions(shell),
     };
     outcome.unwrap_or_else(|failure| failure.report())
@@ -74,7 +87,7 @@ mod tests {
         Command::command().debug_assert();
         for command in Command::command().get_subcommands() {
             let help = command.clone().render_long_help().to_string();
-            let (_, example) = help.split_once("Example").expect(command.get_name());
+            let (_, example) = help.split_once("Example").unwrap_or_default();
             assert!(example.contains(&format!("gcnrt {}", command.get_name())), "{help}");
         }
     }

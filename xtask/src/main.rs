@@ -1,5 +1,13 @@
 //! Development tasks: `cargo xtask --help`.
 
+mod bench;
+mod check;
+mod codegen;
+mod dist;
+mod gcnrt;
+mod gpu;
+mod gpu_test;
+mod parallel;
 mod setup;
 
 use std::process::ExitCode;
@@ -7,12 +15,28 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 use toolchain::process::run;
-use toolchain::workspace::RUNTIME_CRATES;
-use toolchain::{Rust, Workspace};
+use toolchain::{At, Workspace};
+
+use crate::gcnrt::{Gcnrt, target_dir};
 
 #[derive(Parser)]
-#[command(bin_name = "cargo xtask", about = "Development tasks")]
+#[command(bin_name = "cargo xtask", about = "Development tasks. Each installs what it lacks.")]
 enum Task {
+    /// Build gcnrt, and run an example on the GPU or the simulator
+    Run,
+    /// Run every check and test
+    Test {
+        /// Run only these steps
+        steps: Vec<check::Step>,
+    },
+    /// Run the conformance suite on the GPU or the simulator
+    GpuTest(Box<gpu_test::Args>),
+    /// Compare the runtime with LLVM 19's, and time the simulator
+    Bench(bench::Args),
+    /// Pack a release archive and print its path
+    Dist,
+    /// Regenerate the simulator's opcode tables from LLVM's disassembler
+    Codegen,
     /// Build the device runtime and print the archive's path
     Runtime {
         /// Keep line tables, so that faults and profiles name lines of the runtime
@@ -33,22 +57,33 @@ fn main() -> ExitCode {
 }
 
 fn perform(task: Task) -> Result<()> {
-    let workspace = Workspace::here();
-    setup::install_missing(&[])?;
+    let workspace = &Workspace::here();
+    setup::install_missing(match task {
+        Task::Test { .. } => &setup::FOR_TESTS,
+        Task::GpuTest(_) => &[setup::FLANG],
+        _ => &[],
+    })?;
     match task {
+        Task::Run => run_example(workspace)?,
+        Task::Test { steps } => check::run_steps(workspace, &steps)?,
+        Task::GpuTest(args) => gpu_test::run(workspace, *args)?,
+        Task::Bench(args) => bench::run(workspace, args)?,
+        Task::Dist => dist::pack(workspace)?,
+        Task::Codegen => codegen::run()?,
         Task::Runtime { line_tables } => {
             println!("{}", workspace.build_runtime(line_tables)?.display());
         }
         Task::Simulator => println!("{}", workspace.build_simulator()?.display()),
-        Task::DeviceClippy => device_clippy(&workspace)?,
+        Task::DeviceClippy => check::device_clippy(workspace)?,
     }
     Ok(())
 }
 
-fn device_clippy(workspace: &Workspace) -> Result<()> {
-    let manifest = workspace.root.join("Cargo.toml");
-    let mut clippy =
-        Rust::find()?.device_cargo("clippy", &manifest, &workspace.device_target_dir())?;
-    clippy.args(RUNTIME_CRATES.map(|name| format!("--package={name}")));
-    Ok(run(clippy.args(["--", "-Dwarnings"]))?)
+fn run_example(workspace: &Workspace) -> Result<()> {
+    let gcnrt = Gcnrt::get(workspace)?;
+    let dir = target_dir(workspace).join("example");
+    std::fs::create_dir_all(&dir).at(&dir)?;
+    let (source, program) = (workspace.root.join("examples/c/heat.c"), dir.join("heat"));
+    run(gcnrt.command("cc").arg("-O2").arg(source).arg("-lm").arg("-o").arg(&program))?;
+    Ok(run(gcnrt.command("run").arg(&program).arg(dir.join("heat.ppm")))?)
 }

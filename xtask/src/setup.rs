@@ -54,5 +54,6 @@ fn install(package: &Package) -> Result<()> {
 
 fn announce_and_run(words: &[OsString]) -> Result<()> {
     eprintln!("installing what is missing: {}", shell_words(words));
-    run(Command::new(&words[0]).args(&words[1..]).stdout(std::io::stderr())).context("the installation failed")
+    run(Command::new(&words[0]).args(&words[1..]).stdout(std::io::stderr()))
+        .context("the installation failed")
 }

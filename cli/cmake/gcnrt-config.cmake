@@ -1,0 +1,64 @@
+# find_package(gcnrt) defines two targets:
+#
+#   gcnrt::offload  link to it to compile C, C++ and Fortran with OpenMP offload and this runtime
+#   gcnrt::gcnrt    the program, as in: add_test(NAME t COMMAND gcnrt::gcnrt run $<TARGET_FILE:t>)
+#
+# It reads these variables:
+#
+#   GCNRT_ARCH        a list of processors; by default this machine's GPU, or else gfx90a
+#   GCNRT_WAVE64      whether waves have 64 lanes on Radeon processors
+#   GCNRT_HEAP_LIMIT  a bound on the device heap, such as 64M
+if(TARGET gcnrt::offload)
+  return()
+endif()
+
+# Sets `result` to what `gcnrt flags` prints, as one group that CMake will not take apart.
+function(_gcnrt_flags result)
+  list(TRANSFORM GCNRT_ARCH PREPEND --arch=)
+  if(GCNRT_HEAP_LIMIT)
+    list(APPEND ARGN "--heap-limit=${GCNRT_HEAP_LIMIT}")
+  endif()
+  if(GCNRT_WAVE64)
+    list(APPEND ARGN --wave64)
+  endif()
+  execute_process(
+    COMMAND "${GCNRT_EXECUTABLE}" flags ${GCNRT_ARCH} ${ARGN}
+    RESULT_VARIABLE status
+    OUTPUT_VARIABLE flags
+    ERROR_VARIABLE message
+    OUTPUT_STRIP_TRAILING_WHITESPACE)
+  if(NOT status EQUAL 0)
+    message(FATAL_ERROR "gcnrt flags failed: ${message}")
+  endif()
+  set(${result} "SHELL:${flags}" PARENT_SCOPE)
+endfunction()
+
+function(_gcnrt_define_targets)
+  find_program(GCNRT_EXECUTABLE gcnrt HINTS "${CMAKE_CURRENT_LIST_DIR}/../../../bin" REQUIRED)
+  add_executable(gcnrt::gcnrt IMPORTED)
+  set_property(TARGET gcnrt::gcnrt PROPERTY IMPORTED_LOCATION "${GCNRT_EXECUTABLE}")
+  # The flags name the runtime by its digest, so a new gcnrt means new flags.
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${GCNRT_EXECUTABLE}")
+
+  add_library(gcnrt::offload INTERFACE IMPORTED)
+  _gcnrt_flags(flags --link)
+  target_link_options(gcnrt::offload INTERFACE "${flags}")
+
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  list(FILTER languages INCLUDE REGEX "^(C|CXX|Fortran)$")
+  foreach(language IN LISTS languages)
+    set(compiler "${CMAKE_${language}_COMPILER_ID} ${CMAKE_${language}_COMPILER_VERSION}")
+    if(NOT compiler MATCHES "^(Clang|LLVMFlang) 22\\.")
+      message(FATAL_ERROR "The ${language} compiler is ${compiler}, but gcnrt's runtime is LLVM 22 "
+        "bitcode. Set CMAKE_${language}_COMPILER to clang-22, clang++-22 or flang-22.")
+    endif()
+    if(language STREQUAL Fortran)
+      _gcnrt_flags(flags --compile --fortran)
+    else()
+      _gcnrt_flags(flags --compile)
+    endif()
+    target_compile_options(gcnrt::offload INTERFACE "$<$<COMPILE_LANGUAGE:${language}>:${flags}>")
+  endforeach()
+endfunction()
+
+_gcnrt_define_targets()

@@ -1,0 +1,198 @@
+//! The choice between a GPU and the simulator, which `run` and `launch` share.
+
+use std::path::PathBuf;
+
+use clap::value_parser;
+use gcnrt_abi::processor::{Feature, TargetId};
+use host_loader::Hsa;
+use simulator_settings::Settings;
+use toolchain::{At, default_target};
+
+use crate::failure::{Failure, Result};
+use crate::{embedded, terminal};
+
+#[derive(clap::Args)]
+#[command(args_override_self = true)]
+pub struct Options {
+    /// Fail rather than simulate when there is no GPU
+    #[arg(long, conflicts_with = "Simulation")]
+    hardware: bool,
+    #[command(flatten)]
+    simulation: Simulation,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "Simulation (each of these chooses the simulator)")]
+struct Simulation {
+    /// The processor to simulate [default: the one that the code is for]
+    #[arg(long, value_name = "GFX")]
+    simulate: Option<TargetId>,
+    /// The number of devices [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=Settings::MAX_DEVICES.into()))]
+    devices: Option<u32>,
+    /// The compute units in each device [default: 8]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=Settings::MAX_COMPUTE_UNITS.into()))]
+    compute_units: Option<u32>,
+    /// The host threads that run a kernel [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=Settings::MAX_THREADS.into()))]
+    host_threads: Option<u32>,
+    /// Run every wave on one host thread, in an order that this number repeats
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Report races, uninitialised data, missing waits and deadlocks, and exit with 1
+    #[arg(long)]
+    check: bool,
+    /// Write each launch's counts to this file, as JSON
+    #[arg(long, value_name = "FILE")]
+    stats: Option<PathBuf>,
+    /// List the executed instructions by function and, with -g, by source line
+    #[arg(long)]
+    profile: bool,
+}
+
+/// Where kernels run.
+pub struct Backend {
+    /// The device's processor and features.
+    pub target: TargetId,
+    kind: Kind,
+}
+
+enum Kind {
+    Gpu(Hsa),
+    Simulator { library: PathBuf, settings: Settings },
+}
+
+impl Options {
+    /// Chooses a device that can run one of `images`, or any device if there are none. It says so
+    /// when it simulates without having been told to.
+    pub fn choose(&self, images: &[TargetId]) -> Result<Backend> {
+        let backend = if self.simulation != Simulation::default() {
+            self.simulation.backend(images)?
+        } else {
+            match find_gpu()? {
+                Ok((hsa, target)) => Backend { target, kind: Kind::Gpu(hsa) },
+                Err(reason) if self.hardware => return Err(Failure::unusable(reason)),
+                Err(_) => {
+                    let backend = self.simulation.backend(images)?;
+                    let processor = backend.target.processor;
+                    terminal::say("note", format!("no AMD GPU was found; simulating {processor}"));
+                    backend
+                }
+            }
+        };
+        backend.expect_one_of(images, "the code")?;
+        Ok(backend)
+    }
+}
+
+/// ROCm and its first GPU. The inner error says that this machine has none.
+pub fn find_gpu() -> Result<std::result::Result<(Hsa, TargetId), host_loader::Error>> {
+    use host_loader::Error::{NoGpu, NoLibrary};
+    match Hsa::system() {
+        Ok(hsa) => {
+            let target = hsa.devices()[0].target();
+            Ok(Ok((hsa, target)))
+        }
+        Err(reason @ (NoLibrary { .. } | NoGpu { .. })) => Ok(Err(reason)),
+        Err(error) => Err(error.into()),
+    }
+}
+
+impl Simulation {
+    fn backend(&self, images: &[TargetId]) -> Result<Backend> {
+        let own = images.iter().copied().find(|&image| simulated(image).is_some());
+        let wanted =
+            self.simulate.or(own).or(images.first().copied()).unwrap_or_else(default_target);
+        let mut target = simulated(wanted).ok_or_else(|| {
+            Failure::unusable(format!("the simulator does not model {}", wanted.processor))
+                .help("`gcnrt targets` shows the processors that it does".to_owned())
+        })?;
+
+        let inherited = Settings::from_env().map_err(Failure::unusable)?;
+        let settings = Settings {
+            processor: target.processor.name.into(),
+            devices: self.devices.unwrap_or(inherited.devices),
+            compute_units: self.compute_units.unwrap_or(inherited.compute_units),
+            threads: self.host_threads.or(inherited.threads),
+            seed: self.seed.or(inherited.seed),
+            check: self.check || inherited.check,
+            stats: self.stats.as_deref().map(start_stats).transpose()?.or(inherited.stats),
+            profile: self.profile || inherited.profile,
+            xnack: target.xnack == Feature::On || target.xnack == Feature::Any && inherited.xnack,
+        };
+        if target.processor.xnack {
+            target.xnack = if settings.xnack { Feature::On } else { Feature::Off };
+        }
+        Ok(Backend { target, kind: Kind::Simulator { library: embedded::simulator()?, settings } })
+    }
+}
+
+/// The simulated device that runs code for `target`. A generic target gets its first member.
+fn simulated(target: TargetId) -> Option<TargetId> {
+    let candidates = target.processor.members().chain([target.processor]);
+    let processor = candidates.into_iter().find(|processor| processor.simulated)?;
+    Some(TargetId { processor, ..target })
+}
+
+/// Writes the statistics of no launches, so that an unwritable file is found before the run and an
+/// old one is never mistaken for its result. The path is absolute, as a program may change folder.
+fn start_stats(path: &std::path::Path) -> Result<PathBuf> {
+    std::fs::write(path, "{\"launches\": []}\n").at(path)?;
+    Ok(std::path::absolute(path).at(path)?)
+}
+
+impl Backend {
+    /// Refuses `what` if it has images and the device can run none of them.
+    pub fn expect_one_of(&self, images: &[TargetId], what: &str) -> Result<()> {
+        let Some(first) = images.first() else { return Ok(()) };
+        if images.iter().any(|image| self.target.runs(image)) {
+            return Ok(());
+        }
+        let names = images.iter().map(TargetId::to_string).collect::<Vec<_>>().join(" and ");
+        let device = if matches!(self.kind, Kind::Gpu(_)) { "GPU" } else { "simulated device" };
+        let Self { target, .. } = self;
+        let help = format!("build it for {}, or pass --simulate {first}", target.processor);
+        Err(Failure::unusable(format!("{what} is for {names}, but the {device} is {target}"))
+            .help(help))
+    }
+
+    /// Makes a program's libomptarget find this device.
+    pub fn configure(&self, program: &mut std::process::Command) -> Result<()> {
+        let library = match &self.kind {
+            Kind::Gpu(hsa) => hsa.path(),
+            Kind::Simulator { library, settings } => {
+                program.envs(settings.variables());
+                library
+            }
+        };
+        // libomptarget opens HSA by a bare name, and ignores the program's own search path.
+        let Some(folder) = library.parent().filter(|_| library.is_absolute()) else {
+            return Ok(());
+        };
+        let inherited = std::env::var_os("LD_LIBRARY_PATH").filter(|paths| !paths.is_empty());
+        let folders =
+            [folder.into()].into_iter().chain(inherited.iter().flat_map(std::env::split_paths));
+        let paths = std::env::join_paths::<_, PathBuf>(folders).map_err(|_| {
+            Failure::unusable(format!(
+                "{} has a colon, so it cannot be a library folder",
+                folder.display()
+            ))
+        })?;
+        program.env("LD_LIBRARY_PATH", paths);
+        Ok(())
+    }
+
+    /// Opens HSA in this process, which must not have started a thread yet.
+    pub fn open(self) -> Result<Hsa> {
+        match self.kind {
+            Kind::Gpu(hsa) => Ok(hsa),
+            Kind::Simulator { library, settings } => {
+                for (name, value) in settings.variables() {
+                    // SAFETY: there is no other thread to read the environment meanwhile.
+                    unsafe { std::env::set_var(name, value) };
+                }
+                Ok(Hsa::open(&library)?)
+            }
+        }
+    }
+}

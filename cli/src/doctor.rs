@@ -1,0 +1,76 @@
+//! `gcnrt doctor`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use toolchain::install::Package;
+use toolchain::llvm::PARTS;
+use toolchain::{Error, Llvm, Rust, rocm};
+
+use crate::failure::{FAILED, Result};
+use crate::{backend, embedded, terminal};
+
+/// Fails only if C programs cannot be built and run.
+pub fn run() -> Result<ExitCode> {
+    let shown = |path: PathBuf| path.display().to_string();
+    let llvm = Llvm::find().and_then(|llvm| {
+        PARTS.iter().try_for_each(|(file, _)| llvm.file(file).map(drop))?;
+        Ok(format!("{} in {}", llvm.version(), llvm.prefix().display()))
+    });
+    let flang = Llvm::find().and_then(|llvm| llvm.tool("flang")).map(shown);
+    let rust = Rust::find().and_then(|rust| {
+        Ok(format!("{}, with sources in {}", rust.version(), rust.library_sources()?.display()))
+    });
+    let findings = [
+        ("LLVM", None, llvm),
+        ("math library", None, rocm::device_libraries().map(shown)),
+        ("runtime", None, embedded::runtime().map(shown)),
+        ("simulator", None, embedded::simulator().map(shown)),
+        ("flang", Some("Fortran"), flang),
+        ("Rust", Some("Rust kernels"), rust),
+    ];
+
+    let mut usable = true;
+    for (name, only_for, finding) in findings {
+        match finding {
+            Ok(found) => row("found", name, &found)?,
+            Err(error) => {
+                usable &= only_for.is_some();
+                let need = only_for.map(|purpose| format!(" (needed only for {purpose})"));
+                let first_line = error.to_string().lines().next().unwrap_or_default().to_owned();
+                row("missing", name, &(first_line + &need.unwrap_or_default()))?;
+                if let Some(remedy) = remedy(name, &error) {
+                    row("", "", &format!("to get it: {remedy}"))?;
+                }
+            }
+        }
+    }
+    match backend::find_gpu()? {
+        Ok((hsa, _)) => {
+            for device in hsa.devices() {
+                row(
+                    "found",
+                    "GPU",
+                    &format!("{}, {} compute units", device.target(), device.compute_units()),
+                )?;
+            }
+        }
+        Err(reason) => row("missing", "GPU", &format!("{reason}; programs will be simulated"))?,
+    }
+    Ok(if usable { ExitCode::SUCCESS } else { ExitCode::from(FAILED) })
+}
+
+fn remedy(name: &str, error: &Error) -> Option<String> {
+    match (error.missing_package(), name, error) {
+        (Some(package), ..) => Some(package.command_line()),
+        (None, "Rust", _) => {
+            Some(concat!("rustup default ", env!("CARGO_PKG_RUST_VERSION")).into())
+        }
+        (None, _, Error::WrongLlvm { .. }) => Some(Package::command_line(&Llvm::package())),
+        _ => None,
+    }
+}
+
+fn row(state: &str, name: &str, detail: &str) -> Result<()> {
+    terminal::print(format!("{state:8} {name:13} {}", terminal::escape(detail)))
+}

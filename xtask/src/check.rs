@@ -1,0 +1,73 @@
+//! `cargo xtask test`: every check that a change must pass.
+
+use anyhow::{Result, bail};
+use clap::{Parser, ValueEnum};
+use toolchain::process::run;
+use toolchain::workspace::RUNTIME_CRATES;
+use toolchain::{Rust, Workspace};
+
+use crate::gcnrt::cargo;
+use crate::{bench, gpu_test};
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Step {
+    /// rustfmt, shellcheck, and clippy for the host and the device
+    Lint,
+    /// rustdoc, with warnings denied
+    Doc,
+    /// `cargo test` on the workspace
+    Unit,
+    /// `gpu-test --spread`
+    Conformance,
+    /// `bench --check`
+    Baseline,
+}
+
+/// Runs the steps, or all if none is named. One that fails does not stop the others.
+pub fn run_steps(workspace: &Workspace, steps: &[Step]) -> Result<()> {
+    let steps = if steps.is_empty() { Step::value_variants() } else { steps };
+    let (mut summary, mut failed) = (String::new(), false);
+    for step in steps {
+        let name = format!("{step:?}").to_lowercase();
+        eprintln!("== {name}");
+        let start = std::time::Instant::now();
+        let outcome = step.run(workspace).inspect_err(|error| eprintln!("error: {error:#}"));
+        let verdict = if outcome.is_ok() { "ok" } else { "FAILED" };
+        summary += &format!("{name:12} {verdict:6} {:4} s\n", start.elapsed().as_secs());
+        failed |= outcome.is_err();
+    }
+    print!("{summary}");
+    if failed {
+        bail!("some steps failed");
+    }
+    Ok(())
+}
+
+impl Step {
+    fn run(self, workspace: &Workspace) -> Result<()> {
+        let cargo = |subcommand| cargo(workspace, subcommand);
+        match self {
+            Self::Lint => {
+                run(cargo("fmt").args(["--all", "--check"]))?;
+                run(std::process::Command::new("shellcheck").arg(workspace.root.join(".ci/run")))?;
+                run(cargo("clippy").args(["--workspace", "--all-targets", "--", "-Dwarnings"]))?;
+                device_clippy(workspace)
+            }
+            Self::Doc => {
+                let mut doc = cargo("doc");
+                Ok(run(doc.args(["--workspace", "--no-deps"]).env("RUSTDOCFLAGS", "-Dwarnings"))?)
+            }
+            Self::Unit => Ok(run(cargo("test").args(["--workspace", "--no-fail-fast"]))?),
+            Self::Conformance => gpu_test::run(workspace, Parser::parse_from(["", "--spread"])),
+            Self::Baseline => bench::run(workspace, Parser::parse_from(["", "--check"])),
+        }
+    }
+}
+
+pub fn device_clippy(workspace: &Workspace) -> Result<()> {
+    let manifest = workspace.root.join("Cargo.toml");
+    let mut clippy =
+        Rust::find()?.device_cargo("clippy", &manifest, &workspace.device_target_dir())?;
+    clippy.args(RUNTIME_CRATES.map(|name| format!("--package={name}")));
+    Ok(run(clippy.args(["--", "-Dwarnings"]))?)
+}

@@ -1,0 +1,46 @@
+//! `cargo xtask dist`: an archive that needs neither the checkout nor cargo.
+
+use std::fs;
+use std::process::Command;
+
+use anyhow::Result;
+use toolchain::process::{output, run};
+use toolchain::{At, Workspace};
+
+use crate::gcnrt::{Gcnrt, target_dir};
+
+pub fn pack(workspace: &Workspace) -> Result<()> {
+    let gcnrt = Gcnrt::build(workspace, true)?;
+    let name = format!("gcnrt-{}-{}-linux", env!("CARGO_PKG_VERSION"), std::env::consts::ARCH);
+    let dir = target_dir(workspace).join("dist");
+    let prefix = dir.join(&name);
+    if prefix.exists() {
+        fs::remove_dir_all(&prefix).at(&prefix)?;
+    }
+    let place = |folder: &str| {
+        let folder = prefix.join(folder);
+        fs::create_dir_all(&folder).at(&folder).map(|()| folder)
+    };
+    let source = |path: &str| workspace.root.join(path);
+    for (file, folder) in [
+        (gcnrt.0.clone(), "bin"),
+        // Not in `lib` itself, where they could hide LLVM's runtime and ROCm's from other programs.
+        (workspace.runtime()?, "lib/gcnrt"),
+        (workspace.simulator()?, "lib/gcnrt/simulator"),
+        (source("cli/cmake/gcnrt-config.cmake"), "lib/cmake/gcnrt"),
+        (source("device-rtl/include/gcnrt.h"), "include"),
+        (source("LICENSE-APACHE"), "share/doc/gcnrt"),
+        (source("LICENSE-MIT"), "share/doc/gcnrt"),
+    ] {
+        fs::copy(&file, place(folder)?.join(file.file_name().unwrap_or_default())).at(&file)?;
+    }
+    let completions = place("share/bash-completion/completions")?.join("gcnrt");
+    fs::write(&completions, output(gcnrt.command("completions").arg("bash"))?).at(&completions)?;
+
+    let archive = dir.join(format!("{name}.tar.gz"));
+    let mut tar = Command::new("tar");
+    tar.args(["--create", "--gzip", "--sort=name", "--owner=0", "--group=0", "--file"]);
+    run(tar.arg(&archive).arg("--directory").arg(&dir).arg(name))?;
+    println!("{}", archive.display());
+    Ok(())
+}

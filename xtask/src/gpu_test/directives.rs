@@ -1,0 +1,139 @@
+//! The `@` lines in a test program's leading comment. `docs/testing.md` describes each.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use gcnrt_abi::processor::TargetId;
+
+/// How one variant of a program is built, run and judged.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Directives {
+    pub variant: Option<String>,
+    pub flags: Vec<String>,
+    pub env: Vec<(String, String)>,
+    pub run_options: Vec<String>,
+    pub args: Vec<String>,
+    pub targets: Vec<TargetId>,
+    pub levels: Vec<u8>,
+    pub exit: Exit,
+    pub stderr_has: Vec<String>,
+    pub stdout_has: Vec<String>,
+    pub stdout_lines: Vec<String>,
+    pub link_error: Option<String>,
+    pub timeout: Option<Duration>,
+    pub simulator_only: bool,
+    pub no_check: bool,
+}
+
+/// The exit status that a program must end with.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Exit {
+    #[default]
+    Success,
+    Code(u8),
+    NonZero,
+}
+
+/// The variants that a source file declares: at least one.
+pub fn parse(source: &str) -> Result<Vec<Directives>> {
+    let mut common = Directives::default();
+    let mut variants: Vec<Directives> = Vec::new();
+    for (index, line) in source.trim_start_matches('\u{feff}').lines().enumerate() {
+        let line = line.trim();
+        let comment = ["//", "!"].iter().find_map(|mark| line.strip_prefix(mark));
+        let Some(comment) = comment.or(line.is_empty().then_some("")) else { break };
+        let Some(directive) = comment.trim_start().strip_prefix('@') else { continue };
+        let (name, value) = directive.split_once(char::is_whitespace).unwrap_or((directive, ""));
+        let name = name.to_lowercase();
+        if name == "variant" {
+            let repeated = variants.iter().any(|other| other.variant.as_deref() == Some(value));
+            ensure!(!repeated, "line {}: the variant `{value}` is declared twice", index + 1);
+            variants.push(common.clone());
+        }
+        let current = variants.last_mut().unwrap_or(&mut common);
+        current.apply(&name, value).with_context(|| format!("line {}: @{name}", index + 1))?;
+    }
+    Ok(if variants.is_empty() { vec![common] } else { variants })
+}
+
+impl Directives {
+    fn apply(&mut self, name: &str, value: &str) -> Result<()> {
+        // Only a line of output can be empty, or begin with a space that matters.
+        if name == "stdout" {
+            self.stdout_lines.push(value.into());
+            return Ok(());
+        }
+        let value = value.trim();
+        ensure!(!value.is_empty(), "it needs a value");
+        let words = || shlex::split(value).context("a quote is not closed");
+        let list = || value.split([' ', '\t', ',']).filter(|item| !item.is_empty());
+        match name {
+            "variant" => self.variant = Some(value.into()),
+            "flags" => self.flags.extend(words()?),
+            "args" => self.args.extend(words()?),
+            "run" => {
+                self.run_options.extend(words()?);
+                self.simulator_only = true;
+            }
+            "env" => {
+                for word in words()? {
+                    let (name, value) = word.split_once('=').context("write NAME=VALUE")?;
+                    self.env.push((name.into(), value.into()));
+                }
+            }
+            "arch" => self.targets = list().map(str::parse).collect::<Result<_, _>>()?,
+            "opt" => self.levels = list().map(parse_level).collect::<Result<_>>()?,
+            "exit" if value == "nonzero" => self.exit = Exit::NonZero,
+            "exit" => self.exit = Exit::Code(value.parse()?),
+            "stderr" => self.stderr_has.push(value.into()),
+            "stdout-has" => self.stdout_has.push(value.into()),
+            "link-error" => self.link_error = Some(value.into()),
+            "timeout" => self.timeout = Some(parse_seconds(value)?),
+            "simulator-only" => self.simulator_only = true,
+            "no-check" => self.no_check = true,
+            _ => bail!("there is no such directive"),
+        }
+        Ok(())
+    }
+}
+
+/// An optimisation level, typed as `2`, `O2` or `-O2`.
+pub fn parse_level(text: &str) -> Result<u8> {
+    let level = text.trim().trim_start_matches(['-', 'O', 'o']).parse().ok();
+    level.filter(|level| *level <= 3).ok_or_else(|| anyhow!("`{text}` is not a level from 0 to 3"))
+}
+
+/// A time limit, typed as `30`, `0.5` or `30s`.
+pub fn parse_seconds(text: &str) -> Result<Duration> {
+    let seconds = text.trim().trim_end_matches('s').trim_end().parse().ok();
+    let limit = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    limit
+        .filter(|limit| !limit.is_zero())
+        .ok_or_else(|| anyhow!("`{text}` is not a time in seconds"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn variants_add_to_what_is_common() {
+        let source = "// A test.\r\n// @flags -DA='b c'\r\n\r\n// @variant one\r\n// @exit 3\r\n\
+                      // @variant two\r\n// @flags -g\r\nint x;\r\n// @flags -DLATE\r\n";
+        let [one, two] = &parse(source).unwrap()[..] else { panic!("expected two variants") };
+        assert_eq!((&one.flags[..], one.exit), (&["-DA=b c".to_owned()][..], Exit::Code(3)));
+        assert_eq!((two.flags.join(" "), two.exit), ("-DA=b c -g".into(), Exit::Success));
+    }
+
+    #[test]
+    fn a_mistake_names_its_line() {
+        for (source, message) in [
+            ("!\n! @flag -g", "line 2: @flag: there is no such directive"),
+            ("// @opt 7", "line 1: @opt: `7` is not a level from 0 to 3"),
+            ("// @env A", "line 1: @env: write NAME=VALUE"),
+            ("// @stderr", "line 1: @stderr: it needs a value"),
+        ] {
+            assert_eq!(format!("{:#}", parse(source).unwrap_err()), message);
+        }
+    }
+}

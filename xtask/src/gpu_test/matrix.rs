@@ -1,0 +1,142 @@
+//! The processors, optimisation levels and wave sizes at which each case runs.
+
+use std::fmt;
+
+use gcnrt_abi::processor::{PROCESSORS, TargetId, WaveSize};
+use toolchain::{cache, default_target};
+
+use super::directives::{Directives, parse_level};
+
+const INSTINCT: [&str; 3] = ["gfx90a", "gfx942", "gfx950"];
+const RADEON: [&str; 3] = ["gfx1030", "gfx1100", "gfx1200"];
+
+/// One way to build a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Config {
+    pub target: TargetId,
+    pub level: u8,
+    /// Whether to ask for 64 lanes from a processor that would use 32.
+    pub wave64: bool,
+}
+
+impl fmt::Display for Config {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} -O{}{}", self.target, self.level, if self.wave64 { " wave64" } else { "" })
+    }
+}
+
+#[derive(Clone, Default, clap::Args)]
+pub struct Matrix {
+    /// The processors [default: the GPU's, or else gfx90a]
+    #[arg(long, value_name = "GFX", value_delimiter = ',')]
+    pub arch: Vec<TargetId>,
+    /// The optimisation levels [default: 0,2]
+    #[arg(long, value_name = "LEVEL", value_delimiter = ',', value_parser = parse_level)]
+    opt: Vec<u8>,
+    /// Use 64 lanes in a wave on Radeon processors [default processor: gfx1100]
+    #[arg(long)]
+    wave64: bool,
+    /// Add a sample of the whole matrix, as `cargo xtask test` does
+    #[arg(long, conflicts_with_all = ["arch", "opt", "wave64", "all"])]
+    pub spread: bool,
+    /// Run the whole matrix: every simulated processor, level and wave size
+    #[arg(long, conflicts_with_all = ["arch", "opt", "wave64"])]
+    pub all: bool,
+}
+
+impl Matrix {
+    /// The configurations for the case called `name`.
+    pub fn configs(&self, name: &str, case: &Directives) -> Vec<Config> {
+        let fallback = [if self.wave64 { target(RADEON[1]) } else { default_target() }];
+        let targets = first_given([&self.arch, &case.targets, &fallback]);
+        let mut configs =
+            grid(targets, first_given([&self.opt, &case.levels, &[0, 2]]), self.wave64);
+        let allowed = |config: &Config| {
+            let fits = |only: &TargetId| config.target.processor == only.processor;
+            (case.targets.is_empty() || case.targets.iter().any(fits))
+                && (case.levels.is_empty() || case.levels.contains(&config.level))
+        };
+        if self.all {
+            configs.extend(whole());
+        } else if self.spread {
+            if name.starts_with("workloads/") {
+                configs.extend(grid(&INSTINCT.map(target), &[0, 2, 3], false));
+            }
+            // The choice looks random, but stays the same as other cases come and go.
+            let others =
+                main().into_iter().filter(|other| allowed(other) && !configs.contains(other));
+            configs.extend(others.min_by_key(|other| cache::digest((name, other.to_string()))));
+        }
+        let mut chosen = Vec::new();
+        for config in configs.into_iter().filter(allowed) {
+            if !chosen.contains(&config) {
+                chosen.push(config);
+            }
+        }
+        chosen
+    }
+}
+
+/// One processor of each kind that the simulator knows.
+fn main() -> Vec<Config> {
+    let older = ["gfx900", "gfx908", "gfx9-generic", "gfx11-generic"];
+    [
+        grid(&INSTINCT.map(target), &[0, 2, 3], false),
+        grid(&RADEON.map(target), &[0, 2], false),
+        grid(&RADEON.map(target), &[2], true),
+        grid(&older.map(target), &[2], false),
+    ]
+    .concat()
+}
+
+fn whole() -> Vec<Config> {
+    let simulated = PROCESSORS.iter().filter(|processor| processor.simulated);
+    [main(), grid(&simulated.map(TargetId::from).collect::<Vec<_>>(), &[2], false)].concat()
+}
+
+fn grid(targets: &[TargetId], levels: &[u8], wave64: bool) -> Vec<Config> {
+    let row = |&target: &TargetId| {
+        let wave64 = wave64 && target.processor.default_wave() == WaveSize::Wave32;
+        levels.iter().map(move |&level| Config { target, level, wave64 })
+    };
+    targets.iter().flat_map(row).collect()
+}
+
+fn first_given<T>(lists: [&[T]; 3]) -> &[T] {
+    lists.into_iter().find(|list| !list.is_empty()).unwrap_or_default()
+}
+
+fn target(name: &str) -> TargetId {
+    name.parse().expect("the matrix names processors from the table")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(matrix: Matrix, name: &str, case: &Directives) -> Vec<String> {
+        matrix.configs(name, case).iter().map(Config::to_string).collect()
+    }
+
+    #[test]
+    fn a_case_replaces_the_defaults_and_restricts_the_options() {
+        let case =
+            Directives { targets: vec![target("gfx950")], levels: vec![3], ..Default::default() };
+        assert_eq!(names(Matrix::default(), "a", &case), ["gfx950 -O3"]);
+        assert_eq!(names(Matrix { all: true, ..Default::default() }, "a", &case), ["gfx950 -O3"]);
+        let other = Matrix { arch: vec![target("gfx942")], ..Default::default() };
+        assert!(names(other, "a", &case).is_empty());
+    }
+
+    #[test]
+    fn the_spread_has_the_workloads_on_three_processors_at_three_levels() {
+        let spread = || Matrix { spread: true, ..Default::default() };
+        let configs = names(spread(), "workloads/dot.c", &Directives::default());
+        for processor in INSTINCT {
+            for level in [0, 2, 3] {
+                assert!(configs.contains(&format!("{processor} -O{level}")), "{configs:?}");
+            }
+        }
+        assert_eq!(names(spread(), "openmp/a.c", &Directives::default()).len(), 3);
+    }
+}

@@ -1,0 +1,211 @@
+//! `cargo xtask gpu-test`: the conformance suite, on a GPU or on the simulator.
+
+mod directives;
+mod matrix;
+mod programs;
+mod report;
+mod session;
+
+use std::fs;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant, SystemTime};
+
+use anyhow::{Context, Result, bail, ensure};
+use gcnrt_abi::processor::TargetId;
+use toolchain::process::output;
+use toolchain::workspace::runtime_override;
+use toolchain::{At, Llvm, Workspace, cache};
+
+use self::directives::{Directives, parse_seconds};
+use self::matrix::{Config, Matrix};
+use self::report::{Outcome, Problem, Stage};
+use self::session::Session;
+use crate::gcnrt::{Gcnrt, target_dir};
+use crate::{gpu, parallel};
+
+/// The folders of this repository's programs, each after the prefix of its cases' names.
+const SUITES: [(&str, &str); 2] = [("openmp", "tests/openmp"), ("workloads", "benches/workloads")];
+
+#[derive(clap::Parser)]
+pub struct Args {
+    /// Run only the cases whose names contain one of these
+    filters: Vec<String>,
+    /// Leave out the cases whose names contain this
+    #[arg(long, value_name = "TEXT")]
+    skip: Vec<String>,
+    #[command(flatten)]
+    matrix: Matrix,
+    /// Fail unless there is a GPU to run on
+    #[arg(long, conflicts_with_all = ["simulate", "check", "seeds", "spread", "all"])]
+    hardware: bool,
+    /// Simulate even if there is a GPU
+    #[arg(long)]
+    simulate: bool,
+    /// Simulate, and look for races and other faults that hardware may hide
+    #[arg(long)]
+    check: bool,
+    /// Simulate each case under the seeds from 1 to N
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    seeds: Option<u64>,
+    /// The time limit for each run
+    #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = parse_seconds)]
+    timeout: Duration,
+    /// Run the self-checking programs under this folder instead. Those that the compiler itself
+    /// cannot build are counted apart, and are no failure
+    #[arg(long)]
+    dir: Option<PathBuf>,
+    /// Leave out the programs that have no `target` directive
+    #[arg(long)]
+    target_only: bool,
+    /// Run only N of the selected cases, the same ones each time
+    #[arg(long, value_name = "N")]
+    sample: Option<usize>,
+    /// More compiler flags, split as a shell would
+    #[arg(long, allow_hyphen_values = true)]
+    flags: Vec<String>,
+    /// The number of cases to run at once
+    #[arg(short, long, value_name = "N", default_value_t = parallel::cores())]
+    jobs: NonZero<usize>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Print the selected cases instead of running them
+    #[arg(long)]
+    list: bool,
+}
+
+/// Something that can be built and run in any configuration.
+trait Case: Sync {
+    fn name(&self) -> &str;
+    fn directives(&self) -> &Directives;
+    /// Whether its compiler can be asked for 64 lanes.
+    fn has_wave64(&self) -> bool;
+    /// Builds it and runs it under each of the session's seeds. An error is the harness's own.
+    fn run(&self, session: &Session, config: Config) -> Result<Option<Problem>>;
+}
+
+pub fn run(workspace: &Workspace, mut args: Args) -> Result<()> {
+    let gpu = choose_gpu(&args)?;
+    if let Some(gpu) = gpu.filter(|_| args.matrix.arch.is_empty()) {
+        args.matrix.arch.push(gpu.processor.into());
+    }
+    let cases = select(workspace, &args, gpu.is_some())?;
+    let mut jobs = Vec::new();
+    for case in &cases {
+        let configs = args.matrix.configs(case.name(), case.directives()).into_iter();
+        jobs.extend(configs.filter(|c| !c.wave64 || case.has_wave64()).map(|c| (case, c)));
+    }
+    ensure!(!jobs.is_empty(), "no case is selected");
+    if args.list {
+        jobs.iter().for_each(|(case, config)| println!("{} [{config}]", case.name()));
+        return Ok(());
+    }
+    if let Some(path) = &args.junit {
+        // An unwritable file should not cost a whole run.
+        fs::write(path, "").at(path)?;
+    }
+
+    let session = start_session(workspace, &args, gpu)?;
+    let finished = AtomicUsize::new(0);
+    let outcomes = parallel::map(&jobs, args.jobs, |&(case, config)| {
+        let start = Instant::now();
+        let problem = case.run(&session, config)?;
+        let excluded =
+            args.dir.is_some() && problem.as_ref().is_some_and(|p| p.stage == Stage::Compile);
+        let outcome =
+            Outcome { name: case.name().into(), config, time: start.elapsed(), problem, excluded };
+        let position = finished.fetch_add(1, Ordering::Relaxed) + 1;
+        eprintln!("[{position}/{}] {}", jobs.len(), outcome.progress());
+        Ok(outcome)
+    });
+    let outcomes = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
+
+    let device = gpu.map_or("on the simulator".into(), |gpu| format!("on a {gpu} GPU"));
+    if let Some(path) = &args.junit {
+        fs::write(path, report::junit(&outcomes, &device)).at(path)?;
+    }
+    println!("{}", report::summary(&outcomes, &device));
+    ensure!(!outcomes.iter().any(Outcome::failed), "some cases failed");
+    ensure!(outcomes.iter().any(Outcome::passed), "no case could be built");
+    Ok(())
+}
+
+/// The GPU to run on, unless there is none or the options need the simulator.
+fn choose_gpu(args: &Args) -> Result<Option<TargetId>> {
+    let Matrix { arch, spread, all, .. } = &args.matrix;
+    if args.simulate || args.check || args.seeds.is_some() || *spread || *all {
+        return Ok(None);
+    }
+    let found = gpu::first().and_then(|gpu| match arch.iter().find(|arch| !gpu.runs(arch)) {
+        Some(other) => bail!("the GPU is a {gpu}, which cannot run code for {other}"),
+        None => Ok(gpu),
+    });
+    if args.hardware { found.map(Some).context("--hardware") } else { Ok(found.ok()) }
+}
+
+fn select(workspace: &Workspace, args: &Args, on_gpu: bool) -> Result<Vec<Box<dyn Case>>> {
+    let mut programs = Vec::new();
+    match &args.dir {
+        Some(dir) => {
+            ensure!(dir.is_dir(), "{} is not a folder", dir.display());
+            programs = programs::find(dir, "")?;
+        }
+        None => {
+            for (prefix, dir) in SUITES {
+                programs.extend(programs::find(&workspace.root.join(dir), prefix)?);
+            }
+        }
+    }
+    programs.retain(|program| !args.target_only || program.has_target_directive());
+    let mut cases: Vec<_> = programs.into_iter().map(|p| Box::new(p) as Box<dyn Case>).collect();
+
+    cases.retain(|case| {
+        let mentions = |texts: &[String]| texts.iter().any(|text| case.name().contains(text));
+        let Directives { simulator_only, no_check, .. } = *case.directives();
+        let unfit = on_gpu && simulator_only || args.check && no_check;
+        (args.filters.is_empty() || mentions(&args.filters)) && !mentions(&args.skip) && !unfit
+    });
+    if let Some(count) = args.sample {
+        cases.sort_by_cached_key(|case| cache::digest(case.name()));
+        cases.truncate(count);
+    }
+    Ok(cases)
+}
+
+fn start_session(workspace: &Workspace, args: &Args, gpu: Option<TargetId>) -> Result<Session> {
+    let gcnrt = Gcnrt::get(workspace)?;
+    let mut flags = Vec::new();
+    for line in &args.flags {
+        flags.extend(shlex::split(line).context("--flags: a quote is not closed")?);
+    }
+    let build_digest = match args.dir.is_none() && flags.is_empty() {
+        true => build_inputs_digest(workspace, &gcnrt)?,
+        // What other people's programs and flags include is unknown, so no build is reused.
+        false => cache::digest(SystemTime::now()),
+    };
+    Ok(Session {
+        gcnrt,
+        gpu,
+        check: args.check,
+        seeds: args.seeds.map_or(vec![None], |last| (1..=last).map(Some).collect()),
+        timeout: args.timeout,
+        flags,
+        build_digest,
+        work_dir: target_dir(workspace).join("gpu-test"),
+    })
+}
+
+/// A digest of all that goes into this repository's programs, besides each one's source.
+fn build_inputs_digest(workspace: &Workspace, gcnrt: &Gcnrt) -> Result<String> {
+    // The flags name the embedded runtime and header by their digests.
+    let mut inputs = vec![output(&mut gcnrt.command("flags"))?, Llvm::find()?.version().into()];
+    if let Some(runtime) = runtime_override()? {
+        inputs.push(cache::digest(fs::read(&runtime).at(&runtime)?));
+    }
+    for (_, dir) in SUITES {
+        inputs.push(programs::shared_files_digest(&workspace.root.join(dir))?);
+    }
+    Ok(cache::digest(inputs))
+}
