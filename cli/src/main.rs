@@ -7,6 +7,7 @@ mod doctor;
 mod embedded;
 mod failure;
 mod images;
+mod launch;
 mod run;
 mod terminal;
 
@@ -45,6 +46,10 @@ enum Command {
     #[command(after_help = "Examples:\n  gcnrt run ./heat heat.ppm\n  \
         gcnrt run --check --seed 7 --devices 2 ./heat")]
     Run(run::Args),
+    /// Load a code object and launch one of its kernels
+    #[command(after_help = "Example:\n  gcnrt launch kernels.hsaco scale --teams 4 --threads 256 \
+        f32:1.5 in:x.bin out:4K:y.bin")]
+    Launch(launch::Args),
     /// Show what was found, what is missing, and the command that gets it
     #[command(after_help = "Example:\n  gcnrt doctor")]
     Doctor,
@@ -65,6 +70,7 @@ fn main() -> ExitCode {
         Command::Flags(args) => compile::print_flags(args),
         Command::Build(args) => build::run(args),
         Command::Run(args) => run::run(args),
+        Command::Launch(args) => launch::run(args),
         Command::Doctor => doctor::run(),
         Command::Completions { shell } => print_completions(shell),
     };

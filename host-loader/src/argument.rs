@@ -24,7 +24,12 @@ enum Value<'a> {
 impl<'a> Argument<'a> {
     /// A number or a structure, passed by value. Its size is checked; a code object does not record its type.
     pub fn scalar<T: Pod>(value: T) -> Self {
-        Self(Value::Bytes(bytemuck::bytes_of(&value).into()))
+        Self::bytes(bytemuck::bytes_of(&value))
+    }
+
+    /// The bytes of a value whose type is known only at run time.
+    pub fn bytes(value: &[u8]) -> Self {
+        Self(Value::Bytes(value.into()))
     }
 
     /// A pointer to a buffer that the kernel may write.
@@ -49,7 +54,7 @@ impl<'a> Argument<'a> {
         }
     }
 
-    fn bytes(&self) -> Vec<u8> {
+    fn encode(&self) -> Vec<u8> {
         match &self.0 {
             Value::Bytes(bytes) => bytes.clone(),
             Value::Buffer(region) => region.address().to_le_bytes().into(),
@@ -143,7 +148,7 @@ pub(crate) fn pack(
         if matches!(argument.0, Value::Buffer(region) if !region.is_on(gpu)) {
             return Err(ArgumentError::ForeignBuffer { position });
         }
-        put(parameter, &argument.bytes())?;
+        put(parameter, &argument.encode())?;
     }
 
     // Before code object v5 this argument does not exist, and zeros are right for those that do.
