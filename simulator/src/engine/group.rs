@@ -5,6 +5,11 @@ use super::{Stopped, Tally};
 use crate::FaultKind;
 use crate::execute::{Executor, Space, Stop, Team, Wave};
 
+/// The instructions that the other waves of a group run, whatever the seed, while one waits for its first global
+/// load after a barrier. On hardware they leave the barrier side by side and the load takes hundreds of cycles, and
+/// code that works there relies on it: LLVM 19's dynamic loops do.
+const STALL: u64 = 256;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
     Ready,
@@ -29,6 +34,8 @@ pub(crate) struct Group {
     opened: u64,
     /// The member whose turn is next.
     next: usize,
+    /// How many members have yet to catch up with one that has stalled.
+    behind: usize,
 }
 
 impl Group {
@@ -39,7 +46,7 @@ impl Group {
             passed: 0,
             arrived: false,
         });
-        Self { team, members: members.collect(), opened: 0, next: 0 }
+        Self { team, members: members.collect(), opened: 0, next: 0, behind: 0 }
     }
 
     pub fn has_ended(&self) -> bool {
@@ -54,16 +61,20 @@ impl Group {
         tally: &mut Tally,
     ) -> Result<bool, Stopped> {
         let (mut share, mut ran, mut passed_over) = (schedule.group_share(), false, 0);
-        self.next += schedule.skip(self.members.len());
+        if self.behind == 0 {
+            self.next += schedule.skip(self.members.len());
+        }
         while share > 0 && passed_over < self.members.len() {
             let index = self.next % self.members.len();
             self.next = index + 1;
+            let least = if self.behind > 0 { STALL } else { 0 };
+            self.behind = self.behind.saturating_sub(1);
             if !self.can_run(index, executor) {
                 passed_over += 1;
                 continue;
             }
             (ran, passed_over) = (true, 0);
-            let turn = schedule.wave_share();
+            let turn = schedule.wave_share().max(least);
             share = share.saturating_sub(turn);
             self.run_wave(index, turn, executor, tally)?;
         }
@@ -95,6 +106,7 @@ impl Group {
         executor: &mut Executor,
         tally: &mut Tally,
     ) -> Result<(), Stopped> {
+        let others = self.members.len() - 1;
         let member = &mut self.members[index];
         let stop = executor.run(&mut self.team, &mut member.wave, budget);
         let stop = stop.map_err(|failure| {
@@ -106,6 +118,7 @@ impl Group {
         member.state = State::Ready;
         match stop {
             Stop::Yielded => {}
+            Stop::Stalled => self.behind = others,
             Stop::Parked => member.state = State::Parked,
             Stop::Barrier { arrive, wait } => {
                 member.arrived |= arrive;

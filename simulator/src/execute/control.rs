@@ -38,6 +38,7 @@ pub(super) fn execute(team: &Team, wave: &mut Wave, op: &Control) -> Outcome<Opt
         Control::End => return Ok(Some(Stop::Ended)),
         Control::Barrier { arrive, wait } => {
             wave.poll.acted();
+            wave.in_step = true;
             return Ok(Some(Stop::Barrier { arrive, wait }));
         }
         Control::Sleep => {

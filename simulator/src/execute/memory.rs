@@ -178,6 +178,8 @@ impl Executor<'_> {
                 }
             }
         }
+        wave.in_step &=
+            op.first.action.access() == Access::Write || parts[Space::Global as usize].1 == 0;
         Ok(())
     }
 

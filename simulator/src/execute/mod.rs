@@ -23,6 +23,8 @@ use crate::{Config, FaultKind};
 pub(crate) enum Stop {
     /// It can go on at any time.
     Yielded,
+    /// Likewise, but it has read global memory for the first time since a barrier.
+    Stalled,
     Barrier {
         arrive: bool,
         wait: bool,
@@ -76,6 +78,7 @@ impl<'a> Executor<'a> {
     /// Runs whole blocks until at least `budget` instructions have run. After a failure, the wave's `pc` is the
     /// instruction that failed.
     pub fn run(&mut self, team: &mut Team, wave: &mut Wave, budget: u64) -> Outcome<Stop> {
+        let in_step = wave.in_step;
         let limit = wave.counts.instructions + budget;
         let mut block = self.code.block(wave.pc).ok_or(FaultKind::WildJump(wave.pc))?;
         loop {
@@ -105,6 +108,9 @@ impl<'a> Executor<'a> {
             };
             if target < end && wave.only_waits() {
                 return Ok(Stop::Parked);
+            }
+            if wave.in_step != in_step {
+                return Ok(Stop::Stalled);
             }
             if wave.counts.instructions >= limit {
                 return Ok(Stop::Yielded);

@@ -136,6 +136,8 @@ pub(crate) struct Wave {
     pub poll: Poll,
     /// It has stored to global memory since it last waited for its stores.
     pub stores_in_flight: bool,
+    /// Its vector loads have not reached global memory since its latest barrier, or since its start.
+    pub in_step: bool,
 }
 
 impl Wave {
@@ -150,6 +152,7 @@ impl Wave {
             peak_stack_bytes: 0,
             poll,
             stores_in_flight: false,
+            in_step: true,
         }
     }
 }
