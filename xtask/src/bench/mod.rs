@@ -117,7 +117,7 @@ impl Bench<'_> {
 
     fn print_kernel_times(&self, gpu: TargetId) -> Result<()> {
         let (ours, peer) = (self.ours(gpu), self.peer(gpu)?);
-        println!("\nKernel times on the {gpu} GPU, launch included, gcnrt / LLVM 19.");
+        println!("\nKernel times on the {gpu} GPU, with the copy back, gcnrt / LLVM 19.");
         for workload in &self.workloads {
             let time =
                 |builder: &Builder| timing::kernel_time(builder, &builder.compile(workload)?);

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 use serde::Deserialize;
 use toolchain::process::run;
 use toolchain::{At, Llvm};
@@ -41,7 +41,8 @@ pub fn print_simulator_speed(
     Ok(())
 }
 
-/// The seconds that a program's kernels take on the GPU, launch included, by libomptarget's profile.
+/// The seconds from a workload's launch on the GPU until its results are back, by libomptarget's
+/// profile. That has no event for the end of the kernel alone.
 pub fn kernel_time(builder: &Builder, program: &Path) -> Result<f64> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
@@ -51,21 +52,24 @@ pub fn kernel_time(builder: &Builder, program: &Path) -> Result<f64> {
     #[derive(Deserialize)]
     struct Event {
         name: String,
-        #[serde(default, rename = "dur")]
-        microseconds: f64,
+        /// Its start, in microseconds.
+        ts: f64,
+        #[serde(default)]
+        dur: f64,
     }
     let path = program.with_extension("trace");
     let mut command = builder.gcnrt.command("run");
     command.arg("--hardware").arg(program);
     command.env("LIBOMPTARGET_PROFILE", &path).env("LIBOMPTARGET_PROFILE_GRANULARITY", "0");
-    // Otherwise the event would end when the kernel is queued.
-    command.env("OMPX_FORCE_SYNC_REGIONS", "1");
     least(|| {
         expect_ok(&mut command)?;
-        let Trace { mut trace_events } = serde_json::from_slice(&fs::read(&path).at(&path)?)?;
-        trace_events.retain(|event| event.name == "Kernel Target");
-        ensure!(!trace_events.is_empty(), "{} records no kernel", path.display());
-        Ok(trace_events.iter().map(|event| event.microseconds).sum::<f64>() / 1e6)
+        let Trace { trace_events } = serde_json::from_slice(&fs::read(&path).at(&path)?)?;
+        let event = |name| {
+            let found = trace_events.iter().find(|event| event.name == name);
+            found.with_context(|| format!("{} has no `{name}`", path.display()))
+        };
+        let (launch, region) = (event("Kernel Target")?, event("Runtime: target exe")?);
+        Ok((region.ts + region.dur - launch.ts) / 1e6)
     })
 }
 
