@@ -13,6 +13,13 @@
 @__omp_rtl_assume_no_thread_state = weak hidden addrspace(1) constant i32 0
 @__omp_rtl_assume_no_nested_parallelism = weak hidden addrspace(1) constant i32 0
 
+; --- arch/mod.rs ---
+
+define void @gcnrt.trap_in_passing() alwaysinline {
+  call void asm sideeffect "s_trap 2", ""() nounwind memory(inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm"
+  ret void
+}
+
 ; --- arch/grid.rs ---
 
 define i32 @gcnrt.implicit_u32(i64 %offset) alwaysinline {
@@ -58,6 +65,11 @@ define void @gcnrt.acquire.device() alwaysinline {
 
 define void @gcnrt.flush.device() alwaysinline {
   fence syncscope("agent") seq_cst
+  ret void
+}
+
+define void @gcnrt.aligned_barrier() alwaysinline {
+  call void @llvm.amdgcn.s.barrier() "llvm.assume"="ompx_aligned_barrier"
   ret void
 }
 

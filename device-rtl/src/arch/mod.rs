@@ -21,3 +21,10 @@ pub mod wave;
 pub fn trap() -> ! {
     core::intrinsics::abort()
 }
+
+unsafe extern "C" {
+    /// A [`trap`] that the compiler takes to return. Inside loops that is much cheaper than one
+    /// more way out of each of them, for which every trip would have to keep a mask of lanes.
+    #[link_name = "gcnrt.trap_in_passing"]
+    pub safe fn trap_in_passing();
+}

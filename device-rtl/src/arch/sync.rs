@@ -8,6 +8,8 @@ use core::arch::amdgpu;
 unsafe extern "C" {
     #[link_name = "gcnrt.fence.wave"]
     safe fn fence_wave();
+    #[link_name = "gcnrt.aligned_barrier"]
+    safe fn bare_aligned_barrier();
     /// Makes earlier accesses visible to a thread of this block that acquires after a later store.
     #[link_name = "gcnrt.release.block"]
     pub safe fn release_block();
@@ -46,10 +48,11 @@ pub fn block_barrier() {
 /// A [`block_barrier`] that all the block's threads reach at this very call.
 ///
 /// Told so, the optimiser forwards values across it, and deletes it when it orders nothing.
-#[inline(never)]
-#[unsafe(link_section = "llvm:\"llvm.assume\"=\"ompx_aligned_barrier\"")]
+#[inline(always)]
 pub fn aligned_barrier() {
-    block_barrier();
+    release_block();
+    bare_aligned_barrier();
+    acquire_block();
 }
 
 /// Lets other waves run for about 64 cycles; for use in a polling loop.

@@ -1,0 +1,32 @@
+//! `critical` regions.
+//!
+//! **Contract.** clang wraps the region in a loop over the block's threads and lets one of them in
+//! per trip, so only one lane of a wave is ever here, and it is free to wait for other waves. The
+//! lock is a zeroed global for each name, so it excludes the threads of other teams as well.
+
+use crate::arch::{self, sync, wave};
+use crate::debug;
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+/// Waits until the region is free, and takes it.
+#[inline(always)]
+pub fn enter(lock: &AtomicU32) {
+    let lanes = wave::active();
+    // Looking first keeps waiting waves from fighting over the word's cache line.
+    while lock.load(Relaxed) != 0 || lock.swap(1, Relaxed) != 0 {
+        // flang has no such loop. Its lanes would wait for each other for ever, so stop instead.
+        if lanes & (lanes - 1) != 0 {
+            debug::check(|| false, "several lanes of a wave entered a critical region together");
+            arch::trap_in_passing();
+        }
+        sync::pause();
+    }
+    sync::acquire_device();
+}
+
+/// Frees the region.
+#[inline(always)]
+pub fn leave(lock: &AtomicU32) {
+    sync::release_device();
+    lock.store(0, Relaxed);
+}

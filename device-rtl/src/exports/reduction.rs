@@ -1,0 +1,51 @@
+//! Reductions. The `nvptx` in the names is history: every GPU uses them.
+
+use super::Location;
+use crate::reduction::{self, Buffer, CombineLanes, GatherWaves, List, Transfer};
+use core::ffi::c_void;
+use core::ptr;
+
+export!(
+    fn __kmpc_nvptx_parallel_reduce_nowait_v2(
+        _: Location,
+        _bytes: u64,
+        list: List,
+        combine: CombineLanes,
+        gather: GatherWaves,
+    ) -> i32 {
+        // SAFETY: the compiler made the functions for the list.
+        unsafe { reduction::over_threads(list, combine, gather) }.into()
+    }
+
+    fn __kmpc_nvptx_teams_reduce_nowait_v2(
+        _: Location,
+        _fixed_buffer: *mut c_void,
+        slots: u32,
+        _bytes: u64,
+        list: List,
+        combine: CombineLanes,
+        _: GatherWaves,
+        store: Transfer,
+        add_to_slot: Transfer,
+        load: Transfer,
+        add_to_list: Transfer,
+    ) -> i32 {
+        let buffer = Buffer { slots, store, add_to_slot, load, add_to_list };
+        // SAFETY: the compiler made the functions for the list, and a kernel has one `teams`.
+        unsafe { reduction::over_teams(list, combine, buffer) }.into()
+    }
+
+    /// Compilers only pass the result on to the function above, which finds the buffer itself.
+    fn __kmpc_reduction_get_fixed_buffer() -> *mut c_void {
+        ptr::null_mut()
+    }
+
+    fn __kmpc_shuffle_int32(value: u32, distance: i16, _wave_size: i16) -> u32 {
+        reduction::fetch(value, distance)
+    }
+
+    fn __kmpc_shuffle_int64(value: u64, distance: i16, _wave_size: i16) -> u64 {
+        let half = |shift: u32| u64::from(reduction::fetch((value >> shift) as u32, distance));
+        half(32) << 32 | half(0)
+    }
+);

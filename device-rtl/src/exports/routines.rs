@@ -1,0 +1,209 @@
+//! The `omp_*` routines that ask about the team and the device, or set control variables.
+
+use super::Location;
+use crate::arch::{grid, sync, wave};
+use crate::config;
+use crate::libc::{self, Part};
+use crate::state::team::{self, Context, Team};
+use crate::state::{icv, launch};
+use core::ffi::{CStr, c_char};
+use core::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
+const MONOTONIC: u32 = 1 << 31;
+const SCHEDULE_AUTO: u32 = 4;
+
+/// The device's own two variables. Teams are made by the host, so nothing else reads them.
+static MAX_TEAMS: AtomicI32 = AtomicI32::new(0);
+static TEAMS_THREAD_LIMIT: AtomicI32 = AtomicI32::new(0);
+
+export!(
+    fn omp_get_thread_num() -> u32 {
+        Context::UNKNOWN.team().thread
+    }
+
+    fn omp_get_num_threads() -> u32 {
+        Context::UNKNOWN.team().size
+    }
+
+    fn omp_get_thread_limit() -> u32 {
+        launch::thread_limit()
+    }
+
+    fn omp_get_team_num() -> u32 {
+        grid::block()
+    }
+
+    fn omp_get_num_teams() -> u32 {
+        grid::blocks()
+    }
+
+    fn omp_get_level() -> u32 {
+        team::level()
+    }
+
+    fn omp_get_active_level() -> u32 {
+        (team::outer_size() > 1).into()
+    }
+
+    fn omp_in_parallel() -> u32 {
+        (team::outer_size() > 1).into()
+    }
+
+    fn omp_get_ancestor_thread_num(level: i32) -> i32 {
+        Team::at_level(level).map_or(-1, |team| team.thread as i32)
+    }
+
+    fn omp_get_team_size(level: i32) -> i32 {
+        Team::at_level(level).map_or(-1, |team| team.size as i32)
+    }
+
+    fn omp_set_num_threads(threads: i32) {
+        icv::update(|icvs| icvs.set_threads(threads.clamp(1, grid::MAX_THREADS as i32) as u32));
+    }
+
+    fn omp_get_max_threads() -> u32 {
+        match icv::get().threads() {
+            0 => launch::thread_limit(),
+            threads => threads,
+        }
+    }
+
+    /// Kinds that OpenMP does not define are ignored.
+    fn omp_set_schedule(kind: u32, chunk: i32) {
+        if let plain @ 1..=SCHEDULE_AUTO = kind & !MONOTONIC {
+            icv::update(|icvs| {
+                icvs.set_schedule(plain - 1);
+                icvs.set_monotonic(kind & MONOTONIC != 0);
+                icvs.set_chunk(if plain == SCHEDULE_AUTO { 0 } else { chunk.max(0) as u32 });
+            });
+        }
+    }
+
+    fn omp_get_schedule(kind: &mut u32, chunk: &mut u32) {
+        let icvs = icv::get();
+        *kind = (icvs.schedule() + 1) | if icvs.monotonic() { MONOTONIC } else { 0 };
+        *chunk = icvs.chunk();
+    }
+
+    fn omp_get_supported_active_levels() -> i32 {
+        1
+    }
+
+    fn omp_set_max_active_levels(levels: i32) {
+        if levels >= 0 {
+            icv::update(|icvs| icvs.set_serial(levels == 0));
+        }
+    }
+
+    fn omp_get_max_active_levels() -> i32 {
+        (!icv::get().serial()).into()
+    }
+
+    /// On means as many active levels as are supported, and off means at most one.
+    fn omp_set_nested(on: i32) {
+        if on != 0 {
+            icv::update(|icvs| icvs.set_serial(false));
+        }
+    }
+
+    fn omp_get_nested() -> i32 {
+        0
+    }
+
+    /// OpenMP lets a runtime that never adjusts its teams ignore this.
+    fn omp_set_dynamic(_on: i32) {}
+
+    fn omp_get_dynamic() -> i32 {
+        0
+    }
+
+    fn omp_get_cancellation() -> i32 {
+        0
+    }
+
+    fn omp_in_final() -> i32 {
+        icv::get().is_final().into()
+    }
+
+    fn omp_in_explicit_task() -> i32 {
+        icv::get().explicit().into()
+    }
+
+    fn omp_get_max_task_priority() -> i32 {
+        0
+    }
+
+    fn omp_set_num_teams(teams: i32) {
+        MAX_TEAMS.store(teams.max(0), Relaxed);
+    }
+
+    fn omp_get_max_teams() -> i32 {
+        MAX_TEAMS.load(Relaxed)
+    }
+
+    fn omp_set_teams_thread_limit(threads: i32) {
+        TEAMS_THREAD_LIMIT.store(threads.max(0), Relaxed);
+    }
+
+    fn omp_get_teams_thread_limit() -> i32 {
+        TEAMS_THREAD_LIMIT.load(Relaxed)
+    }
+
+    fn omp_is_initial_device() -> i32 {
+        0
+    }
+
+    fn omp_get_num_devices() -> u32 {
+        config::device_count()
+    }
+
+    fn omp_get_initial_device() -> u32 {
+        config::device_count()
+    }
+
+    fn omp_get_device_num() -> u32 {
+        config::device_number()
+    }
+
+    fn omp_set_default_device(device: i32) {
+        let offset = device.wrapping_sub(config::device_number() as i32);
+        icv::update(|icvs| icvs.set_device(offset as i8));
+    }
+
+    fn omp_get_default_device() -> i32 {
+        config::device_number() as i32 + i32::from(icv::get().device())
+    }
+
+    fn omp_get_num_procs() -> u32 {
+        (config::hardware_parallelism() as u32 * wave::size()).max(1)
+    }
+
+    fn omp_get_wtick() -> f64 {
+        1.0 / config::clock_frequency() as f64
+    }
+
+    fn omp_get_wtime() -> f64 {
+        sync::steady_clock() as f64 / config::clock_frequency() as f64
+    }
+
+    /// Turns the host's address of a `declare target indirect` function into the device's. Any
+    /// other address is returned as it is.
+    fn __llvm_omp_indirect_call_lookup(function: *const u8) -> *const u8 {
+        let table = config::indirect_calls();
+        let found = table.binary_search_by_key(&(function.addr() as u64), |entry| entry.host);
+        let entry = found.ok().and_then(|index| table.get(index));
+        entry.map_or(function, |entry| core::ptr::with_exposed_provenance(entry.device as usize))
+    }
+
+    /// `#pragma omp error at(execution)`
+    fn __kmpc_error(_: Location, severity: i32, message: *const c_char) {
+        const WARNING: i32 = 1;
+        let message = if message.is_null() { c"an error directive".as_ptr() } else { message };
+        // SAFETY: the compiler passes a C string, or null if there is no `message` clause.
+        let text = Part::Bytes(unsafe { CStr::from_ptr(message) }.to_bytes());
+        if severity != WARNING {
+            libc::fatal(&[Part::Text("error: "), text]);
+        }
+        libc::report(&[Part::Text("gcnrt: warning: "), text, Part::Text("\n")]);
+    }
+);

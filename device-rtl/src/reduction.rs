@@ -1,0 +1,202 @@
+//! Reductions, within a team and across teams.
+//!
+//! **Contract.** Each thread has a private copy of each reduction variable, and a list of pointers
+//! to them. Only the compiler knows their types, so it passes functions that move and combine
+//! whole lists. We combine the copies into one thread's and return true to that thread alone,
+//! which then adds its copy to the original variable.
+//!
+//! The order of combining is fixed by the numbers of threads and teams, so floating-point results
+//! repeat from run to run, as long as there are no more teams than the buffer has slots.
+
+use crate::arch::{grid, sync, wave};
+use crate::debug;
+use crate::state::launch::{self, Mode};
+use crate::state::team::Context;
+use core::ffi::c_void;
+use core::ptr;
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use gcnrt_abi::environment::LaunchEnvironment;
+
+/// A thread's list of pointers to its private copies.
+pub type List = *mut c_void;
+
+/// Fetches the copies of the lane `distance` above, through [`fetch`], and may combine them with
+/// the caller's own: always under [`EVERY_LANE`], and under [`EVEN_LANES`] if `lane` is even.
+pub type CombineLanes = unsafe extern "C" fn(List, lane: i16, distance: i16, variant: i16);
+const EVERY_LANE: i16 = 0;
+const EVEN_LANES: i16 = 2;
+
+/// Moves the copies of lane 0 of wave *n* to thread *n*. It has team barriers in it.
+pub type GatherWaves = unsafe extern "C" fn(List, waves: u32);
+
+/// Copies or combines between a list and a slot of the launch's buffer.
+pub type Transfer = unsafe extern "C" fn(buffer: *mut c_void, slot: u32, List);
+
+/// The compiler's functions for the launch's buffer.
+pub struct Buffer {
+    /// How many teams' results it holds.
+    pub slots: u32,
+    /// `slot = list`
+    pub store: Transfer,
+    /// `slot += list`
+    pub add_to_slot: Transfer,
+    /// `list = slot`
+    pub load: Transfer,
+    /// `list += slot`
+    pub add_to_list: Transfer,
+}
+
+/// The `value` of the lane `distance` above, for [`combine_lanes`] only.
+///
+/// It is right in each lane that the tree goes on with: those at a multiple of twice the distance.
+#[inline(always)]
+pub fn fetch(value: u32, distance: i16) -> u32 {
+    match distance {
+        1 => wave::above_in_row::<1>(value),
+        2 => wave::above_in_row::<2>(value),
+        4 => wave::above_in_row::<4>(value),
+        8 => wave::above_in_row::<8>(value),
+        16 => wave::shuffle_in_half(value, wave::lane() + 16),
+        _ => wave::read(value, 32),
+    }
+}
+
+/// Combines the lists of the wave's first `lanes` lanes into lane 0's: neighbours first, then
+/// pairs of those, and so on. `FULL` says that every lane has a partner at every step.
+///
+/// # Safety
+///
+/// `combine` must be the compiler's function for `list`.
+#[inline(always)]
+unsafe fn combine_lanes<const FULL: bool>(list: List, combine: CombineLanes, lanes: u32) {
+    let variant = if FULL { EVERY_LANE } else { EVEN_LANES };
+    let lane = grid::thread() % wave::size();
+    macro_rules! steps {
+        ($($distance:literal)+) => {$(
+            if $distance >= lanes || $distance >= wave::size() {
+                return;
+            }
+            let lacks_partner = !FULL && lane + $distance >= lanes;
+            // SAFETY: passed on from the caller.
+            unsafe { combine(list, lacks_partner.into(), $distance, variant) };
+        )+};
+    }
+    // Written out, so that each distance is a constant and `fetch` becomes one instruction.
+    steps!(1 2 4 8 16 32);
+}
+
+/// Reduces over the threads of the team, all of which call this.
+///
+/// # Safety
+///
+/// The functions must be the compiler's for `list`.
+#[inline(always)]
+pub unsafe fn over_threads(list: List, combine: CombineLanes, gather: GatherWaves) -> bool {
+    let team = Context::UNKNOWN.team();
+    if team.size == 1 {
+        return true;
+    }
+    let lanes = wave::active().count_ones();
+    let waves = wave::count(team.size);
+    // SAFETY: passed on from the caller.
+    unsafe {
+        if lanes == wave::size() {
+            combine_lanes::<true>(list, combine, lanes);
+        } else {
+            combine_lanes::<false>(list, combine, lanes);
+        }
+        if waves > 1 {
+            gather(list, waves);
+            if wave::first(team.thread) == 0 {
+                combine_lanes::<false>(list, combine, waves);
+            }
+        }
+    }
+    team.thread == 0
+}
+
+/// Reduces over the teams of the launch. Each team's result is in its initial thread's list.
+///
+/// Each team leaves its result in a slot of the buffer and counts itself done. The team that
+/// finishes last combines the slots, so none waits for a team that may not have started.
+///
+/// # Safety
+///
+/// The functions must be the compiler's for `list`, and a kernel may call this only once.
+#[inline(always)]
+pub unsafe fn over_teams(list: List, combine: CombineLanes, buffer: Buffer) -> bool {
+    let (mode, teams) = (Mode::current(), grid::blocks());
+    if wave::first(grid::thread()) != mode.initial_thread() {
+        return false;
+    }
+    let is_initial = wave::is_first();
+    if teams == 1 {
+        return is_initial;
+    }
+    let environment = launch::environment();
+    debug::check(
+        || environment.addr() as u64 != LaunchEnvironment::ABSENT,
+        "the kernel reduces across teams, but was launched without a reduction buffer",
+    );
+    // SAFETY: the host made the environment for this launch, and the functions are for `list`.
+    unsafe {
+        let slots = ptr::with_exposed_provenance_mut((*environment).reduction_buffer as usize);
+        let counters = &*(&raw const (*environment).reduction_counters).cast::<[AtomicU32; 2]>();
+        let done = if is_initial { deposit(list, &buffer, slots, counters) } else { 0 };
+        if wave::first(done) != teams {
+            return false;
+        }
+        // Pairs with each team's release in `deposit`.
+        sync::acquire_device();
+
+        // The other lanes can help if their lists are their own. With a sequential part, the
+        // variables may be ones that the whole team shares.
+        let filled = teams.min(buffer.slots);
+        let helpers = if mode.has_sequential_part() { 1 } else { wave::active().count_ones() };
+        let (lane, lanes) = (grid::thread() % wave::size(), helpers.min(filled));
+        if lane < lanes {
+            (buffer.load)(slots, lane, list);
+            let mut slot = lane + lanes;
+            while slot < filled {
+                (buffer.add_to_list)(slots, slot, list);
+                slot += lanes;
+            }
+            combine_lanes::<false>(list, combine, lanes);
+        }
+    }
+    is_initial
+}
+
+/// Leaves this team's result in the buffer. Returns how many teams have, this one included.
+///
+/// # Safety
+///
+/// `slots` must be the launch's buffer, and the functions the compiler's for `list`.
+#[inline(always)]
+unsafe fn deposit(
+    list: List,
+    buffer: &Buffer,
+    slots: *mut c_void,
+    [arrived, done]: &[AtomicU32; 2],
+) -> u32 {
+    // With too few slots, teams use them in rounds, and a round waits for the one before. Rounds
+    // are formed in order of arrival, so that the wait is only ever for teams that are running.
+    let crowded = grid::blocks() > buffer.slots;
+    let place = if crowded { arrived.fetch_add(1, Relaxed) } else { grid::block() };
+    let slot = place % buffer.slots.max(1);
+    // SAFETY: the slot is in the buffer, and this team's alone until it counts itself done.
+    unsafe {
+        if place == slot {
+            (buffer.store)(slots, slot, list);
+        } else {
+            while done.load(Relaxed) < place - slot {
+                sync::pause();
+            }
+            // Pairs with the release of the team that had this slot before.
+            sync::acquire_device();
+            (buffer.add_to_slot)(slots, slot, list);
+        }
+    }
+    sync::release_device();
+    done.fetch_add(1, Relaxed) + 1
+}

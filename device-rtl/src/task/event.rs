@@ -1,0 +1,72 @@
+//! The events of `detach` clauses.
+//!
+//! **Contract.** A detached task's body runs at once like any other, but the task is not complete
+//! until some thread of the team calls [`fulfil`]. Whatever may depend on a task calls [`wait`].
+//!
+//! We count the team's open events, and do not track which task depends on which. Nor can a task
+//! be put off. So a thread must not be due to fulfil an event itself when it, or a lane of its
+//! wave, has to wait; if it is, the kernel stops with a message after [`PATIENCE_SECONDS`].
+
+use crate::arch::{grid, lds, sync};
+use crate::{config, debug};
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+lds::variables! {
+    /// The team's events that have not been fulfilled.
+    open_events: AtomicU32;
+}
+
+/// How long a wait for an event may last.
+pub const PATIENCE_SECONDS: u64 = 5;
+
+/// An `omp_event_handle_t`, which names the team.
+#[repr(transparent)]
+#[derive(PartialEq, Eq)]
+pub struct Event(usize);
+
+/// The handle of every event of this team.
+pub fn handle() -> Event {
+    Event(grid::block() as usize + 1)
+}
+
+/// Called by the initial thread as the kernel starts.
+#[inline(always)]
+pub fn start() {
+    open_events().store(0, Relaxed);
+}
+
+/// Opens the event of a detached task that is about to run.
+pub fn open() {
+    open_events().fetch_add(1, Relaxed);
+}
+
+/// Completes the task of `event`.
+pub fn fulfil(event: Event) {
+    sync::release_block();
+    if event != handle() || open_events().fetch_sub(1, Relaxed) == 0 {
+        debug::fail("omp_fulfill_event was given an event that is not open in this team");
+    }
+}
+
+/// Waits until the team has no open event.
+#[inline(always)]
+pub fn wait() {
+    if open_events().load(Relaxed) != 0 {
+        wait_for_other_waves();
+    }
+    sync::acquire_block();
+}
+
+#[cold]
+fn wait_for_other_waves() {
+    let deadline = sync::steady_clock() + PATIENCE_SECONDS * config::clock_frequency();
+    while open_events().load(Relaxed) != 0 {
+        if sync::steady_clock() > deadline {
+            debug::fail(
+                "a detached task's event is still open; tasks are not deferred on the device, so \
+                 fulfil it before the next taskwait, end of a taskgroup or task with dependences",
+            );
+        }
+        sync::pause();
+    }
+}

@@ -1,0 +1,105 @@
+//! Worksharing: dividing loops among teams and threads, and `single`.
+//!
+//! **Contract.** Every thread of the team makes the same calls in the same order, with the same
+//! bounds. The compiler adds the barrier at the end of a construct itself.
+
+pub mod copyprivate;
+pub mod dispatch;
+pub mod doacross;
+pub mod schedule;
+pub mod static_loop;
+
+use crate::arch::{grid, wave};
+use crate::state::team::Context;
+
+/// The integer types that a compiler may count iterations in.
+pub trait Counter: Copy + Ord {
+    /// The largest value.
+    const LIMIT: u64;
+    /// The values in `self..=last`. The compiler picks a type in which that number fits.
+    fn count_through(self, last: Self) -> u64;
+    /// Adds `offset`, wrapping.
+    fn plus(self, offset: u64) -> Self;
+    /// The low bits of `value`.
+    fn truncate(value: u64) -> Self;
+    /// The bits, as an unsigned number.
+    fn widen(self) -> u64;
+}
+
+macro_rules! counters {
+    ($($type:ty, $unsigned:ty;)+) => {$(
+        impl Counter for $type {
+            const LIMIT: u64 = Self::MAX as u64;
+            fn count_through(self, last: Self) -> u64 {
+                if last < self { 0 } else { last.wrapping_sub(self).wrapping_add(1).widen() }
+            }
+            fn plus(self, offset: u64) -> Self {
+                self.wrapping_add(Self::truncate(offset))
+            }
+            fn truncate(value: u64) -> Self {
+                value as Self
+            }
+            fn widen(self) -> u64 {
+                (self as $unsigned).into()
+            }
+        }
+    )+};
+}
+counters! { i32, u32; u32, u32; i64, u64; u64, u64; }
+
+/// The compiler's variables for one loop. Each thread has its own.
+///
+/// They start out as the whole loop, with a stride of 1 and `is_last` clear.
+pub struct Variables<'a, C> {
+    /// Set in the thread that runs the final iteration.
+    pub is_last: &'a mut i32,
+    /// The first iteration of the chunk.
+    pub lower: &'a mut C,
+    /// The last iteration of the chunk.
+    pub upper: &'a mut C,
+    /// The distance to the next chunk.
+    pub stride: &'a mut C,
+}
+
+impl<C: Counter> Variables<'_, C> {
+    /// Sets the chunk to `piece` of a loop that starts at `first`.
+    #[inline(always)]
+    fn set_chunk(&mut self, first: C, piece: core::ops::Range<u64>) {
+        *self.lower = first.plus(piece.start);
+        *self.upper = first.plus(piece.end.wrapping_sub(1));
+    }
+}
+
+/// Those that a loop is divided among, and which of them the caller is.
+#[derive(Clone, Copy)]
+pub struct Sharers {
+    /// The caller's number, unless it takes no part.
+    pub index: Option<u32>,
+    /// How many take part.
+    pub count: u32,
+    /// The longest chunk that clang asks for when the program names none.
+    pub usual_chunk: u64,
+}
+
+impl Sharers {
+    /// The teams of the launch, for `distribute`.
+    #[inline(always)]
+    pub fn teams() -> Self {
+        Self {
+            index: Some(grid::block()),
+            count: grid::blocks(),
+            usual_chunk: grid::MAX_THREADS as u64,
+        }
+    }
+
+    /// The threads of the team; in a [`doacross`] loop, only the first of each wave.
+    #[inline(always)]
+    pub fn threads(context: Context) -> Self {
+        let team = context.team();
+        if team.size > 1 && doacross::is_running() {
+            let index = (team.thread % wave::size() == 0).then_some(team.thread / wave::size());
+            return Self { index, count: wave::count(team.size), usual_chunk: 1 };
+        }
+        Self { index: Some(team.thread), count: team.size, usual_chunk: 1 }
+    }
+}

@@ -1,0 +1,71 @@
+//! The number by which a compiler names a loop's schedule.
+
+use crate::state::icv;
+
+/// The kinds of schedule, in the order of `omp_sched_t`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// Chunks go round the threads in order.
+    Static,
+    /// Chunks go to whichever thread asks.
+    Dynamic,
+    /// The same, with chunks that shrink.
+    Guided,
+}
+
+/// A `schedule` or `dist_schedule` clause.
+#[derive(Clone, Copy)]
+pub struct Schedule {
+    /// How chunks are given out.
+    pub kind: Kind,
+    /// The chunk size, if there is one.
+    pub chunk: Option<u64>,
+    /// Whether the loop has an `ordered` clause.
+    pub ordered: bool,
+}
+
+/// The bits that hold the kind. Of those above, the `monotonic` modifiers change nothing, since
+/// every thread gets its chunks in rising order anyway.
+const KIND: i32 = 0x1f;
+const ORDERED: i32 = 0x40;
+
+const STATIC: i32 = 2;
+const DYNAMIC: i32 = 3;
+const GUIDED: i32 = 4;
+const RUNTIME: i32 = 5;
+const AUTO: i32 = 6;
+const GUIDED_SIMD: i32 = 14;
+const RUNTIME_SIMD: i32 = 15;
+const DISTRIBUTE: i32 = 28;
+
+/// `auto`: neighbouring lanes take neighbouring iterations, so that their accesses coalesce.
+const COALESCED: (Kind, Option<u64>) = (Kind::Static, Some(1));
+
+/// The chunk size of a schedule that is known to be static.
+#[inline(always)]
+pub fn static_chunk(code: i32, chunk: i64) -> Option<u64> {
+    (!matches!(code & KIND, STATIC | DISTRIBUTE)).then_some(chunk.max(1) as u64)
+}
+
+impl Schedule {
+    /// Decodes a compiler's `code` and chunk size.
+    #[inline(always)]
+    pub fn decode(code: i32, chunk: i64) -> Self {
+        let chunk = static_chunk(code, chunk);
+        let (kind, chunk) = match code & KIND {
+            DYNAMIC => (Kind::Dynamic, chunk),
+            GUIDED | GUIDED_SIMD => (Kind::Guided, chunk),
+            RUNTIME | RUNTIME_SIMD => from_icv(),
+            AUTO => COALESCED,
+            _ => (Kind::Static, chunk),
+        };
+        Self { kind, chunk, ordered: code & ORDERED != 0 }
+    }
+}
+
+fn from_icv() -> (Kind, Option<u64>) {
+    let icvs = icv::get();
+    let chunk = Some(icvs.chunk().into()).filter(|&chunk| chunk != 0);
+    let kinds = [Kind::Static, Kind::Dynamic, Kind::Guided];
+    kinds.get(icvs.schedule() as usize).map_or(COALESCED, |&kind| (kind, chunk))
+}
