@@ -4,10 +4,12 @@
 
 pub mod format;
 #[cfg(target_arch = "amdgpu")]
+pub mod once;
+#[cfg(target_arch = "amdgpu")]
 mod report;
 #[cfg(target_arch = "amdgpu")]
 pub mod stdio;
 pub mod string;
 
 #[cfg(target_arch = "amdgpu")]
-pub use report::{Part, abort, fatal, report};
+pub use report::{Part, fatal, report};

@@ -51,13 +51,6 @@ pub fn fatal(parts: &[Part]) -> ! {
     arch::trap()
 }
 
-/// Stops the kernel. The host then aborts, so what it has buffered is written out first.
-#[cold]
-pub fn abort() -> ! {
-    hostcall::flush();
-    arch::trap()
-}
-
 #[inline(never)]
 #[unsafe(link_section = "llvm:noinline cold minsize")]
 fn write(before: &[u8], parts: &[Part], after: &[u8]) {

@@ -23,20 +23,21 @@ pub fn write(stream: Stream, text: &[u8], end: &[u8]) -> bool {
 #[inline(never)]
 #[unsafe(link_section = "llvm:noinline cold")]
 pub unsafe fn print(stream: Stream, template: *const u8, arguments: Arguments) -> Option<usize> {
-    let mut buffer = [MaybeUninit::uninit(); WINDOW_BYTES];
-    let format_from = |buffer: &mut [MaybeUninit<u8>], offset| {
-        let mut window = Window::new(buffer, offset);
-        // SAFETY: the caller vouches for both.
-        unsafe { format(&mut window, template, arguments) };
+    let mut buffer = MaybeUninit::<[u8; WINDOW_BYTES]>::uninit();
+    let buffer = buffer.as_mut_ptr().cast::<u8>();
+    // SAFETY: the window is on our buffer, and the caller vouches for the rest.
+    let format_from = |offset| unsafe {
+        let mut window = Window::new(buffer, WINDOW_BYTES, offset);
+        format(&mut window, template, arguments);
         window.written()
     };
-    let len = format_from(&mut buffer, 0);
+    let len = format_from(0);
     let bytes = (0..len).map(|position| {
         if position != 0 && position % WINDOW_BYTES == 0 {
-            format_from(&mut buffer, position);
+            format_from(position);
         }
-        // SAFETY: the window has just been filled up to `len`, or to its end.
-        unsafe { buffer[position % WINDOW_BYTES].assume_init() }
+        // SAFETY: the window has been filled up to `len`, or to its end.
+        unsafe { buffer.add(position % WINDOW_BYTES).read() }
     });
     hostcall::write(stream, len, bytes).then_some(len)
 }
@@ -45,18 +46,20 @@ pub unsafe fn print(stream: Stream, template: *const u8, arguments: Arguments) -
 ///
 /// # Safety
 ///
-/// As for [`print`].
+/// As for [`print`], and `buffer` must have room for the text or for `size` bytes.
 pub unsafe fn store(
-    buffer: &mut [MaybeUninit<u8>],
+    buffer: *mut u8,
+    size: usize,
     template: *const u8,
     arguments: Arguments,
 ) -> usize {
-    let mut window = Window::new(buffer, 0);
-    // SAFETY: the caller vouches for both.
-    unsafe { format(&mut window, template, arguments) };
-    let len = window.written();
-    if let Some(end) = buffer.get_mut(len.min(buffer.len().saturating_sub(1))) {
-        end.write(0);
+    // SAFETY: the caller vouches for the room, the template and the arguments.
+    unsafe {
+        let mut window = Window::new(buffer, size.saturating_sub(1), 0);
+        format(&mut window, template, arguments);
+        if size != 0 {
+            buffer.add(window.written().min(size - 1)).write(0);
+        }
+        window.written()
     }
-    len
 }

@@ -8,6 +8,8 @@
 //!
 //! The first two are small, and go to the heap for what does not fit. None is ever overrun.
 
+#[cfg(target_arch = "amdgpu")]
+pub mod allocators;
 pub mod heap;
 #[cfg(target_arch = "amdgpu")]
 pub mod shared;

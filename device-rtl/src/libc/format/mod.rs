@@ -7,6 +7,8 @@
 mod decimal;
 mod directive;
 mod float;
+#[cfg(test)]
+mod tests;
 mod window;
 
 use core::{ptr, slice};

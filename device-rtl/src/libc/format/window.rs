@@ -1,20 +1,24 @@
 //! A view of part of a text that is being written.
 
-use core::mem::MaybeUninit;
-
 use super::pop_digit;
 
 /// Keeps the bytes of a text from some offset on, as many as fit in a buffer, and counts them all.
-pub struct Window<'a> {
-    buffer: &'a mut [MaybeUninit<u8>],
+pub struct Window {
+    buffer: *mut u8,
+    capacity: usize,
     offset: usize,
     len: usize,
 }
 
-impl<'a> Window<'a> {
+impl Window {
     /// Starts an empty text, whose byte at `offset` will go to the start of `buffer`.
-    pub fn new(buffer: &'a mut [MaybeUninit<u8>], offset: usize) -> Self {
-        Self { buffer, offset, len: 0 }
+    ///
+    /// # Safety
+    ///
+    /// While the window is used, `buffer` must be writable for `capacity` bytes or to the text's end.
+    /// That is all that `sprintf` knows, so it cannot be a slice.
+    pub unsafe fn new(buffer: *mut u8, capacity: usize, offset: usize) -> Self {
+        Self { buffer, capacity, offset, len: 0 }
     }
 
     /// The length of the whole text so far.
@@ -51,15 +55,18 @@ impl<'a> Window<'a> {
     /// Adds `count` bytes, and spends no time on those that are out of view.
     fn append(&mut self, count: usize, byte_at: impl Fn(usize) -> u8) {
         let end = self.len + count;
-        for position in self.len.max(self.offset)..end.min(self.offset + self.buffer.len()) {
+        for position in self.len.max(self.offset)..end.min(self.offset + self.capacity) {
             self.set(position, byte_at(position - self.len));
         }
         self.len = end;
     }
 
     fn set(&mut self, position: usize, byte: u8) {
-        if let Some(slot) = self.buffer.get_mut(position.wrapping_sub(self.offset)) {
-            slot.write(byte);
+        if let Some(index) =
+            position.checked_sub(self.offset).filter(|&index| index < self.capacity)
+        {
+            // SAFETY: the byte is part of the text, and within the capacity.
+            unsafe { self.buffer.add(index).write(byte) };
         }
     }
 }

@@ -1,16 +1,15 @@
 //! The image's one heap: the allocator, on waves, over a static arena and the host's memory.
 
 use super::allocator::Allocator;
-use super::block::{Header, Misuse};
+use super::block::{ALIGN, Header, Misuse};
 use super::class::Class;
 use super::platform::{Atomics, Source, Threads};
 use crate::arch::{grid, memory, sync, wave};
 use crate::libc::{self, Part};
 use crate::wave_lock::WaveLock;
-use crate::{config, hostcall};
+use crate::{debug, hostcall};
 use core::ptr::{self, NonNull};
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use gcnrt_abi::environment::debug;
 
 const ARENA_BYTES: usize = 8 << 20;
 
@@ -28,12 +27,14 @@ pub fn allocate(size: usize, align: usize) -> *mut u8 {
     HEAP.allocate(size, align).map_or(ptr::null_mut(), NonNull::as_ptr)
 }
 
-/// As [`allocate`], with every byte zero.
-pub fn allocate_zeroed(size: usize, align: usize) -> *mut u8 {
-    let block = allocate(size, align);
+/// An array of zeros in the block that `allocate` gives for its size; or null.
+pub fn zeroed(count: usize, size: usize, allocate: impl FnOnce(usize) -> *mut u8) -> *mut u8 {
+    // A size that overflows is one that no allocator can give.
+    let bytes = count.saturating_mul(size);
+    let block = allocate(bytes);
     if !block.is_null() {
         // SAFETY: the block has that size.
-        unsafe { block.write_bytes(0, size) };
+        unsafe { block.write_bytes(0, bytes) };
     }
     block
 }
@@ -47,7 +48,7 @@ pub unsafe fn free(block: *mut u8) {
     let Some(block) = NonNull::new(block) else { return };
     // SAFETY: the block is from this heap, and the caller is done with it.
     unsafe {
-        if config::debug_kind() & debug::ASSERTIONS != 0
+        if debug::assertions()
             && let Err(misuse) = Header::of(block).mark_freed()
         {
             report(misuse, block);
@@ -60,15 +61,15 @@ pub unsafe fn free(block: *mut u8) {
 ///
 /// # Safety
 ///
-/// `block` must be null, or from this heap and aligned to `align`. Only the result may be used after.
-pub unsafe fn reallocate(block: *mut u8, size: usize, align: usize) -> *mut u8 {
-    let Some(old) = NonNull::new(block) else { return allocate(size, align) };
+/// `block` must be null or from this heap, and only the result may be used afterwards.
+pub unsafe fn reallocate(block: *mut u8, size: usize) -> *mut u8 {
+    let Some(old) = NonNull::new(block) else { return allocate(size, ALIGN) };
     // SAFETY: the block is from this heap.
     let capacity = unsafe { Header::of(old) }.capacity();
     if (capacity / 2..=capacity).contains(&size) {
         return block;
     }
-    let moved = allocate(size, align);
+    let moved = allocate(size, ALIGN);
     if moved.is_null() {
         // Shrinking need not fail.
         return if size <= capacity { block } else { moved };

@@ -25,7 +25,9 @@ mod platform;
 mod regions;
 mod slab;
 mod slots;
+#[cfg(test)]
+mod tests;
 
 pub use block::ALIGN;
 #[cfg(target_arch = "amdgpu")]
-pub use gpu::{allocate, allocate_zeroed, free, reallocate};
+pub use gpu::{allocate, free, reallocate, zeroed};
