@@ -27,7 +27,7 @@ pub fn cmake_dir() -> Result<PathBuf> {
 
 /// The compilers, with the runtime and its header.
 pub fn driver() -> Result<Driver> {
-    let header = b"";
+    let header = include_bytes!("../../device-rtl/include/gcnrt.h");
     Ok(Driver {
         llvm: Llvm::find()?,
         runtime_dir: folder(runtime()?),
