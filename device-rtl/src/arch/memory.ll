@@ -51,6 +51,20 @@ define void @gcnrt.with_stack_block(i32 %bytes, ptr %body, ptr %context) noinlin
   ret void
 }
 
+; These two only call on, but their attributes say that they allocate and free. So once inlining has shown that nothing
+; reads a block, the optimiser deletes the pair, as it would a malloc and its free.
+define noalias align 16 ptr @gcnrt.as_allocation(i64 %size, ptr %allocate)
+    noinline allockind("alloc,uninitialized") allocsize(0) "alloc-family"="gcnrt" {
+  %block = call ptr %allocate(i64 %size)
+  ret ptr %block
+}
+
+define void @gcnrt.as_deallocation(ptr allocptr captures(none) %block, i64 %size, ptr %free)
+    noinline allockind("free") "alloc-family"="gcnrt" {
+  call void %free(ptr %block, i64 %size)
+  ret void
+}
+
 @gcnrt.shared_state = internal addrspace(3) global [2 x i16] undef, align 4
 define ptr @gcnrt.lds.shared_state() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.shared_state to ptr) }
 

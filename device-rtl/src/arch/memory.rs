@@ -26,6 +26,12 @@ unsafe extern "C" {
     /// A wave has one stack pointer, so it moves by the most that any active lane asks for.
     #[link_name = "gcnrt.with_stack_block"]
     pub fn with_stack_block(bytes: u32, body: Borrower, context: *mut c_void);
+    /// Calls `allocate`, and lets the optimiser treat the result as it does `malloc`'s.
+    #[link_name = "gcnrt.as_allocation"]
+    pub safe fn as_allocation(size: usize, allocate: extern "C" fn(usize) -> *mut u8) -> *mut u8;
+    /// Calls `free` on a block from [`as_allocation`], unless the optimiser has deleted both calls.
+    #[link_name = "gcnrt.as_deallocation"]
+    pub fn as_deallocation(block: *mut u8, size: usize, free: unsafe extern "C" fn(*mut u8, usize));
     /// The most bytes that the heap may hold.
     #[link_name = "__gcnrt_heap_limit"]
     pub safe static HEAP_LIMIT: usize;

@@ -136,5 +136,9 @@ fn allocate_variable(size: usize, align: usize, allocator: Handle) -> *mut u8 {
 /// `traits` must point to `count` of them, if that is positive.
 unsafe fn new_allocator(count: i32, traits: *const Trait) -> Allocator {
     // SAFETY: the caller vouches for the length.
-    Allocator::new(if count > 0 { unsafe { slice::from_raw_parts(traits, count as usize) } } else { &[] })
+    Allocator::new(if count > 0 {
+        unsafe { slice::from_raw_parts(traits, count as usize) }
+    } else {
+        &[]
+    })
 }

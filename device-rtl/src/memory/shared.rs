@@ -9,7 +9,7 @@
 //! bookkeeping for each thread. The other threads' variables go to the heap.
 
 use super::heap::{self, ALIGN};
-use crate::arch::{grid, lds};
+use crate::arch::{grid, lds, memory};
 use crate::libc::{self, Part};
 use core::cell::{Cell, UnsafeCell};
 
@@ -38,7 +38,12 @@ pub fn reset() {
 }
 
 /// Memory that the whole team can reach, aligned to 16 bytes. If there is none, the kernel stops.
+#[inline(always)]
 pub fn allocate(size: usize) -> *mut u8 {
+    memory::as_allocation(size, push)
+}
+
+extern "C" fn push(size: usize) -> *mut u8 {
     // A constructor is a launch of one thread, in which nothing has called `reset`.
     let may_be_constructor = grid::threads() == 1 && grid::blocks() == 1;
     if !may_be_constructor && u32::from(shared_state().owner.get()) == grid::thread() {
@@ -60,7 +65,13 @@ pub fn allocate(size: usize) -> *mut u8 {
 /// # Safety
 ///
 /// `block` must be what [`allocate`] gave for `size`, and nothing may use it afterwards.
+#[inline(always)]
 pub unsafe fn free(block: *mut u8, size: usize) {
+    // SAFETY: the caller vouches for the block.
+    unsafe { memory::as_deallocation(block, size, pop) }
+}
+
+unsafe extern "C" fn pop(block: *mut u8, size: usize) {
     if block.addr().wrapping_sub(shared_space().get().addr()) < SPACE_BYTES {
         shared_state().top.update(|top| top - size.next_multiple_of(ALIGN) as u16);
     } else {

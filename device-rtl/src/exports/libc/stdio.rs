@@ -29,7 +29,9 @@ impl File {
         match self.0.addr() {
             1 => Stream::Output,
             2 => Stream::Error,
-            _ => libc::fatal(&[Part::Text("device code can write only to its own stdout and stderr")]),
+            _ => libc::fatal(&[Part::Text(
+                "device code can write only to its own stdout and stderr",
+            )]),
         }
     }
 }

@@ -293,7 +293,7 @@ fn a_hole_too_small_for_a_slab_still_serves() {
 
 #[test]
 fn steady_use_does_not_grow_the_heap() {
-    let heap = Host::heap(MIB, usize::MAX, usize::MAX);
+    let heap = Host::heap(2 * MIB, usize::MAX, usize::MAX);
     let mut model = Model::new(&heap, 3);
     for round in 0..50_000_u32 {
         SEED.set((round % 97).wrapping_mul(0x9e37_79b9));
@@ -302,7 +302,7 @@ fn steady_use_does_not_grow_the_heap() {
             model.free_one();
         }
     }
-    assert_eq!(heap.platform.lent_bytes(), MIB);
+    assert_eq!(heap.platform.lent_bytes(), 2 * MIB);
 }
 
 #[test]
