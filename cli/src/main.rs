@@ -7,8 +7,10 @@ mod doctor;
 mod embedded;
 mod failure;
 mod images;
+mod inspect;
 mod launch;
 mod run;
+mod targets;
 mod terminal;
 
 use std::process::ExitCode;
@@ -53,6 +55,12 @@ enum Command {
     /// Show what was found, what is missing, and the command that gets it
     #[command(after_help = "Example:\n  gcnrt doctor")]
     Doctor,
+    /// Show the kernels in a binary, what they take, and what would stop them
+    #[command(after_help = "Example:\n  gcnrt inspect ./heat --arch gfx942 --max-vgprs 128")]
+    Inspect(inspect::Args),
+    /// Print the processors and their limits, in bytes
+    #[command(after_help = "Example:\n  gcnrt targets gfx950")]
+    Targets(targets::Args),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(gcnrt completions bash)")]
     Completions {
@@ -72,6 +80,8 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(args),
         Command::Launch(args) => launch::run(args),
         Command::Doctor => doctor::run(),
+        Command::Inspect(args) => inspect::run(args),
+        Command::Targets(args) => targets::run(args),
         Command::Completions { shell } => print_completions(shell),
     };
     outcome.unwrap_or_else(|failure| failure.report())

@@ -52,5 +52,5 @@ pub use container::{Image, code_objects, for_each_image};
 pub use elf::{Binding, Symbol, Visibility};
 pub use error::{Error, ErrorKind, Position};
 pub use hsa::{Argument, CodeObject, ExecutionMode, Kernel, KernelKind, Metadata};
-pub use names::demangle;
+pub use names::{demangle, demangle_all};
 pub use resources::Resources;

@@ -3,6 +3,8 @@
 //! Counts have no limits of their own. A table must fit in the file, and the pieces of a container
 //! may not add up to more than the container, so time and memory grow only with these sizes.
 
+use std::time::Duration;
+
 /// The bytes that one compressed bundle expands to.
 pub const BUNDLE_BYTES: u64 = 4 << 30;
 
@@ -28,3 +30,8 @@ pub const MEMBER_NAME_BYTES: u64 = 4096;
 
 /// The bytes in a name, before or after demangling, past which it is left as it is.
 pub const DEMANGLED_BYTES: usize = 64 << 10;
+
+/// The time for demangling names of so many bytes, after which the rest are left as they are.
+pub const fn demangling_time(name_bytes: usize) -> Duration {
+    Duration::from_micros(2_000_000 + 5 * name_bytes as u64)
+}

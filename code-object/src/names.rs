@@ -1,8 +1,15 @@
 //! Symbol names as their authors wrote them.
 
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::{self, Write};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Instant;
 
-use crate::limits::DEMANGLED_BYTES;
+use crate::limits::{DEMANGLED_BYTES, demangling_time};
+
+/// Unoptimised, the C++ parser overflows a default stack before it reaches its own depth limit.
+const PARSER_STACK_BYTES: usize = 64 << 20;
 
 /// The source name of a C++ or Rust symbol or of an OpenMP target region; `None` for other names.
 ///
@@ -17,6 +24,33 @@ use crate::limits::DEMANGLED_BYTES;
 /// assert_eq!(demangle("saxpy"), None);
 /// ```
 pub fn demangle(name: &str) -> Option<String> {
+    demangle_all([name]).remove(name)
+}
+
+/// The source names of those symbols that have one.
+///
+/// The C++ parser backtracks, takes exponential time on some names that no compiler writes, and
+/// cannot be stopped. So it runs on a thread that is left behind after [`demangling_time`], until
+/// the process ends, and the names that it has not reached stay as they are.
+pub fn demangle_all<'a>(names: impl IntoIterator<Item = &'a str>) -> HashMap<String, String> {
+    let names: BTreeSet<_> =
+        names.into_iter().filter(|name| name.starts_with('_')).map(String::from).collect();
+    if names.is_empty() {
+        return HashMap::new();
+    }
+    let deadline = Instant::now() + demangling_time(names.iter().map(String::len).sum());
+    let (sender, results) = mpsc::channel();
+    // Without a thread the sender is dropped, and there are no results.
+    let _ = thread::Builder::new().stack_size(PARSER_STACK_BYTES).spawn(move || {
+        let mut found =
+            names.into_iter().filter_map(|name| source_name(&name).map(|text| (name, text)));
+        found.try_for_each(|pair| sender.send(pair))
+    });
+    let next = || results.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok();
+    std::iter::from_fn(next).collect()
+}
+
+fn source_name(name: &str) -> Option<String> {
     let Some(region) = name.strip_prefix("__omp_offloading_") else { return function(name) };
     // What follows is the source file's device and inode, the function, and the line.
     let (parent, line) = region.splitn(3, '_').nth(2)?.rsplit_once("_l")?;

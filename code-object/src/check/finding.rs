@@ -5,7 +5,6 @@ use std::fmt;
 use gcnrt_abi::environment::DeviceEnvironment;
 use gcnrt_abi::processor::{Processor, TargetId, WaveSize};
 
-use crate::demangle;
 use crate::pal::{Mapping, StageKind};
 
 /// A [`Problem`] or a [`Remark`] with what it is about. It displays as one sentence, which holds
@@ -20,13 +19,12 @@ pub struct Finding<T> {
 
 impl<T: fmt::Display> fmt::Display for Finding<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let readable = |name: &String| demangle(name).unwrap_or_else(|| name.clone());
         match &self.subject {
             Subject::Image => f.write_str("the image"),
             Subject::Environment(name) => write!(f, "`{name}`"),
-            Subject::Kernel(name) => write!(f, "kernel `{}`", readable(name)),
+            Subject::Kernel(name) => write!(f, "kernel `{name}`"),
             Subject::Stage(stage) => write!(f, "stage {}", stage.name()),
-            Subject::Function(name) => write!(f, "function `{}`", readable(name)),
+            Subject::Function(name) => write!(f, "function `{name}`"),
         }?;
         write!(f, " {}", self.what)
     }
@@ -39,11 +37,11 @@ pub enum Subject {
     Image,
     /// The device environment, by its symbol.
     Environment(String),
-    /// A kernel, by its symbol.
+    /// A kernel, by its demangled name.
     Kernel(String),
     /// A hardware stage.
     Stage(StageKind),
-    /// A shader function, by its symbol.
+    /// A shader function, by its demangled name.
     Function(String),
 }
 

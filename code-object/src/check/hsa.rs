@@ -19,7 +19,7 @@ impl Checker<'_> {
             self.environment(symbol);
         }
         for kernel in &object.kernels {
-            self.subject = Subject::Kernel(kernel.name.clone());
+            self.subject = Subject::Kernel(self.readable(&kernel.name));
             match &kernel.metadata {
                 Some(metadata) => self.agreement(kernel, metadata, object.target.processor),
                 None => self.remark(Remark::NoMetadata),

@@ -4,14 +4,14 @@ mod finding;
 mod hsa;
 mod pal;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use gcnrt_abi::processor::{Processor, TargetId};
 
 pub use finding::{Finding, Problem, Remark, Resource, Rule, Subject};
 
 use crate::span::Span;
-use crate::{Binary, Error, ErrorKind, Position, Resources, for_each_image};
+use crate::{Binary, Error, ErrorKind, Position, Resources, demangle_all, for_each_image};
 
 /// What to check beyond an image's own processor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,12 +28,14 @@ pub struct Criteria {
 }
 
 /// What [`inspect`] found in a file.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Report {
     /// The images that could be read, in the file's order.
     pub images: Vec<Checked>,
     /// Why the others could not. There is at least one error if there is no image.
     pub errors: Vec<Error>,
+    /// The source names of the kernels, stages and functions that have one, by symbol.
+    pub demangled: HashMap<String, String>,
 }
 
 /// An image with the results of its checks.
@@ -55,15 +57,17 @@ pub struct Checked {
 
 /// Reads and checks every image of a file. One that cannot be read does not hide the others.
 pub fn inspect(file: &[u8], criteria: &Criteria) -> Report {
-    let Report { mut images, mut errors } = Report::default();
+    let (mut images, mut errors) = (Vec::new(), Vec::new());
     let search = for_each_image(file, |image| {
         match image.parse() {
-            Ok(binary) => {
-                let Checker { problems, remarks, .. } = Checker::run(&binary, criteria);
-                let (position, size) = (image.position(), image.bytes().len());
-                let member = image.member().map(str::to_owned);
-                images.push(Checked { position, size, member, binary, problems, remarks });
-            }
+            Ok(binary) => images.push(Checked {
+                position: image.position(),
+                size: image.bytes().len(),
+                member: image.member().map(str::to_owned),
+                binary,
+                problems: Vec::new(),
+                remarks: Vec::new(),
+            }),
             Err(error) => errors.push(error),
         }
         Ok(())
@@ -80,7 +84,23 @@ pub fn inspect(file: &[u8], criteria: &Criteria) -> Report {
             images.iter().filter(|i| runs(i)).map(|i| i.member.clone()).collect();
         images.retain(|image| runs(image) || !served.contains(&image.member));
     }
-    Report { images, errors }
+    let demangled = demangle_all(images.iter().flat_map(|image| code_names(&image.binary)));
+    for Checked { binary, problems, remarks, .. } in &mut images {
+        Checker { criteria, demangled: &demangled, subject: Subject::Image, problems, remarks }
+            .binary(binary);
+    }
+    Report { images, errors, demangled }
+}
+
+fn code_names(binary: &Binary) -> Vec<&str> {
+    match binary {
+        Binary::Hsa(object) => object.kernels.iter().map(|kernel| &*kernel.name).collect(),
+        Binary::Pal(object) => {
+            let functions = object.functions.iter().map(|function| &*function.name);
+            object.stages.iter().map(|stage| &*stage.name).chain(functions).collect()
+        }
+        Binary::Bitcode(_) => Vec::new(),
+    }
 }
 
 impl Criteria {
@@ -92,32 +112,35 @@ impl Criteria {
 
 struct Checker<'a> {
     criteria: &'a Criteria,
+    demangled: &'a HashMap<String, String>,
     /// What the next findings are about.
     subject: Subject,
-    problems: Vec<Finding<Problem>>,
-    remarks: Vec<Finding<Remark>>,
+    problems: &'a mut Vec<Finding<Problem>>,
+    remarks: &'a mut Vec<Finding<Remark>>,
 }
 
-impl<'a> Checker<'a> {
-    fn run(binary: &Binary, criteria: &'a Criteria) -> Self {
-        let subject = Subject::Image;
-        let mut checker = Self { criteria, subject, problems: Vec::new(), remarks: Vec::new() };
+impl Checker<'_> {
+    fn binary(&mut self, binary: &Binary) {
+        let criteria = self.criteria;
         if let Some((device, built_for)) = criteria.device.zip(binary.target())
             && !device.runs(&built_for)
         {
-            checker.problem(Problem::OtherTarget { built_for, device });
+            self.problem(Problem::OtherTarget { built_for, device });
         }
         match binary {
-            Binary::Hsa(object) => checker.code_object(object),
-            Binary::Pal(object) => checker.pal_object(object),
+            Binary::Hsa(object) => self.code_object(object),
+            Binary::Pal(object) => self.pal_object(object),
             Binary::Bitcode(_) => {
                 match criteria.max_vgprs.or(criteria.max_lds_bytes).or(criteria.max_stack_bytes) {
-                    Some(_) => checker.problem(Problem::BudgetForBitcode),
-                    None => checker.remark(Remark::Bitcode),
+                    Some(_) => self.problem(Problem::BudgetForBitcode),
+                    None => self.remark(Remark::Bitcode),
                 }
             }
         }
-        checker
+    }
+
+    fn readable(&self, name: &str) -> String {
+        self.demangled.get(name).map_or(name, String::as_str).to_owned()
     }
 
     fn problem(&mut self, what: Problem) {

@@ -30,7 +30,7 @@ impl Checker<'_> {
             in_earlier_stages.extend(stage.user_data.iter().map(|data| data.mapping));
         }
         for function in &object.functions {
-            self.subject = Subject::Function(function.name.clone());
+            self.subject = Subject::Function(self.readable(&function.name));
             self.resources(&function.resources, processor);
         }
     }

@@ -2,8 +2,8 @@
 
 use std::hint::black_box;
 
+use code_object::Binary;
 use code_object::check::{Criteria, Report, inspect};
-use code_object::{Binary, demangle};
 
 pub fn exercise(file: &[u8]) -> Report {
     let report = inspect(file, &Criteria { max_stack_bytes: Some(64), ..Criteria::default() });
@@ -14,16 +14,15 @@ pub fn exercise(file: &[u8]) -> Report {
         image.remarks.iter().for_each(|remark| drop(black_box(remark.to_string())));
         let launches: Vec<_> = match &image.binary {
             Binary::Hsa(object) => (object.kernels.iter())
-                .map(|kernel| (&kernel.name, kernel.resources, kernel.max_workgroup_size()))
+                .map(|kernel| (kernel.resources, kernel.max_workgroup_size()))
                 .collect(),
             Binary::Pal(object) => (object.stages.iter())
-                .map(|stage| (&stage.name, stage.resources, stage.workgroup_size.unwrap_or(1)))
+                .map(|stage| (stage.resources, stage.workgroup_size.unwrap_or(1)))
                 .collect(),
             Binary::Bitcode(_) => continue,
         };
         let processor = image.binary.target().expect("machine code has a target").processor;
-        for (name, resources, workgroup_size) in launches {
-            black_box(demangle(name));
+        for (resources, workgroup_size) in launches {
             let occupancy = processor.occupancy(&resources.usage(workgroup_size, 0));
             assert!(occupancy.waves_per_simd <= processor.max_waves_per_simd);
         }
