@@ -1,0 +1,40 @@
+//! Each way for a program to go wrong on a device ends with a message that names the cause.
+
+use crate::project::{Project, SUM};
+
+/// Runs one statement in a target region.
+fn run(statement: &str) -> crate::project::Outcome {
+    let source = format!(
+        "int main(void) {{\n#pragma omp target\n{{\n#ifdef __AMDGCN__\n{statement};\n#endif\n}}\n}}"
+    );
+    Project::compiled(&source, "-O1 -g").run("")
+}
+
+#[test]
+fn a_wild_pointer() {
+    run("*(volatile int *)0x123456780 = 1").ends(1, &["0x123456780", "main", "app.c:5"]);
+}
+
+#[test]
+fn a_trap() {
+    run("__builtin_trap()").ends(1, &["trap", "main"]);
+}
+
+#[test]
+fn an_unknown_instruction() {
+    run(r#"__asm__ volatile("s_setvskip 0, 0")"#).ends(1, &["s_setvskip"]);
+}
+
+#[test]
+fn an_image_for_another_processor() {
+    Project::compiled(SUM, "-O1")
+        .gcnrt("run --simulate gfx942 ./app")
+        .ends(2, &["is for gfx90a, but the simulated device is gfx942", "--simulate gfx90a"]);
+}
+
+#[test]
+fn a_truncated_program() {
+    let project = Project::compiled(SUM, "-O1");
+    project.shell("truncate -s -3000 app").succeeds();
+    project.run("").ends(2, &["./app: at offset", "the data ends"]);
+}

@@ -1,0 +1,8 @@
+//! Compiling and running programs with the `gcnrt` binary, as a user would.
+
+mod builds;
+mod compile;
+mod faults;
+mod project;
+mod run;
+mod sizes;

@@ -1,0 +1,70 @@
+//! `gpu-test` must fail when it should.
+
+use std::fs;
+use std::process::Command;
+
+/// What `gpu-test --dir` prints for a folder of C programs, each given by its leading comment and
+/// a statement for the device. A program succeeds if the statement sets `result` to 1.
+fn gpu_test(programs: &[(&str, &str, &str)], args: &[&str]) -> (bool, String, String) {
+    let dir = tempfile::tempdir().unwrap();
+    for (name, comment, statement) in programs {
+        let source = format!(
+            "{comment}\n#pragma omp declare target\nint absent(void);\n#pragma omp end declare target\n\
+             int main(void) {{\n  volatile int result = 0;\n#pragma omp target map(result)\n\
+             {{ {statement}; }}\n  return result != 1;\n}}\n"
+        );
+        fs::write(dir.path().join(name), source).unwrap();
+    }
+    let junit = dir.path().join("junit.xml");
+    let mut xtask = Command::new(env!("CARGO_BIN_EXE_xtask"));
+    xtask.args(["gpu-test", "--opt=1", "--dir"]).arg(dir.path()).arg("--junit").arg(&junit);
+    let output = xtask.args(args).env("ROCR_VISIBLE_DEVICES", "-1").output().unwrap();
+    let printed = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
+    (output.status.success(), printed, fs::read_to_string(junit).unwrap_or_default())
+}
+
+#[test]
+fn a_right_result_passes_and_the_summary_says_where() {
+    let programs = [("right.c", "", "result = 1"), ("broken.c", "", "result = = 1")];
+    let (passed, printed, _) = gpu_test(&programs, &["--seeds=2"]);
+    assert!(passed, "{printed}");
+    assert!(
+        printed.contains("1 passed and 0 failed on the simulator; 1 more excluded"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn each_kind_of_failure_fails_and_is_told_apart() {
+    let programs = [
+        ("wrong <&\">.c", "", "result = 2"),
+        ("hang.c", "// @timeout 1", "for (;;) result++"),
+        ("unlinked.c", "", "result = absent()"),
+        ("silent.c", "// @stdout hello", "result = 1"),
+        ("survives.c", "// @exit nonzero", "result = 1"),
+    ];
+    let (passed, printed, junit) = gpu_test(&programs, &[]);
+    assert!(!passed);
+    for line in [
+        "wrong <&\">.c [gfx90a -O1]: it ended with exit status: 1",
+        "hang.c [gfx90a -O1]: it did not finish in 1 s",
+        "unlinked.c [gfx90a -O1]: it does not link",
+        "silent.c [gfx90a -O1]: line 1 of stdout is not `hello`",
+        "survives.c [gfx90a -O1]: it succeeded, and should have failed",
+        "0 passed and 5 failed on the simulator; 1 did not link; 3 ran and failed; 1 timed out",
+    ] {
+        assert!(printed.contains(line), "no `{line}` in {printed}");
+    }
+    let junit = roxmltree::Document::parse(&junit).unwrap();
+    assert_eq!(junit.descendants().filter(|node| node.has_tag_name("failure")).count(), 5);
+    assert!(junit.descendants().any(|node| node.attribute("name") == Some(programs[0].0)));
+}
+
+#[test]
+fn running_nothing_fails() {
+    for (arg, message) in [("no-such-name", "no case is selected"), ("--hardware", "--hardware: ")]
+    {
+        let (passed, printed, _) = gpu_test(&[("right.c", "", "result = 1")], &[arg]);
+        assert!(!passed && printed.contains(message), "{printed}");
+    }
+}
