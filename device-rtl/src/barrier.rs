@@ -39,7 +39,7 @@ pub fn expect_narrow_team() {
 #[inline(always)]
 pub fn wait(context: Context) {
     if context == Context::WHOLE_BLOCK {
-        return sync::block_barrier();
+        return sync::aligned_barrier();
     }
     if context == Context::ALONE || team::is_nested() {
         return;
@@ -48,7 +48,7 @@ pub fn wait(context: Context) {
     // the hardware barrier does no harm there, and the common case need not read any state.
     let spmd = Mode::current().is_spmd();
     if spmd && !narrowed().is_raised() {
-        return sync::block_barrier();
+        return sync::aligned_barrier();
     }
     match wave::count(team::outer_size()) {
         waves if spmd && (waves == 0 || waves == wave::count(grid::threads())) => {

@@ -11,15 +11,17 @@ use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 /// Waits until the region is free, and takes it.
 #[inline(always)]
 pub fn enter(lock: &AtomicU32) {
-    let lanes = wave::active();
-    // Looking first keeps waiting waves from fighting over the word's cache line.
-    while lock.load(Relaxed) != 0 || lock.swap(1, Relaxed) != 0 {
+    // Branching on a ballot makes the loops scalar, with no masks of lanes to keep.
+    while wave::ballot(lock.swap(1, Relaxed) != 0) != 0 {
         // flang has no such loop. Its lanes would wait for each other for ever, so stop instead.
-        if lanes & (lanes - 1) != 0 {
+        if wave::active().count_ones() > 1 {
             debug::check(|| false, "several lanes of a wave entered a critical region together");
             arch::trap_in_passing();
         }
-        sync::pause();
+        // Waiting with loads keeps the waves from fighting over the word's cache line.
+        while wave::ballot(lock.load(Relaxed) != 0) != 0 {
+            sync::pause();
+        }
     }
     sync::acquire_device();
 }

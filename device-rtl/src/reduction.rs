@@ -6,7 +6,7 @@
 //! which then adds its copy to the original variable.
 //!
 //! The order of combining is fixed by the numbers of threads and teams, so floating-point results
-//! repeat from run to run, as long as there are no more teams than the buffer has slots.
+//! repeat from run to run.
 
 use crate::arch::{grid, sync, wave};
 use crate::debug;
@@ -118,7 +118,7 @@ pub unsafe fn over_threads(list: List, combine: CombineLanes, gather: GatherWave
 /// Reduces over the teams of the launch. Each team's result is in its initial thread's list.
 ///
 /// Each team leaves its result in a slot of the buffer and counts itself done. The team that
-/// finishes last combines the slots, so none waits for a team that may not have started.
+/// finishes last combines the slots, with a lane for every few of them.
 ///
 /// # Safety
 ///
@@ -141,8 +141,8 @@ pub unsafe fn over_teams(list: List, combine: CombineLanes, buffer: Buffer) -> b
     // SAFETY: the host made the environment for this launch, and the functions are for `list`.
     unsafe {
         let slots = ptr::with_exposed_provenance_mut((*environment).reduction_buffer as usize);
-        let counters = &*(&raw const (*environment).reduction_counters).cast::<[AtomicU32; 2]>();
-        let done = if is_initial { deposit(list, &buffer, slots, counters) } else { 0 };
+        let counter = AtomicU32::from_ptr(&raw mut (*environment).reduction_counters[0]);
+        let done = if is_initial { deposit(list, &buffer, slots, counter) } else { 0 };
         if wave::first(done) != teams {
             return false;
         }
@@ -177,12 +177,11 @@ unsafe fn deposit(
     list: List,
     buffer: &Buffer,
     slots: *mut c_void,
-    [arrived, done]: &[AtomicU32; 2],
+    done: &AtomicU32,
 ) -> u32 {
-    // With too few slots, teams use them in rounds, and a round waits for the one before. Rounds
-    // are formed in order of arrival, so that the wait is only ever for teams that are running.
-    let crowded = grid::blocks() > buffer.slots;
-    let place = if crowded { arrived.fetch_add(1, Relaxed) } else { grid::block() };
+    // With too few slots, teams use them in rounds, and a round waits for the one before. The
+    // hardware starts teams in order, so those that are waited for are running or done.
+    let place = grid::block();
     let slot = place % buffer.slots.max(1);
     // SAFETY: the slot is in the buffer, and this team's alone until it counts itself done.
     unsafe {

@@ -12,7 +12,7 @@
 //!                                       if it is in the team, calls the region's wrapper
 //!          barrier ------------------   barrier
 //!                                   }
-//! dismiss: posts no region, barrier
+//! dismiss: posts no region, and ends
 //! ```
 //!
 //! The wrapper is the compiler's. It asks for [`shared_arguments`], and calls the region with them.
@@ -56,7 +56,9 @@ pub fn fork(wrapper: Wrapper, size: u32, captured: &[Word]) {
     }
     arguments().set(shared);
     work_size().set(size);
-    post(Some(wrapper));
+    work().set(Some(wrapper));
+    // No worker may look before the region, and all that the main thread wrote, is there.
+    sync::block_barrier();
     // The main thread must not go on, or post again, before the region has ended.
     sync::block_barrier();
     if spills {
@@ -68,14 +70,9 @@ pub fn fork(wrapper: Wrapper, size: u32, captured: &[Word]) {
 /// Lets the workers end. Called by the main thread.
 #[inline(always)]
 pub fn dismiss() {
-    post(None);
-}
-
-#[inline(always)]
-fn post(wrapper: Option<Wrapper>) {
-    work().set(wrapper);
-    // No worker may look before the region, and all that the main thread wrote, is there.
-    sync::block_barrier();
+    work().set(None);
+    // The workers' barrier opens when this wave ends, and the store must be done by then.
+    sync::release_block();
 }
 
 /// A worker's loop.
