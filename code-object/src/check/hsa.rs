@@ -11,7 +11,9 @@ const LIBOMPTARGET_STACK_BYTES: u32 = 16384;
 
 impl Checker<'_> {
     pub(super) fn code_object(&mut self, object: &CodeObject) {
-        if object.version < 5 && object.kernels.iter().any(|kernel| kernel.environment.is_some()) {
+        if object.version < 5
+            && object.kernels.iter().any(|kernel| kernel.execution_mode().is_some())
+        {
             self.remark(Remark::OldVersion(object.version));
         }
         if let Some(symbol) = object.device_environment() {

@@ -25,6 +25,8 @@ pub struct Kernel {
     pub metadata: Option<Metadata>,
     /// Its environment, if it is an OpenMP kernel. Its addresses, which loading fills in, are zero.
     pub environment: Option<KernelEnvironment>,
+    /// The global `<kernel>_exec_mode`, which is all that an OpenMP kernel had before LLVM 18.
+    pub exec_mode: Option<u8>,
 }
 
 /// How the threads of an OpenMP kernel start.
@@ -38,7 +40,7 @@ pub enum ExecutionMode {
     GenericSpmd,
     /// SPMD with a thread for each iteration of its loop.
     NoLoop,
-    /// An `ompx_bare` kernel, which does not use the runtime.
+    /// Neither: the kernel does not use the runtime.
     Bare,
 }
 
@@ -72,7 +74,6 @@ impl Kernel {
         version: u8,
         descriptor: KernelDescriptor,
         metadata: Option<Metadata>,
-        environment: Option<KernelEnvironment>,
     ) -> Self {
         let stated = metadata.as_ref();
         let resources = Resources {
@@ -86,7 +87,14 @@ impl Kernel {
             dynamic_stack: version >= 5 && descriptor.properties.uses_dynamic_stack(),
             wgp_mode: descriptor.rsrc1.wgp_mode(),
         };
-        Self { name: name.to_owned(), resources, descriptor, metadata, environment }
+        Self {
+            name: name.to_owned(),
+            resources,
+            descriptor,
+            metadata,
+            environment: None,
+            exec_mode: None,
+        }
     }
 
     /// Its arguments, the implicit ones included; none without metadata.
@@ -108,7 +116,8 @@ impl Kernel {
 
     /// Its execution mode, if it is an OpenMP kernel.
     pub fn execution_mode(&self) -> Option<ExecutionMode> {
-        self.environment.map(|environment| ExecutionMode::from_bits(environment.execution_mode))
+        let bits = self.environment.map(|environment| environment.execution_mode);
+        bits.or(self.exec_mode).map(ExecutionMode::from_bits)
     }
 }
 

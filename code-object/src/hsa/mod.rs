@@ -111,12 +111,18 @@ fn kernels(
         const DESCRIPTOR: &str = "a kernel descriptor";
         let name = symbol.name.strip_suffix(KernelDescriptor::SUFFIX).unwrap_or(&symbol.name);
         let descriptor = elf.contents(DESCRIPTOR, symbol)?.record(DESCRIPTOR, 0)?;
-        let environment = by_name
-            .get(format!("{name}{}", KernelEnvironment::SUFFIX).as_str())
-            .map(|symbol| kernel::read_environment(elf.contents("a kernel environment", symbol)?))
-            .transpose()?;
         let descriptor = KernelDescriptor::from_bytes(descriptor);
-        Ok(Kernel::new(name, processor, version, descriptor, metadata, environment))
+        let global = |suffix| {
+            let symbol = by_name.get(format!("{name}{suffix}").as_str());
+            symbol.map(|symbol| elf.contents("an OpenMP kernel's global", symbol)).transpose()
+        };
+        Ok(Kernel {
+            environment: global(KernelEnvironment::SUFFIX)?
+                .map(kernel::read_environment)
+                .transpose()?,
+            exec_mode: global("_exec_mode")?.and_then(|span| span.bytes.first().copied()),
+            ..Kernel::new(name, processor, version, descriptor, metadata)
+        })
     };
     found.into_iter().map(kernel).collect()
 }

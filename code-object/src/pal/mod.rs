@@ -12,6 +12,7 @@ pub use stage::Stage;
 pub use user_data::{Mapping, StageKind, UserData, table_address};
 
 use crate::elf::{Elf, Note};
+use crate::span::Span;
 use crate::{Error, Resources, msgpack};
 
 /// An AMDPAL object, which holds one pipeline or a library of shader functions.
@@ -70,12 +71,11 @@ pub struct Function {
 impl PalObject {
     pub(crate) fn from_elf(elf: &Elf<'_>, processor: &'static Processor) -> Result<Self, Error> {
         let notes = elf.notes()?;
-        let is_legacy = |note: &&Note<'_>| (note.owner, note.kind) == (b"AMD", 12);
-        let (format, pipeline) = if let Some(note) = notes.iter().find(|n| msgpack::is_metadata(n))
-        {
-            metadata::from_msgpack(note.data)?
-        } else if let Some(note) = notes.iter().find(is_legacy) {
-            metadata::from_legacy(note.data)?
+        let is_legacy = |note: &Note<'_>| (note.owner, note.kind) == (b"AMD", 12);
+        let (format, pipeline) = if let Some(note) = only(&notes, msgpack::is_metadata)? {
+            metadata::from_msgpack(note)?
+        } else if let Some(note) = only(&notes, is_legacy)? {
+            metadata::from_legacy(note)?
         } else {
             (Format::Absent, metadata::Pipeline::default())
         };
@@ -100,5 +100,16 @@ impl PalObject {
     /// The stage that fetches vertices, if there are graphics stages before the pixel stage.
     pub fn first_stage(&self) -> Option<StageKind> {
         self.stages.first().map(|stage| stage.kind).filter(|&kind| kind < StageKind::Ps)
+    }
+}
+
+/// The one note of a kind. A link of several objects has several, which no driver would merge.
+fn only<'a>(notes: &[Note<'a>], wanted: fn(&Note<'_>) -> bool) -> Result<Option<Span<'a>>, Error> {
+    let found: Vec<_> = notes.iter().filter(|note| wanted(note)).map(|note| note.data).collect();
+    match found.get(1) {
+        Some(second) => {
+            Err(second.bad_value(0, "the number of metadata notes", found.len() as u64, "1"))
+        }
+        None => Ok(found.first().copied()),
     }
 }

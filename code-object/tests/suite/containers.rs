@@ -63,6 +63,16 @@ fn openmp_kernels_have_a_mode_and_the_image_an_environment() {
 }
 
 #[test]
+fn the_mode_is_also_read_where_llvm_17_kept_it() {
+    let ir = format!("{KERNELS}@dynamic_exec_mode = weak protected addrspace(1) constant i8 2");
+    let kernels = code_objects(&Lab::new().llc("amdhsa", "gfx90a", &ir)).unwrap().remove(0).kernels;
+    assert_eq!(
+        [0, 1].map(|index| kernels[index].execution_mode()),
+        [None, Some(ExecutionMode::Spmd)]
+    );
+}
+
+#[test]
 fn hip_fat_binaries_alone_and_in_host_files() {
     let lab = Lab::new();
     let both = ["gfx1100 1", "gfx90a:xnack- 1"];

@@ -99,6 +99,14 @@ fn a_bad_code_object_is_refused_with_the_offset_and_the_value() {
 }
 
 #[test]
+fn a_second_pipeline_is_refused_and_not_passed_over() {
+    let lab = Lab::new();
+    lab.llc("amdpal", "gfx900", PIPELINE);
+    let found = error(&lab.build("both.o", "ld.lld -r -zmuldefs out.o out.o"));
+    assert!(found.contains("the number of metadata notes is 2"), "{found}");
+}
+
+#[test]
 fn foreign_files_are_refused_with_their_first_bytes() {
     let lab = Lab::new();
     for (file, expected) in [
