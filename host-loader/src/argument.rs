@@ -88,7 +88,7 @@ impl fmt::Display for Passing {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says what the variant and its fields mean")]
 pub enum ArgumentError {
-    #[error("takes {expected} arguments, but was given {given}")]
+    #[error("takes {expected} argument{}, but was given {given}", if *expected == 1 { "" } else { "s" })]
     Count { expected: usize, given: usize },
     #[error("takes {expected} as argument {position}, but was given {given}")]
     Mismatch { position: usize, expected: Passing, given: Passing },

@@ -28,6 +28,9 @@ macro_rules! api {
         }
 
         impl Api {
+            /// The functions' names.
+            pub const NAMES: &[&str] = &[$(stringify!($name)),*];
+
             /// Fills the table through `find`, or returns the first name that it does not know.
             ///
             /// # Safety
