@@ -43,7 +43,9 @@ pub enum Refusal {
         "a dispatch needs acquire and release fences of system scope, or the host and the kernel may miss each other's writes"
     )]
     WeakFence,
-    #[error("a dispatch has {0} dimensions; it may have 1 to 3, and sizes of 1 in the others")]
+    #[error(
+        "a dispatch's number of dimensions is {0}; it must be 1 to 3, with sizes of 1 beyond those"
+    )]
     Dimensions(u16),
     #[error("a dispatch names {0:#x}, which is no kernel of a frozen executable on its device")]
     UnknownKernel(u64),
