@@ -3,6 +3,7 @@
 mod builds;
 mod compile;
 mod faults;
+mod launch;
 mod project;
 mod run;
 mod sizes;
