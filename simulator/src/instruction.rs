@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::meaning::{Meaning, Type};
+use crate::meaning::{Meaning, Type, Wiring};
 use crate::{Access, FaultKind};
 
 /// Numbers of scalar registers. They are the operand codes of gfx10.
@@ -17,6 +17,8 @@ pub(crate) mod sgpr {
     pub const DISCARD: u8 = 128;
     /// From gfx10, `FLAT_SCRATCH` has no operand code.
     pub const HIDDEN_FLAT_SCRATCH: u8 = 160;
+    /// A pair that always holds zero.
+    pub const ZERO: u8 = 162;
     pub const SCC: u8 = 253;
 }
 
@@ -35,6 +37,7 @@ pub(crate) struct Instruction {
     pub bytes: u8,
 }
 
+#[repr(u8)]
 pub(crate) enum Operation {
     Scalar(ScalarOp),
     Vector(VectorOp),
@@ -67,21 +70,34 @@ impl Scalar {
 #[derive(Clone, Copy)]
 pub(crate) struct ScalarOp {
     pub meaning: &'static Meaning,
-    pub sources: [Scalar; 3],
-    pub destination: u8,
+    pub wiring: Wiring,
     pub form: ScalarForm,
 }
 
+impl ScalarOp {
+    pub fn new(
+        meaning: &'static Meaning,
+        sources: [Scalar; 3],
+        destination: u8,
+        form: ScalarForm,
+    ) -> Self {
+        Self { meaning, wiring: Wiring::new(sources, destination), form }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
 pub(crate) enum ScalarForm {
     Plain,
-    /// The result goes to EXEC, and the second source, which is the old EXEC, to the destination.
-    SaveExec,
-    /// The result goes to EXEC as well.
-    WriteExec,
-    /// M0 is added to the source's register number.
-    RelativeSource,
-    RelativeDestination,
+    /// The destination is EXEC, and `to` takes its old value or its new one.
+    Exec {
+        to: u8,
+        old: bool,
+    },
+    /// M0 is added to the register number of the source, or else of the destination.
+    Relative {
+        source: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -194,8 +210,6 @@ pub(crate) struct VectorOp {
     pub flags_out: u8,
     /// EXEC takes the flags too.
     pub writes_exec: bool,
-    /// None of the fields below has any effect.
-    pub plain: bool,
     pub modifiers: [Modifiers; 3],
     pub finish: Finish,
     pub dpp: Option<Dpp>,
@@ -466,6 +480,12 @@ impl Operation {
 }
 
 impl VectorOp {
+    /// Whether it is only its meaning, applied to whole registers.
+    pub fn is_plain(&self) -> bool {
+        let unmodified = self.modifiers == [Modifiers::NONE; 3] && self.finish == Finish::NONE;
+        unmodified && self.dpp.is_none() && self.relative == 0 && !self.to_scalar
+    }
+
     pub fn visit_rows(&self, rows: &mut dyn FnMut(u16, usize, bool)) {
         for (source, kind) in self.sources.iter().zip(self.meaning.sources) {
             if let Operand::Vector(row) = *source {

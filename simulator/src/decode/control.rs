@@ -65,12 +65,12 @@ pub(super) fn decode(reader: &Reader, name: &str) -> Decoded<Option<Operation>> 
         "getpc_b64" => {
             let meaning = reader.meaning("s_mov_b64", Variant::default())?;
             let sources = [Scalar::Constant(reader.next_address()), Scalar::ZERO, Scalar::ZERO];
-            return Ok(Some(Operation::Scalar(ScalarOp {
+            return Ok(Some(Operation::Scalar(ScalarOp::new(
                 meaning,
                 sources,
                 destination,
-                form: ScalarForm::Plain,
-            })));
+                ScalarForm::Plain,
+            ))));
         }
         "barrier" => Control::Barrier { arrive: true, wait: true },
         "barrier_signal" if source == WORKGROUP_BARRIER => {

@@ -12,6 +12,7 @@ use std::sync::OnceLock;
 
 use gcnrt_abi::processor::Processor;
 
+use crate::execute::{Run, find_runs};
 use crate::instruction::{Control, Instruction, Operation};
 use crate::{Access, Counts, FaultKind};
 use opcodes::Opcodes;
@@ -22,6 +23,7 @@ type Decoded<T = Operation> = Result<T, FaultKind>;
 /// Instructions that run one after the other. Only the last may branch or make the wave wait.
 pub(crate) struct Block {
     pub instructions: Vec<Instruction>,
+    pub runs: Vec<Run>,
     /// The address after the last.
     pub end: u64,
     /// What one run through the block counts.
@@ -56,8 +58,13 @@ impl Code {
     }
 
     fn decode_block(&self, address: u64) -> Block {
-        let mut block =
-            Block { instructions: Vec::new(), end: address, counts: Counts::default(), rows: 0 };
+        let mut block = Block {
+            instructions: Vec::new(),
+            runs: Vec::new(),
+            end: address,
+            counts: Counts::default(),
+            rows: 0,
+        };
         while let Some(instruction) = self.instruction(block.end) {
             let operation = &instruction.operation;
             let last = operation.ends_block();
@@ -69,6 +76,7 @@ impl Code {
                 break;
             }
         }
+        block.runs = find_runs(&block.instructions);
         block
     }
 

@@ -3,7 +3,7 @@
 use super::Decoded;
 use super::opcodes::Encoding;
 use super::reader::{FIRST_VGPR, Reader};
-use super::vector::{Fields, Shape, copy, finished, long_fields, take_dpp};
+use super::vector::{Fields, Shape, copy, long_fields, take_dpp};
 use crate::instruction::{FIRST_AGPR, Field, Finish, Operand, Operation, Rest, Scalar, VectorOp};
 use crate::meaning::Type;
 
@@ -49,7 +49,7 @@ pub(super) fn decode(reader: &Reader, name: &str) -> Decoded {
             return Ok(Operation::Dual(Box::new([half(0)?, half(1)?])));
         }
     };
-    Ok(Operation::Vector(finished(VectorOp { dpp, ..op })))
+    Ok(Operation::Vector(VectorOp { dpp, ..op }))
 }
 
 /// The operation that gives one half of a packed result.
@@ -78,7 +78,7 @@ fn packed_half(
             };
         }
     }
-    Ok(finished(op))
+    Ok(op)
 }
 
 /// An `f32` multiply-add whose sources, and whose result, may be `f16`.
@@ -126,7 +126,7 @@ pub(super) fn decode_dual(reader: &mut Reader, encoding: &Encoding) -> Decoded {
         let opcode = encoding.opcode(number).ok_or_else(|| reader.illegal())?;
         reader.mnemonic = opcode.mnemonic;
         let sources = [reader.field(low + 8, low), FIRST_VGPR + reader.field(low + 16, low + 9), 0];
-        Shape::of(opcode.name()).build(reader, &Fields::new(sources, destination)).map(finished)
+        Shape::of(opcode.name()).build(reader, &Fields::new(sources, destination))
     };
     let y = half(numbers[1], 32, y_destination)?;
     Ok(Operation::Dual(Box::new([half(numbers[0], 0, x_destination)?, y])))

@@ -12,20 +12,16 @@ pub(super) fn decode(reader: &Reader, name: &str) -> Decoded {
     let (first, second, own) = (reader.field(7, 0), reader.field(15, 8), reader.field(22, 16));
     let (stem, types) = name[2..].split_once('_').ok_or_else(|| reader.unknown())?;
     let exec = sgpr::EXEC.into();
-    let mut form = ScalarForm::Plain;
+    let (mut form, mut destination) = (ScalarForm::Plain, reader.register(own));
     // Many instructions are another with its operands in other places. In SOPK, `LITERAL` stands for the immediate.
     let (stem, types, codes) = match (stem, types.split_once('_')) {
         (_, Some((exec_form @ ("saveexec" | "wrexec"), types))) => {
-            form =
-                if exec_form == "saveexec" { ScalarForm::SaveExec } else { ScalarForm::WriteExec };
+            form = ScalarForm::Exec { to: destination, old: exec_form == "saveexec" };
+            destination = sgpr::EXEC;
             (stem, types, [first, exec, 0])
         }
         ("movrels" | "movreld", _) => {
-            form = if stem == "movrels" {
-                ScalarForm::RelativeSource
-            } else {
-                ScalarForm::RelativeDestination
-            };
+            form = ScalarForm::Relative { source: stem == "movrels" };
             ("mov", types, [first, 0, 0])
         }
         ("cmov", _) => ("cselect", types, [first, own, 0]),
@@ -47,5 +43,5 @@ pub(super) fn decode(reader: &Reader, name: &str) -> Decoded {
         (_, code) => reader.scalar(code, meaning.sources[index]),
     };
     let sources = [source(0)?, source(1)?, source(2)?];
-    Ok(Operation::Scalar(ScalarOp { meaning, sources, destination: reader.register(own), form }))
+    Ok(Operation::Scalar(ScalarOp::new(meaning, sources, destination, form)))
 }

@@ -102,7 +102,7 @@ impl Shape {
         saturating.ok_or(FaultKind::Unsupported("`clamp` on this instruction"))
     }
 
-    /// The operation, with VCC for its flags. [`finished`] must follow any change to it.
+    /// The operation, with VCC for its flags.
     pub fn build(&self, reader: &Reader, fields: &Fields) -> Decoded<VectorOp> {
         let meaning = self.meaning(reader, fields)?;
         let codes = [
@@ -155,7 +155,6 @@ impl Shape {
                 sgpr::VCC
             },
             writes_exec: self.writes_exec,
-            plain: false,
             modifiers,
             finish,
             dpp: None,
@@ -174,11 +173,6 @@ fn zeroes_high_half(reader: &Reader) -> bool {
     reader.generation == 9 && (short && !multiply_add || reader.mnemonic.contains("legacy"))
 }
 
-pub(super) fn finished(op: VectorOp) -> VectorOp {
-    let unmodified = op.modifiers == [Modifiers::NONE; 3] && op.finish == Finish::NONE;
-    VectorOp { plain: unmodified && op.dpp.is_none() && op.relative == 0 && !op.to_scalar, ..op }
-}
-
 pub(super) fn decode_short(reader: &Reader, name: &str) -> Decoded {
     let mut fields =
         Fields::new([reader.field(8, 0), FIRST_VGPR + reader.field(16, 9), 0], reader.row(17));
@@ -189,7 +183,7 @@ pub(super) fn decode_short(reader: &Reader, name: &str) -> Decoded {
     }
     let shape = Shape::of(name);
     if sdwa {
-        return decode_sdwa(reader, &shape, fields).map(|op| Operation::Vector(finished(op)));
+        return decode_sdwa(reader, &shape, fields).map(Operation::Vector);
     }
     if let Some(Dpp { pattern: DppPattern::Control(_), .. }) = dpp {
         fields.negate = reader.field(52, 52) | reader.field(54, 54) << 1;
@@ -198,7 +192,7 @@ pub(super) fn decode_short(reader: &Reader, name: &str) -> Decoded {
     if reader.generation >= 11 {
         name_halves(&shape, shape.meaning(reader, &fields)?, &mut fields);
     }
-    Ok(Operation::Vector(finished(VectorOp { dpp, ..shape.build(reader, &fields)? })))
+    Ok(Operation::Vector(VectorOp { dpp, ..shape.build(reader, &fields)? }))
 }
 
 /// From gfx11, the top bit of a 16-bit operand's register number selects the high half.
@@ -306,13 +300,13 @@ pub(super) fn decode_long(reader: &Reader, name: &str) -> Decoded {
         op.flags_out =
             reader.register(if both { reader.field(14, 8) } else { fields.destination.into() });
     }
-    Ok(Operation::Vector(finished(op)))
+    Ok(Operation::Vector(op))
 }
 
 /// A copy of one register, such as to or from an accumulation register.
 pub(super) fn copy(reader: &Reader, source: u32, destination: u16) -> Decoded {
     let op = Shape::of("v_mov_b32").build(reader, &Fields::new([source, 0, 0], destination))?;
-    Ok(Operation::Vector(finished(op)))
+    Ok(Operation::Vector(op))
 }
 
 /// The instructions that are no function of one lane.

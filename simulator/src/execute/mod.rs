@@ -4,17 +4,19 @@ mod control;
 mod lanes;
 mod memory;
 mod poll;
+mod runs;
+mod scalar;
 mod stack;
 mod vector;
 mod wave;
 
 pub(crate) use control::check_mode;
 pub(crate) use memory::Space;
+pub(crate) use runs::{Run, find_runs};
 pub(crate) use wave::{Registers, WAVE_SCRATCH, Wave};
 
 use crate::decode::Code;
-use crate::instruction::{Instruction, Operation, Scalar, ScalarForm, ScalarOp, sgpr};
-use crate::meaning::Inputs;
+use crate::instruction::{Instruction, Operation};
 use crate::memory::{Memory, View};
 use crate::{Config, FaultKind};
 
@@ -90,10 +92,15 @@ impl<'a> Executor<'a> {
             }
             wave.pc = block.end;
             let mut stop = None;
-            for instruction in &block.instructions {
-                stop = self
-                    .step(team, wave, instruction)
-                    .inspect_err(|_| wave.pc = instruction.address)?;
+            for run in &block.runs {
+                if run.shortcut.take(&mut wave.registers, &self.alu.broadcasts) {
+                    continue;
+                }
+                for instruction in &block.instructions[run.instructions.clone()] {
+                    stop = self
+                        .step(team, wave, instruction)
+                        .inspect_err(|_| wave.pc = instruction.address)?;
+                }
             }
             if let Some(stop) = stop {
                 return Ok(stop);
@@ -126,7 +133,7 @@ impl<'a> Executor<'a> {
         instruction: &Instruction,
     ) -> Outcome<Option<Stop>> {
         match &instruction.operation {
-            Operation::Scalar(op) => scalar(&mut wave.registers, op),
+            Operation::Scalar(op) => scalar::execute(&mut wave.registers, op),
             Operation::Vector(op) => self.alu.single(&mut wave.registers, op)?,
             Operation::Dual(ops) => self.alu.dual(&mut wave.registers, ops)?,
             Operation::Lanes(op) => lanes::execute(&mut wave.registers, op)?,
@@ -136,32 +143,5 @@ impl<'a> Executor<'a> {
             Operation::Fail(kind) => return Err(FaultKind::clone(kind).into()),
         }
         Ok(None)
-    }
-}
-
-#[inline(always)]
-fn scalar(registers: &mut Registers, op: &ScalarOp) {
-    let mut values = op.sources.map(|source| registers.read(source));
-    let (mut destination, result) = (op.destination, op.meaning.result);
-    let relative = |register: u8| register.wrapping_add(registers.word(sgpr::M0) as u8) % 128;
-    match (op.form, op.sources[0]) {
-        (ScalarForm::RelativeSource, Scalar::Word(register) | Scalar::Pair(register)) => {
-            values[0] = registers.read(Scalar::register(relative(register), result));
-        }
-        (ScalarForm::RelativeDestination, _) => destination = relative(destination),
-        _ => {}
-    }
-    let (mut value, flag) = op.meaning.apply(&Inputs { values, flag: registers.scc(), lane: 0 });
-    if op.meaning.writes_flag {
-        registers.write(Scalar::Word(sgpr::SCC), flag.into());
-    }
-    if matches!(op.form, ScalarForm::SaveExec | ScalarForm::WriteExec) {
-        registers.write(Scalar::register(sgpr::EXEC, result), value);
-        if op.form == ScalarForm::SaveExec {
-            value = values[1];
-        }
-    }
-    if result.words() > 0 {
-        registers.write(Scalar::register(destination, result), value);
     }
 }

@@ -8,8 +8,7 @@ use crate::meaning::{F16, Float, Pair, Row, Type, Value, lanes};
 /// Room for the operands that are in no vector register.
 #[derive(Default)]
 pub(super) struct Alu {
-    /// For each source, recent scalars copied to every lane.
-    broadcasts: [[Pair; 16]; 3],
+    pub broadcasts: Broadcasts,
     /// Sources after their modifiers.
     modified: [Pair; 3],
     /// Results before they are stored.
@@ -24,63 +23,27 @@ struct Pending {
 }
 
 impl Alu {
-    #[inline(always)]
     pub fn single(&self, registers: &mut Registers, op: &VectorOp) -> Outcome {
-        if !(op.plain && registers.plain()) {
-            return self.modified(registers, op);
-        }
-        let sources = [0, 1, 2].map(|index| self.fetch(registers, op, index));
-        let destination =
-            registers.pair(if op.meaning.result == Type::None { 0 } else { op.destination });
-        let flags = op.meaning.apply_to_wave(
-            destination,
-            &sources,
-            registers.exec(),
-            flags_in(registers, op),
-        );
-        write_flags(registers, op, flags);
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn modified(&self, registers: &mut Registers, op: &VectorOp) -> Outcome {
-        let pending = self.compute(registers, op, &self.results[0])?;
+        let pending = self.compute(registers, op, 0)?;
         commit(registers, &pending, &self.results[0]);
         Ok(())
     }
 
-    #[inline(never)]
     pub fn dual(&self, registers: &mut Registers, ops: &[VectorOp; 2]) -> Outcome {
-        let first = self.compute(registers, &ops[0], &self.results[0])?;
-        let second = self.compute(registers, &ops[1], &self.results[1])?;
+        let first = self.compute(registers, &ops[0], 0)?;
+        let second = self.compute(registers, &ops[1], 1)?;
         commit(registers, &first, &self.results[0]);
         commit(registers, &second, &self.results[1]);
         Ok(())
     }
 
-    #[inline(always)]
-    fn fetch<'a>(&'a self, registers: &'a Registers, op: &VectorOp, index: usize) -> &'a Pair {
-        match op.sources[index] {
-            Operand::Vector(row) => registers.pair(row),
-            Operand::Scalar(scalar) => {
-                let value = registers.read(scalar);
-                let (low, high) = (value as u32, (value >> 32) as u32);
-                let pair = &self.broadcasts[index]
-                    [((low ^ high).wrapping_mul(0x9e37_79b1) >> 28) as usize];
-                for (row, word) in pair.iter().zip([low, high]) {
-                    if row.0[0].get() != word {
-                        row.0.iter().for_each(|lane| lane.set(word));
-                    }
-                }
-                pair
-            }
-        }
-    }
-
-    fn compute(&self, registers: &Registers, op: &VectorOp, result: &Pair) -> Outcome<Pending> {
+    /// Leaves the result in `self.results[slot]`.
+    fn compute(&self, registers: &Registers, op: &VectorOp, slot: usize) -> Outcome<Pending> {
+        let result = &self.results[slot];
         let op = if op.relative | registers.indexing == 0 { *op } else { indexed(registers, op)? };
         let mut active = if op.to_scalar { 1 } else { registers.exec() };
-        let mut sources = [0, 1, 2].map(|index| self.fetch(registers, &op, index));
+        let fetch = |index: usize| self.broadcasts.fetch(registers, op.sources[index], index);
+        let mut sources = [fetch(0), fetch(1), fetch(2)];
         if let Some(dpp) = &op.dpp {
             active = permute(dpp, sources[0], &self.modified[0], active, registers.lanes())?;
             sources[0] = &self.modified[0];
@@ -102,6 +65,43 @@ impl Alu {
             map_floats(op.meaning.result, result, result, active, &op.finish, flush);
         }
         Ok(Pending { op, active, flags })
+    }
+}
+
+/// For each source, recent scalars copied to every lane.
+#[derive(Default)]
+pub(super) struct Broadcasts([[Pair; 16]; 3]);
+
+impl Broadcasts {
+    /// The rows of source number `index`.
+    #[inline(always)]
+    pub fn fetch<'a>(
+        &'a self,
+        registers: &'a Registers,
+        operand: Operand,
+        index: usize,
+    ) -> &'a Pair {
+        match operand {
+            Operand::Vector(row) => registers.pair(row),
+            Operand::Scalar(scalar) => {
+                let value = registers.read(scalar);
+                let pair =
+                    &self.0[index][(value.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 60) as usize];
+                if Row::read(pair, 0) != value {
+                    broadcast(pair, value);
+                }
+                pair
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn broadcast(pair: &Pair, value: u64) {
+    for (row, word) in pair.iter().zip([value as u32, (value >> 32) as u32]) {
+        if row.0[0].get() != word {
+            row.0.iter().for_each(|lane| lane.set(word));
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::poll::Poll;
 use crate::instruction::{Scalar, sgpr};
-use crate::meaning::{Pair, Row, Type};
+use crate::meaning::{Pair, Row, Scalars, Type};
 use crate::memory::GARBAGE;
 use crate::{Counts, FaultKind};
 
@@ -13,8 +13,7 @@ pub(crate) const WAVE_SCRATCH: u64 = 0x5c00_0001_0000;
 /// All that a wave can read without another being able to change it.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Registers {
-    /// Indexed as in [`sgpr`]. The last only completes a pair.
-    pub scalars: [u32; 257],
+    pub scalars: Scalars,
     pub wave32: bool,
     /// The `MODE` register.
     pub mode: u32,
@@ -33,6 +32,7 @@ impl Registers {
     pub fn new(rows: u16, wave32: bool, mode: u32, flat_scratch: u8) -> Self {
         let mut scalars = [GARBAGE; 257];
         scalars[usize::from(sgpr::SCC)] = 1;
+        scalars[usize::from(sgpr::ZERO)..][..2].fill(0);
         let rows = vec![Row::filled(GARBAGE); usize::from(rows) + 1];
         Self { scalars, wave32, mode, indexing: 0, flat_scratch, rows, stack: Vec::new() }
     }
@@ -105,9 +105,9 @@ impl Registers {
 
     #[inline]
     pub fn pair(&self, row: u16) -> &Pair {
-        self.rows[usize::from(row)..]
+        self.rows[usize::from(row)..usize::from(row) + 2]
             .first_chunk()
-            .expect("a block's rows are checked before it runs")
+            .expect("the range has two rows")
     }
 
     /// Whether the mode flushes subnormal sources and results of this type.

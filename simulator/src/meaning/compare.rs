@@ -1,6 +1,8 @@
 //! Comparisons, which give only a flag.
 
-use super::{F16, Float, Meaning, Value, fast, op};
+use std::hint::select_unpredictable as select;
+
+use super::{F16, Float, Meaning, Value, everywhere, fast, op};
 
 const LESS: u8 = 1;
 const EQUAL: u8 = 2;
@@ -22,8 +24,8 @@ pub(super) fn define(name: &str) -> Option<Meaning> {
     Some(match type_name {
         "u16" => op(ordered::<u16>(outcomes)),
         "i16" => op(ordered::<i16>(outcomes)),
-        "u32" => fast(ordered::<u32>(outcomes)),
-        "i32" => fast(ordered::<i32>(outcomes)),
+        "u32" => everywhere(ordered::<u32>(outcomes)),
+        "i32" => everywhere(ordered::<i32>(outcomes)),
         "u64" => fast(ordered::<u64>(outcomes)),
         "i64" => fast(ordered::<i64>(outcomes)),
         "f16" => op(partial::<F16>(outcomes)),
@@ -51,15 +53,18 @@ fn outcomes(predicate: &str) -> Option<u8> {
 }
 
 fn ordered<T: Value + Ord>(outcomes: u8) -> impl Fn(T, T) -> bool + Copy {
-    let [less, equal, greater] = [LESS, EQUAL, GREATER].map(|outcome| outcomes & outcome != 0);
-    move |a, b| ((a < b) & (less ^ equal)) ^ ((a > b) & (greater ^ equal)) ^ equal
+    let [less, equal, greater] = masks(outcomes);
+    move |a, b| select(a < b, less, select(a > b, greater, equal)) < 0
 }
 
 fn partial<T: Float>(outcomes: u8) -> impl Fn(T, T) -> bool + Copy {
-    let unordered = outcomes & UNORDERED != 0;
-    let [less, equal, greater] =
-        [LESS, EQUAL, GREATER].map(|outcome| (outcomes & outcome != 0) ^ unordered);
-    move |a, b| ((a < b) & less | (a == b) & equal | (a > b) & greater) ^ unordered
+    let [less, equal, greater, unordered] = masks(outcomes);
+    move |a, b| select(a < b, less, select(a > b, greater, select(a == b, equal, unordered))) < 0
+}
+
+/// All ones for each outcome that is wanted. Selecting among these vectorises better than logic on `bool`s.
+fn masks<const N: usize>(outcomes: u8) -> [i32; N] {
+    std::array::from_fn(|outcome| -i32::from(outcomes >> outcome & 1))
 }
 
 /// From 0: signalling NaN, quiet NaN, then from -∞ through normal, subnormal and both zeros to +∞.

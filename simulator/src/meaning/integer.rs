@@ -75,12 +75,8 @@ fn bits(name: &str, table: u8) -> Option<Meaning> {
         "lshl_or_b32" => fast(|a: u32, by: u32, c: u32| a.wrapping_shl(by) | c),
         "bfe_u32" => fast(|a: u32, offset: u32, width: u32| a.wrapping_shr(offset) & ones(width)),
         "bfe_i32" => fast(|a: i32, offset: u32, width: u32| {
-            let above = width.wrapping_neg();
-            if width & 31 == 0 {
-                0
-            } else {
-                a.wrapping_shr(offset).wrapping_shl(above).wrapping_shr(above)
-            }
+            let sign = 1_u32.wrapping_shl(width) >> 1;
+            (a.wrapping_shr(offset) as u32 & ones(width) ^ sign).wrapping_sub(sign)
         }),
         "bfm_b32" => op(|width: u32, offset: u32| ones(width).wrapping_shl(offset)),
         "bfrev_b32" => op(u32::reverse_bits),

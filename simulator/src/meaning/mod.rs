@@ -11,7 +11,9 @@ mod division;
 mod float;
 mod half;
 mod integer;
+mod narrow;
 mod packed;
+mod row;
 mod scalar;
 mod value;
 mod wide;
@@ -20,9 +22,11 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 pub(crate) use half::F16;
+pub(crate) use narrow::{Bitwise, Scalars, Wiring};
+pub(crate) use row::{Pair, Row, lanes};
 pub(crate) use value::{Float, Inputs, Type, Value};
 use value::{Function, Output};
-pub(crate) use wide::{Pair, Row, lanes};
+pub(crate) use wide::Kernel;
 
 type LaneFunction = Box<dyn Fn(&Inputs) -> (u64, bool) + Send + Sync>;
 
@@ -36,8 +40,11 @@ pub(crate) struct Meaning {
     pub writes_flag: bool,
     /// Subnormal sources stay as they are even in a mode that flushes them.
     pub keeps_subnormals: bool,
+    /// Each bit of the result depends only on the same bit of the sources, and a flag says whether any is set.
+    pub bitwise: bool,
     lane: LaneFunction,
-    wide: Option<wide::Kernel>,
+    pub wide: Option<Box<Kernel>>,
+    narrow: Option<narrow::Kernel>,
 }
 
 impl Meaning {
@@ -70,27 +77,48 @@ impl Meaning {
     #[inline]
     pub fn apply_to_wave(
         &self,
+
         result: &Pair,
         sources: &[&Pair; 3],
         active: u64,
         flags: u64,
     ) -> u64 {
         match &self.wide {
-            Some(kernel) => kernel(result, sources, active, flags),
+            Some(kernel) => kernel(result, sources[0], sources[1], sources[2], active, flags),
             None => self.apply_by_lane(result, sources, active, flags),
         }
     }
 
+    /// Reads and writes scalar registers, with SCC for the flag.
+    #[inline(always)]
+    pub fn apply_to_scalars(&self, scalars: &mut Scalars, wiring: &Wiring) {
+        match &self.narrow {
+            Some(kernel) => kernel(scalars, wiring),
+            None => self.apply_by_wiring(scalars, wiring),
+        }
+    }
+
+    #[inline(never)]
+    fn apply_by_wiring(&self, scalars: &mut Scalars, wiring: &Wiring) {
+        wiring.apply(scalars, (self.sources, self.result, self.writes_flag), &self.lane);
+    }
+
+    #[inline(never)]
     fn apply_by_lane(&self, result: &Pair, sources: &[&Pair; 3], active: u64, flags: u64) -> u64 {
         let mut flags_out = 0;
         for lane in lanes(active) {
-            let values = sources.map(|source| Row::read(source, lane));
+            let read = |index: usize| Row::read(sources[index], lane);
+            let values = [read(0), read(1), read(2)];
             let (value, flag) =
                 self.apply(&Inputs { values, flag: flags >> lane & 1 != 0, lane: lane as u32 });
             Row::write(&result[..self.result.words()], lane, value);
             flags_out |= u64::from(flag) << lane;
         }
         flags_out
+    }
+
+    fn bit_by_bit(self) -> Self {
+        Self { bitwise: true, ..self }
     }
 
     fn keeping_subnormals(self) -> Self {
@@ -136,12 +164,24 @@ fn op<Arguments, F: Function<Arguments>>(function: F) -> Meaning {
         reads_flag: F::READS_FLAG,
         writes_flag: F::Output::WRITES_FLAG,
         keeps_subnormals: false,
+        bitwise: false,
         lane: Box::new(move |inputs| function.call(inputs)),
         wide: None,
+        narrow: None,
     }
 }
 
 /// An operation that is common enough to be compiled for the host's vector unit as well.
 fn fast<Arguments, F: Function<Arguments>>(function: F) -> Meaning {
     Meaning { wide: wide::kernel(function), ..op(function) }
+}
+
+/// An operation that is common enough to be compiled for scalar registers as well.
+fn quick<Arguments, F: Function<Arguments>>(function: F) -> Meaning {
+    Meaning { narrow: Some(narrow::kernel(function)), ..op(function) }
+}
+
+/// Both [`fast`] and [`quick`].
+fn everywhere<Arguments, F: Function<Arguments>>(function: F) -> Meaning {
+    Meaning { wide: wide::kernel(function), ..quick(function) }
 }

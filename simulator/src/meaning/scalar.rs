@@ -5,22 +5,22 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 use super::integer::{
     self, add_with_carry, leading_signs, leading_zeros, lowest_set_bit, subtract_with_borrow,
 };
-use super::{Meaning, Value, op};
+use super::{Meaning, Value, op, quick};
 
 pub(super) fn define(name: &str) -> Option<Meaning> {
     Some(match name {
-        "add_u32" => op(u32::overflowing_add),
-        "sub_u32" => op(u32::overflowing_sub),
-        "add_i32" => op(i32::overflowing_add),
-        "sub_i32" => op(i32::overflowing_sub),
-        "addc_u32" => op(add_with_carry),
-        "subb_u32" => op(subtract_with_borrow),
-        "add_u64" => op(u64::wrapping_add),
+        "add_u32" => quick(u32::overflowing_add),
+        "sub_u32" => quick(u32::overflowing_sub),
+        "add_i32" => quick(i32::overflowing_add),
+        "sub_i32" => quick(i32::overflowing_sub),
+        "addc_u32" => quick(add_with_carry),
+        "subb_u32" => quick(subtract_with_borrow),
+        "add_u64" => quick(u64::wrapping_add),
         "sub_u64" => op(u64::wrapping_sub),
         "mul_u64" => op(u64::wrapping_mul),
         "mul_i32" | "mul_hi_i32" | "mul_hi_u32" => integer::arithmetic(name)?,
-        "min_i32" => op(|a: i32, b: i32| (a.min(b), a < b)),
-        "min_u32" => op(|a: u32, b: u32| (a.min(b), a < b)),
+        "min_i32" => quick(|a: i32, b: i32| (a.min(b), a < b)),
+        "min_u32" => quick(|a: u32, b: u32| (a.min(b), a < b)),
         "max_i32" => op(|a: i32, b: i32| (a.max(b), a > b)),
         "max_u32" => op(|a: u32, b: u32| (a.max(b), a > b)),
         "abs_i32" => op(|a: i32| nonzero(a.wrapping_abs())),
@@ -29,7 +29,7 @@ pub(super) fn define(name: &str) -> Option<Meaning> {
         "lshl2_add_u32" => shift_and_add(2),
         "lshl3_add_u32" => shift_and_add(3),
         "lshl4_add_u32" => shift_and_add(4),
-        "ashr_i32" => op(|a: i32, by: u32| nonzero(a.wrapping_shr(by))),
+        "ashr_i32" => quick(|a: i32, by: u32| nonzero(a.wrapping_shr(by))),
         "ashr_i64" => op(|a: i64, by: u32| nonzero(a.wrapping_shr(by))),
         "bfe_u32" => op(|a: u32, field: u32| nonzero(extract(a.into(), field & !32, false) as u32)),
         "bfe_i32" => op(|a: i32, field: u32| nonzero(extract(a.into(), field & !32, true) as i32)),
@@ -79,21 +79,21 @@ where
     let width = T::TYPE.bits();
     let bit = |index: u32| 1_u64 << (index % T::TYPE.bits());
     Some(match stem {
-        "mov" => op(|a: T| a),
-        "cselect" => op(|a: T, b: T, scc: bool| if scc { a } else { b }),
-        "not" => op(|a: T| nonzero(!a)),
-        "and" => op(|a: T, b: T| nonzero(a & b)),
-        "or" => op(|a: T, b: T| nonzero(a | b)),
-        "xor" => op(|a: T, b: T| nonzero(a ^ b)),
-        "nand" => op(|a: T, b: T| nonzero(!(a & b))),
-        "nor" => op(|a: T, b: T| nonzero(!(a | b))),
-        "xnor" => op(|a: T, b: T| nonzero(!(a ^ b))),
-        "andn1" => op(|a: T, b: T| nonzero(!a & b)),
-        "andn2" => op(|a: T, b: T| nonzero(a & !b)),
-        "orn1" => op(|a: T, b: T| nonzero(!a | b)),
-        "orn2" => op(|a: T, b: T| nonzero(a | !b)),
-        "lshl" => op(|a: T, by: u32| nonzero(T::decode(a.encode() << (by % T::TYPE.bits())))),
-        "lshr" => op(|a: T, by: u32| nonzero(T::decode(a.encode() >> (by % T::TYPE.bits())))),
+        "mov" => op(|a: T| a).bit_by_bit(),
+        "cselect" => quick(|a: T, b: T, scc: bool| if scc { a } else { b }),
+        "not" => op(|a: T| nonzero(!a)).bit_by_bit(),
+        "and" => op(|a: T, b: T| nonzero(a & b)).bit_by_bit(),
+        "or" => op(|a: T, b: T| nonzero(a | b)).bit_by_bit(),
+        "xor" => op(|a: T, b: T| nonzero(a ^ b)).bit_by_bit(),
+        "nand" => op(|a: T, b: T| nonzero(!(a & b))).bit_by_bit(),
+        "nor" => op(|a: T, b: T| nonzero(!(a | b))).bit_by_bit(),
+        "xnor" => op(|a: T, b: T| nonzero(!(a ^ b))).bit_by_bit(),
+        "andn1" => op(|a: T, b: T| nonzero(!a & b)).bit_by_bit(),
+        "andn2" => op(|a: T, b: T| nonzero(a & !b)).bit_by_bit(),
+        "orn1" => op(|a: T, b: T| nonzero(!a | b)).bit_by_bit(),
+        "orn2" => op(|a: T, b: T| nonzero(a | !b)).bit_by_bit(),
+        "lshl" => quick(|a: T, by: u32| nonzero(T::decode(a.encode() << (by % T::TYPE.bits())))),
+        "lshr" => quick(|a: T, by: u32| nonzero(T::decode(a.encode() >> (by % T::TYPE.bits())))),
         "bfm" => {
             op(move |count: u32, offset: u32| T::decode((bit(count) - 1).wrapping_mul(bit(offset))))
         }

@@ -1,0 +1,132 @@
+//! The quick way through a block. Neighbouring instructions of the two commonest kinds form runs, which execute in
+//! tight loops with all that can be known in advance worked out. The effect is that of one instruction at a time.
+
+use std::ops::Range;
+
+use super::Registers;
+use super::vector::Broadcasts;
+use crate::instruction::{
+    Instruction, Operand, Operation, Scalar, ScalarForm, ScalarOp, VectorOp, sgpr,
+};
+use crate::meaning::{Bitwise, Kernel, Type};
+
+/// Some instructions of a block.
+pub(crate) struct Run {
+    /// Their places in the block.
+    pub instructions: Range<usize>,
+    pub shortcut: Shortcut,
+}
+
+pub(crate) enum Shortcut {
+    None,
+    Bitwise(Vec<Bitwise>),
+    /// None of them changes EXEC.
+    Vector(Vec<Direct>),
+}
+
+/// A vector instruction without modifiers, whose kernel writes straight to the destination.
+pub(crate) struct Direct {
+    kernel: &'static Kernel,
+    destination: u16,
+    /// The row of each source, or 0 for a scalar.
+    rows: [u16; 3],
+    /// The scalars among the sources, each with its place.
+    scalars: [Option<(u8, Scalar)>; 2],
+    flags_in: Option<Scalar>,
+    flags_out: Option<u8>,
+}
+
+impl Direct {
+    fn new(op: &VectorOp) -> Option<Self> {
+        let meaning = op.meaning;
+        let mut scalars = (0..).zip(op.sources).filter_map(|(index, source)| match source {
+            Operand::Scalar(scalar) => Some((index, scalar)),
+            Operand::Vector(_) => None,
+        });
+        let direct = Self {
+            kernel: meaning.wide.as_deref()?,
+            destination: if meaning.result == Type::None { 0 } else { op.destination },
+            rows: op.sources.map(|source| if let Operand::Vector(row) = source { row } else { 0 }),
+            scalars: [scalars.next(), scalars.next()],
+            flags_in: meaning.reads_flag.then_some(op.flags_in),
+            flags_out: meaning.writes_flag.then_some(op.flags_out),
+        };
+        let writes_exec =
+            op.writes_exec || direct.flags_out.is_some_and(|register| register & !1 == sgpr::EXEC);
+        (op.is_plain() && !writes_exec && scalars.next().is_none()).then_some(direct)
+    }
+}
+
+/// A scalar instruction as bitwise steps.
+fn bitwise(op: &ScalarOp) -> Option<Vec<Bitwise>> {
+    let own = Bitwise::new(op.meaning, &op.wiring)?;
+    match op.form {
+        ScalarForm::Plain => Some(vec![own]),
+        // The old EXEC cannot be saved first if that would overwrite the source.
+        ScalarForm::Exec { to, old: true }
+            if to.abs_diff(op.wiring.registers[0]) >= op.meaning.result.words() as u8 =>
+        {
+            Some(vec![own.copying(sgpr::EXEC, to), own])
+        }
+        _ => None,
+    }
+}
+
+pub(crate) fn find_runs(instructions: &[Instruction]) -> Vec<Run> {
+    let mut runs: Vec<Run> = Vec::new();
+    for (index, instruction) in instructions.iter().enumerate() {
+        let shortcut = match &instruction.operation {
+            Operation::Scalar(op) => bitwise(op).map(Shortcut::Bitwise),
+            Operation::Vector(op) => Direct::new(op).map(|direct| Shortcut::Vector(vec![direct])),
+            _ => None,
+        };
+        match (runs.last_mut().map(|run| &mut run.shortcut), shortcut.unwrap_or(Shortcut::None)) {
+            (Some(Shortcut::None), Shortcut::None) => {}
+            (Some(Shortcut::Bitwise(ops)), Shortcut::Bitwise(more)) => ops.extend(more),
+            (Some(Shortcut::Vector(ops)), Shortcut::Vector(more)) => ops.extend(more),
+            (_, shortcut) => runs.push(Run { instructions: index..index, shortcut }),
+        }
+        runs.last_mut().into_iter().for_each(|run| run.instructions.end = index + 1);
+    }
+    runs
+}
+
+impl Shortcut {
+    /// Executes the run, unless it has to go one instruction at a time.
+    #[inline(always)]
+    pub(super) fn take(&self, registers: &mut Registers, broadcasts: &Broadcasts) -> bool {
+        match self {
+            Self::Bitwise(ops) => {
+                for op in ops {
+                    op.apply(&mut registers.scalars);
+                }
+            }
+            Self::Vector(ops) if registers.plain() => vector(ops, registers, broadcasts),
+            _ => return false,
+        }
+        true
+    }
+}
+
+#[inline(never)]
+fn vector(ops: &[Direct], registers: &mut Registers, broadcasts: &Broadcasts) {
+    let active = registers.exec();
+    for op in ops {
+        let [mut a, mut b, mut c] =
+            [registers.pair(op.rows[0]), registers.pair(op.rows[1]), registers.pair(op.rows[2])];
+        for scalar in &op.scalars {
+            let Some((index, scalar)) = *scalar else { break };
+            let rows = broadcasts.fetch(registers, Operand::Scalar(scalar), index.into());
+            match index {
+                0 => a = rows,
+                1 => b = rows,
+                _ => c = rows,
+            }
+        }
+        let flags = op.flags_in.map_or(0, |mask| registers.read(mask));
+        let flags = (op.kernel)(registers.pair(op.destination), a, b, c, active, flags);
+        if let Some(register) = op.flags_out {
+            registers.write(registers.mask(register), flags);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! Scalar arithmetic.
+
+use super::Registers;
+use crate::instruction::{Scalar, ScalarForm, ScalarOp, sgpr};
+
+#[inline(always)]
+pub(super) fn execute(registers: &mut Registers, op: &ScalarOp) {
+    match op.form {
+        ScalarForm::Plain => op.meaning.apply_to_scalars(&mut registers.scalars, &op.wiring),
+        ScalarForm::Exec { to, old } => {
+            let exec = Scalar::register(sgpr::EXEC, op.meaning.result);
+            let to = Scalar::register(to, op.meaning.result);
+            let before = registers.read(exec);
+            op.meaning.apply_to_scalars(&mut registers.scalars, &op.wiring);
+            registers.write(to, if old { before } else { registers.read(exec) });
+        }
+        ScalarForm::Relative { source } => relative(registers, op, source),
+    }
+}
+
+#[cold]
+fn relative(registers: &mut Registers, op: &ScalarOp, source: bool) {
+    let mut wiring = op.wiring;
+    let register = if source { &mut wiring.registers[0] } else { &mut wiring.destination };
+    *register = register.wrapping_add(registers.word(sgpr::M0) as u8) % 128;
+    op.meaning.apply_to_scalars(&mut registers.scalars, &wiring);
+}
