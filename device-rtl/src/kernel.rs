@@ -26,8 +26,7 @@ pub enum Role {
 pub fn start(kernel: &KernelEnvironment, environment: *mut LaunchEnvironment) -> Role {
     let mode = Mode(kernel.execution_mode);
     let is_initial = grid::thread() == mode.initial_thread();
-    team::start_thread();
-    icv::adopt(icv::Icvs::default());
+    grid::fetch_block_size();
     if is_initial {
         launch::start(mode, environment);
         team::start(kernel.may_nest_parallelism != 0);
@@ -42,8 +41,12 @@ pub fn start(kernel: &KernelEnvironment, environment: *mut LaunchEnvironment) ->
         // No thread may read the state before it is written. Workers need no barrier here, since
         // the first thing that they do is wait at one.
         sync::aligned_barrier();
-        Role::Program
-    } else if is_initial {
+    }
+    // These are the thread's own. Coming after the barrier, they do not keep it from being deleted.
+    team::start_thread();
+    icv::adopt(icv::Icvs::default());
+
+    if mode.is_spmd() || is_initial {
         Role::Program
     } else if grid::thread() < mode.workers() {
         Role::Worker

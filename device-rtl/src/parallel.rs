@@ -74,7 +74,7 @@ pub unsafe fn run(caller: Context, region: Region) {
         icv::adopt(icvs.for_region());
         // The optimiser replaces this call with a direct one for each region of the program. With
         // nested regions, that would make this function recursive, and it could not be inlined.
-        let body = call::hide_from_openmp_optimiser(region.body, team::nesting_is_possible());
+        let body = call::hide_from_openmp_optimiser(region.body, team::regions_may_nest());
         let (first, second): (*const Context, *const i32) = (context, &0);
         // SAFETY: the caller vouches for the signature, and a region only reads those two.
         unsafe { call::spread(body, first as Word, second as Word, region.captured) };

@@ -173,12 +173,7 @@ pub unsafe fn over_teams(list: List, combine: CombineLanes, buffer: Buffer) -> b
 ///
 /// `slots` must be the launch's buffer, and the functions the compiler's for `list`.
 #[inline(always)]
-unsafe fn deposit(
-    list: List,
-    buffer: &Buffer,
-    slots: *mut c_void,
-    done: &AtomicU32,
-) -> u32 {
+unsafe fn deposit(list: List, buffer: &Buffer, slots: *mut c_void, done: &AtomicU32) -> u32 {
     // With too few slots, teams use them in rounds, and a round waits for the one before. The
     // hardware starts teams in order, so those that are waited for are running or done.
     let place = grid::block();

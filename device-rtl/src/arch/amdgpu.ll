@@ -23,14 +23,14 @@ define void @gcnrt.trap_in_passing() alwaysinline {
 ; --- arch/grid.rs ---
 
 define i32 @gcnrt.implicit_u32(i64 %offset) alwaysinline {
-  %base = call align 8 dereferenceable(256) ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
+  %base = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
   %field = getelementptr inbounds i8, ptr addrspace(4) %base, i64 %offset
   %value = load i32, ptr addrspace(4) %field, !invariant.load !{}, !noundef !{}
   ret i32 %value
 }
 
 define i16 @gcnrt.implicit_u16(i64 %offset) alwaysinline {
-  %base = call align 8 dereferenceable(256) ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
+  %base = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
   %field = getelementptr inbounds i8, ptr addrspace(4) %base, i64 %offset
   %value = load i16, ptr addrspace(4) %field, !invariant.load !{}, !noundef !{}
   ret i16 %value

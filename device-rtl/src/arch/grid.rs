@@ -92,3 +92,11 @@ pub fn block() -> u32 {
 pub fn blocks() -> u32 {
     Axis::X.blocks()
 }
+
+/// Reads the block's size here, so that later uses share this load. The optimiser does not know
+/// that it could lift the load out of a loop by itself. If nothing uses it, it costs nothing.
+#[inline(always)]
+pub fn fetch_block_size() {
+    // SAFETY: it holds for every thread.
+    unsafe { assert_unchecked(thread() < threads()) };
+}

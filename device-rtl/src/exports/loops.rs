@@ -7,13 +7,18 @@ use crate::state::team::{self, Context};
 use crate::workshare::doacross::{self, Dimension};
 use crate::workshare::schedule::{self, Schedule};
 use crate::workshare::static_loop::{self, Level};
-use crate::workshare::{Counter, Sharers, Variables, dispatch};
+use crate::workshare::{Counter, Variables, dispatch};
 use core::ffi::c_void;
 use core::slice;
 
+#[inline(always)]
+fn distribute<C: Counter>(_: Context, chunk: Option<u64>, variables: Variables<C>) {
+    static_loop::among_teams(chunk, variables);
+}
+
 /// clang's entry points. The step is always 1, because clang normalises its loops.
 macro_rules! clang_loops {
-    (@static $counter:ty, $signed:ty, $name:ident, $sharers:expr) => {
+    (@static $counter:ty, $signed:ty, $name:ident, $narrow:expr) => {
         export!(
             fn $name(
                 _: Location, context: Context, code: i32, is_last: &mut i32,
@@ -22,7 +27,7 @@ macro_rules! clang_loops {
             ) {
                 let chunk = schedule::static_chunk(code, chunk.into());
                 let variables = Variables { is_last, lower, upper, stride };
-                static_loop::narrow($sharers(context), chunk, variables);
+                $narrow(context, chunk, variables);
             }
         );
     };
@@ -30,8 +35,8 @@ macro_rules! clang_loops {
         $counter:ty, $signed:ty:
         $for_init:ident $distribute_init:ident $begin:ident $next:ident $end_iteration:ident
     ) => {
-        clang_loops!(@static $counter, $signed, $for_init, Sharers::threads);
-        clang_loops!(@static $counter, $signed, $distribute_init, |_| Sharers::teams());
+        clang_loops!(@static $counter, $signed, $for_init, static_loop::among_threads);
+        clang_loops!(@static $counter, $signed, $distribute_init, distribute);
         export!(
             fn $begin(
                 _: Location, context: Context, code: i32,

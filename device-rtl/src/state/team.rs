@@ -95,8 +95,8 @@ pub fn start_thread() {
 
 /// Records whether the optimiser saw a way for regions to nest. Called by the initial thread.
 #[inline(always)]
-pub fn start(regions_may_nest: bool) {
-    may_nest().start(regions_may_nest);
+pub fn start(seen: bool) {
+    may_nest().start(seen);
 }
 
 /// Prepares to call the program through a pointer, where the optimiser has not looked for regions.
@@ -105,10 +105,15 @@ pub fn expect_nesting() {
     may_nest().raise();
 }
 
-/// Whether this kernel may open one region inside another.
+/// Whether this kernel has code that opens one region inside another, whatever it has promised.
 #[inline(always)]
-pub fn nesting_is_possible() -> bool {
-    !config::assume_no_nested_parallelism() && may_nest().is_raised()
+pub fn regions_may_nest() -> bool {
+    may_nest().is_raised()
+}
+
+#[inline(always)]
+fn nesting_is_possible() -> bool {
+    !config::assume_no_nested_parallelism() && regions_may_nest()
 }
 
 #[inline(always)]

@@ -72,7 +72,7 @@ pub fn next<C: Counter>(context: Context, mut variables: Variables<C>) -> bool {
         *variables.is_last = 1;
         return step == 0;
     }
-    let Sharers { index: Some(index), count: sharers, .. } = Sharers::threads(context) else {
+    let Sharers { index: Some(index), count: sharers } = Sharers::threads(context) else {
         return false;
     };
     let running = dispatch().get();

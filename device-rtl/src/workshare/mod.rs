@@ -9,7 +9,7 @@ pub mod doacross;
 pub mod schedule;
 pub mod static_loop;
 
-use crate::arch::{grid, wave};
+use crate::arch::wave;
 use crate::state::team::Context;
 
 /// The integer types that a compiler may count iterations in.
@@ -77,29 +77,17 @@ pub struct Sharers {
     pub index: Option<u32>,
     /// How many take part.
     pub count: u32,
-    /// The longest chunk that clang asks for when the program names none.
-    pub usual_chunk: u64,
 }
 
 impl Sharers {
-    /// The teams of the launch, for `distribute`.
-    #[inline(always)]
-    pub fn teams() -> Self {
-        Self {
-            index: Some(grid::block()),
-            count: grid::blocks(),
-            usual_chunk: grid::MAX_THREADS as u64,
-        }
-    }
-
     /// The threads of the team; in a [`doacross`] loop, only the first of each wave.
     #[inline(always)]
     pub fn threads(context: Context) -> Self {
         let team = context.team();
         if team.size > 1 && doacross::is_running() {
             let index = (team.thread % wave::size() == 0).then_some(team.thread / wave::size());
-            return Self { index, count: wave::count(team.size), usual_chunk: 1 };
+            return Self { index, count: wave::count(team.size) };
         }
-        Self { index: Some(team.thread), count: team.size, usual_chunk: 1 }
+        Self { index: Some(team.thread), count: team.size }
     }
 }

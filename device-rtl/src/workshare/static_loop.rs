@@ -1,19 +1,47 @@
 //! Static schedules, which each thread works out alone, without state or barriers.
 
 use super::{Counter, Sharers, Variables};
+use crate::arch::grid;
 use crate::debug;
 use crate::partition::{Cut, Share};
+use crate::state::launch::Mode;
+use crate::state::team::Context;
 use core::ops::Range;
 
-/// clang's form: narrows the loop's variables to the caller's share, which clang then runs.
+/// clang's form of `for` and `sections`: narrows the loop's variables to the thread's share.
 #[inline(always)]
-pub fn narrow<C: Counter>(sharers: Sharers, chunk: Option<u64>, mut variables: Variables<C>) {
+pub fn among_threads<C: Counter>(context: Context, chunk: Option<u64>, variables: Variables<C>) {
+    narrow(Sharers::threads(context), chunk, 1, variables, |_| true);
+}
+
+/// clang's form of `distribute`: narrows the loop's variables to the team's share.
+#[inline(always)]
+pub fn among_teams<C: Counter>(chunk: Option<u64>, variables: Variables<C>) {
+    let teams = Sharers { index: Some(grid::block()), count: grid::blocks() };
+    // In `distribute parallel for`, every thread comes here with its own copy of a `lastprivate`
+    // variable. Only one copy will get the value: under clang's default schedule, this thread's.
+    let gets_value = |place_in_chunk: u64| {
+        Mode::current().has_sequential_part()
+            || place_in_chunk % u64::from(grid::threads()) == u64::from(grid::thread())
+    };
+    narrow(teams, chunk, grid::MAX_THREADS as u64, variables, gets_value);
+}
+
+/// `usual_chunk` is the longest chunk that clang asks for when the program names none. That is
+/// what nearly every loop has, so it is spared the care that keeps counters from overflowing.
+#[inline(always)]
+fn narrow<C: Counter>(
+    sharers: Sharers,
+    chunk: Option<u64>,
+    usual_chunk: u64,
+    mut variables: Variables<C>,
+    gets_value: impl FnOnce(u64) -> bool,
+) {
     let first = *variables.lower;
     let count = first.count_through(*variables.upper);
     let share = match (sharers.index, chunk) {
         (None, _) => Share::none(count),
-        // clang's own choices are what nearly every loop has, and must cost nothing extra.
-        (Some(index), Some(chunk)) if chunk <= sharers.usual_chunk => {
+        (Some(index), Some(chunk)) if chunk <= usual_chunk => {
             debug::check(
                 || chunk * u64::from(sharers.count) <= C::LIMIT - count,
                 "a loop is so long that its counter will overflow; give it a wider type",
@@ -22,9 +50,10 @@ pub fn narrow<C: Counter>(sharers: Sharers, chunk: Option<u64>, mut variables: V
         }
         (Some(index), _) => Share::of(count, chunk, index, sharers.count, C::LIMIT),
     };
-    variables.set_chunk(first, share.first);
+    let place_in_chunk = || (count - 1 - share.first.start) % share.stride.max(1);
+    *variables.is_last = (share.has_last && gets_value(place_in_chunk())).into();
     *variables.stride = C::truncate(share.stride);
-    *variables.is_last = share.has_last.into();
+    variables.set_chunk(first, share.first);
 }
 
 /// One level of flang's form: who shares, and in chunks of what size.

@@ -8,7 +8,6 @@ int main() {
   int visits[BLOCKS][THREADS] = {};
 #pragma omp target teams ompx_bare num_teams(2, 3, 2) thread_limit(16, 4, 2) ompx_dyn_cgroup_mem(THREADS * 4) map(visits)
   {
-#ifdef __AMDGPU__
     CHECK(ompx_block_dim(0) == 16 && ompx_block_dim(1) == 4 && ompx_block_dim(2) == 2);
     CHECK(ompx_grid_dim(0) == 2 && ompx_grid_dim(1) == 3 && ompx_grid_dim(2) == 2);
     int me = ompx_thread_id(0) + 16 * (ompx_thread_id(1) + 4 * ompx_thread_id(2));
@@ -35,7 +34,6 @@ int main() {
         CHECK(ompx_shfl_down_sync_l(all, me * 0x100000001, distance, width) == source * 0x100000001);
         CHECK(ompx_shfl_down_sync_d(all, me / 3., distance, width) == source / 3.);
       }
-#endif
   }
   for (auto &block : visits)
     for (int count : block) CHECK(count == 1);

@@ -3,19 +3,19 @@
 // @env LIBOMPTARGET_SHARED_MEMORY_SIZE=768 LIBOMPTARGET_DEVICE_RTL_DEBUG=3
 #include "conformance.h"
 
-#pragma omp begin declare target
 struct Environment {
   unsigned debug_kind, devices, device, dynamic_lds;
   unsigned long frequency, indirect_table, indirect_count, parallelism;
 };
+
+// The host's copies are never called. The global is declared as a function, which needs no host copy.
 #ifdef __AMDGPU__
-extern struct Environment __omp_rtl_device_environment;
+void __omp_rtl_device_environment(void);
 void *__llvm_omp_indirect_call_lookup(void *);
 #else
-static struct Environment __omp_rtl_device_environment;
+static void __omp_rtl_device_environment(void) {}
 static void *__llvm_omp_indirect_call_lookup(void *function) { return function; }
 #endif
-#pragma omp end declare target
 
 int twice(int x) { return 2 * x; }
 int square(int x) { return x * x; }
@@ -28,7 +28,7 @@ int main(void) {
   for (int device = 0; device < 3; device++) {
 #pragma omp target device(device)
     {
-      struct Environment *environment = &__omp_rtl_device_environment;
+      struct Environment *environment = (void *)__omp_rtl_device_environment;
       CHECK(environment->debug_kind == 3 && environment->dynamic_lds == 768);
       CHECK(environment->devices == 3 && omp_get_num_devices() == 3 && omp_get_initial_device() == 3);
       CHECK(environment->device == device && omp_get_device_num() == device);

@@ -32,8 +32,7 @@ struct Record {
 
 enum Schedule { STATIC, ONE, CHUNKED, SIMD, DYNAMIC, DYNAMIC_CHUNKED, GUIDED, GUIDED_CHUNKED, AUTO, RUNTIME };
 
-static void run(Schedule schedule, Counter n, int chunk, Record &record) {
-  Counter &last = record.last;
+static void run(Schedule schedule, Counter n, int chunk, Record &record, Counter &last) {
   switch (schedule) {
   case STATIC: LOOP(static);
   case ONE: LOOP(static, 1);
@@ -53,7 +52,7 @@ static void check(Schedule schedule, int n, int chunk, omp_sched_t kind = omp_sc
 #pragma omp target parallel num_threads(THREADS) map(record)
   {
     omp_set_schedule(kind, chunk);
-    run(schedule, n, chunk, record);
+    run(schedule, n, chunk, record, record.last);
   }
   CHECK(record.last == (n ? END - 1 : 0));
   bool is_static = schedule == CHUNKED || (schedule == RUNTIME && kind == omp_sched_static);

@@ -13,7 +13,7 @@
 #define INTACT(n) &&v##n == VALUE(n)
 
 #pragma omp begin declare target
-static int runs;
+int runs;
 #pragma omp end declare target
 
 #define REGION(EACH) {CHECK(1 EACH(INTACT)); __atomic_fetch_add(&runs, 1, __ATOMIC_RELAXED);}

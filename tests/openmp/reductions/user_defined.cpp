@@ -11,6 +11,11 @@ struct Best {
 #pragma omp declare reduction(best : Best : omp_out = omp_in.value > omp_out.value ? omp_in : omp_out) \
     initializer(omp_priv = Best{-1, -1})
 
+static void add(long &sum, int term) {
+#pragma omp for reduction(+ : sum) nowait
+  for (int i = 0; i < N; i++) sum += term;
+}
+
 int main() {
   Best found = {-1, -1};
 #pragma omp target teams distribute parallel for num_teams(9) thread_limit(100) reduction(best : found)
@@ -25,11 +30,7 @@ int main() {
 
   long sums[8] = {};
 #pragma omp target parallel num_threads(200) map(sums)
-  for (int round = 0; round < 8; round++) {
-    long &sum = sums[round];
-#pragma omp for reduction(+ : sum) nowait
-    for (int i = 0; i < N; i++) sum += round;
-  }
+  for (int round = 0; round < 8; round++) add(sums[round], round);
   for (int round = 0; round < 8; round++) CHECK(sums[round] == round * N);
   return finish();
 }

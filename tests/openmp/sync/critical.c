@@ -1,4 +1,4 @@
-// `critical` excludes every thread of every team, and a flag with flushes hands data to another wave.
+// `critical` excludes every thread of every team, and a flag with flushes hands data to another team.
 #include "conformance.h"
 
 enum { TEAMS = 5, THREADS = 130 };
@@ -23,8 +23,8 @@ int main(void) {
 
   int data = 0, ready = 0;
 #pragma omp target teams num_teams(2) map(data, ready)
+#pragma omp parallel num_threads(1)
   if (omp_get_team_num() == 0) {
-    keep_generic_mode();
     data = 42;
 #pragma omp flush
     __atomic_fetch_add(&ready, 1, __ATOMIC_RELAXED);

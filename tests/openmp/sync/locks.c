@@ -26,7 +26,7 @@ int main(void) {
       omp_unset_lock(&locks[index]);
     }
 
-#pragma omp target teams num_teams(TEAMS) thread_limit(THREADS)
+#pragma omp target teams num_teams(TEAMS) thread_limit(THREADS) map(single)
 #pragma omp parallel
     {
       int index = omp_get_thread_num() % LOCKS;

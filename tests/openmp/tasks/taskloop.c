@@ -25,12 +25,12 @@ int main(int argc, char **argv) {
 #pragma omp target parallel num_threads(3)
   loops(N), loops(argc - 1);
 
-  int total = 1, product = 2, bins[4] = {0};
-#pragma omp target map(total, product, bins) thread_limit(256)
+  int total = 1, product = 2, counts[4] = {0}, *bins = counts;
+#pragma omp target map(total, product, bins[0 : 4]) thread_limit(256)
   {
-#pragma omp taskgroup task_reduction(* : product) task_reduction(+ : bins[0 : 3 + argc])
+#pragma omp taskgroup task_reduction(* : product) task_reduction(+ : bins[0 : 4])
     for (int i = 1; i <= 8; i++) {
-#pragma omp task in_reduction(* : product) in_reduction(+ : bins[0 : 3 + argc])
+#pragma omp task in_reduction(* : product) in_reduction(+ : bins[0 : 4])
       product *= i, bins[i % 4]++;
     }
 #pragma omp parallel num_threads(70) reduction(task, + : total)
