@@ -33,7 +33,7 @@ pub struct Config {
     pub seed: Option<u64>,
     /// The most host threads that one dispatch uses.
     pub host_threads: NonZero<usize>,
-    /// Whether to look for races and other faults that a plain run hides.
+    /// Whether to stop at a [`Finding`](crate::Finding). It implies a seed, which is 1 unless one is given.
     pub check: bool,
     /// Whether to fill in [`Report::profile`].
     pub profile: bool,
@@ -87,9 +87,13 @@ pub struct Device {
 
 impl Device {
     /// A device that works on `memory`.
-    pub fn new(memory: Arc<Memory>, config: Config) -> Result<Self, NotSimulated> {
+    pub fn new(memory: Arc<Memory>, mut config: Config) -> Result<Self, NotSimulated> {
         if !config.processor.simulated {
             return Err(NotSimulated(config.processor.name));
+        }
+        if config.check {
+            config.seed.get_or_insert(1);
+            memory.track_initialisation();
         }
         Ok(Self { memory, config, images: Mutex::default() })
     }
@@ -124,7 +128,7 @@ impl Device {
         let descriptor = KernelDescriptor::from_bytes(&descriptor);
         match Launch::new(&self.config, dispatch, image, packet, descriptor) {
             Ok(launch) => engine::run(&self.memory, &launch, &kernel),
-            Err(kind) => Err(Fault { kind, kernel: Some(kernel), site: None }),
+            Err(kind) => Err(Fault { kernel: Some(kernel), ..kind.into() }),
         }
     }
 

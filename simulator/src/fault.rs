@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Allocation, AllocationKind, Location};
+use crate::{Allocation, AllocationKind, Finding, Image, Location};
 
 /// What an instruction does to memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +78,8 @@ pub enum FaultKind {
         "deadlock: every wave of the team waits at a barrier or polls LDS that no other can change"
     )]
     Deadlock,
+    #[error(transparent)]
+    Check(Box<Finding>),
 }
 
 /// Says how an access misses the nearest allocation.
@@ -121,6 +123,14 @@ pub struct Site {
     pub locations: Vec<Location>,
 }
 
+impl Site {
+    pub(crate) fn new(image: &Image, team: [u32; 3], thread: u32, pc: u64) -> Self {
+        let instruction = image.code().instruction(pc).map_or("?", |found| found.mnemonic);
+        let offset = pc.wrapping_sub(image.addresses().start);
+        Self { team, thread, instruction, offset, locations: image.locator()(pc) }
+    }
+}
+
 impl fmt::Display for Site {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.team {
@@ -141,11 +151,13 @@ pub struct Fault {
     pub kernel: Option<String>,
     /// Where, if a wave was running.
     pub site: Option<Box<Site>>,
+    /// The seed that repeats it, if a wave was running in an order that a seed decided.
+    pub seed: Option<u64>,
 }
 
 impl From<FaultKind> for Fault {
     fn from(kind: FaultKind) -> Self {
-        Self { kind, kernel: None, site: None }
+        Self { kind, kernel: None, site: None, seed: None }
     }
 }
 
@@ -156,6 +168,12 @@ impl fmt::Display for Fault {
             .try_for_each(|kernel| write!(f, "kernel `{}`: ", kernel.escape_debug()))?;
         write!(f, "{}", self.kind)?;
         self.site.iter().try_for_each(|site| write!(f, "\n  {site}"))?;
+        if let FaultKind::Check(finding) = &self.kind
+            && let Some((part, site)) = finding.other_site()
+        {
+            write!(f, "\n  {part}: {site}")?;
+        }
+        self.seed.iter().try_for_each(|seed| write!(f, "\nnote: `--seed {seed}` repeats this"))?;
         if let FaultKind::StackOverflow { limit, .. } = self.kind {
             write!(
                 f,

@@ -1,5 +1,6 @@
 //! Executes AMD GPU machine code on the host.
 
+mod check;
 mod decode;
 mod device;
 mod engine;
@@ -11,6 +12,7 @@ mod meaning;
 mod memory;
 mod report;
 
+pub use check::{Finding, Gap, Place, Scope};
 pub use device::{CLOCK_FREQUENCY, Config, Device, Dispatch, NotSimulated, clock};
 pub use fault::{Access, Fault, FaultKind, Site};
 pub use image::{Image, LoadError, Location, SourceLine, Symbol, SymbolKind};

@@ -3,6 +3,7 @@
 use super::schedule::Schedule;
 use super::{Stopped, Tally};
 use crate::FaultKind;
+use crate::check::Checker;
 use crate::execute::{Executor, Space, Stop, Team, Wave};
 
 /// The instructions that the other waves of a group run, whatever the seed, while one waits for its first global
@@ -53,12 +54,19 @@ impl Group {
         self.members.is_empty()
     }
 
+    /// Its waves that poll.
+    pub fn parked(&self) -> impl Iterator<Item = (&Team, &Wave)> {
+        let parked = self.members.iter().filter(|member| member.state == State::Parked);
+        parked.map(|member| (&self.team, &member.wave))
+    }
+
     /// Gives its waves turns until the group has had its share or none can run. Returns whether any did.
     pub(super) fn run(
         &mut self,
         executor: &mut Executor,
         schedule: &mut Schedule,
         tally: &mut Tally,
+        checker: &mut Option<Checker>,
     ) -> Result<bool, Stopped> {
         let (mut share, mut ran, mut passed_over) = (schedule.group_share(), false, 0);
         if self.behind == 0 {
@@ -76,7 +84,7 @@ impl Group {
             (ran, passed_over) = (true, 0);
             let turn = schedule.wave_share().max(least);
             share = share.saturating_sub(turn);
-            self.run_wave(index, turn, executor, tally)?;
+            self.run_wave(index, turn, executor, tally, checker)?;
         }
         match self.members.first() {
             Some(first) if !ran && self.members.iter().all(Member::waits_for_team) => {
@@ -105,10 +113,14 @@ impl Group {
         budget: u64,
         executor: &mut Executor,
         tally: &mut Tally,
+        checker: &mut Option<Checker>,
     ) -> Result<(), Stopped> {
         let others = self.members.len() - 1;
         let member = &mut self.members[index];
-        let stop = executor.run(&mut self.team, &mut member.wave, budget);
+        let stop = match checker {
+            Some(checker) => checker.run(executor, &mut self.team, &mut member.wave, budget),
+            None => executor.run(&mut self.team, &mut member.wave, budget, &mut ()),
+        };
         let stop = stop.map_err(|failure| {
             Stopped::new(failure.kind, failure.lane, &self.team, &member.wave)
         })?;
@@ -134,6 +146,11 @@ impl Group {
         if self.members.iter().all(|member| member.arrived) {
             self.opened += 1;
             self.members.iter_mut().for_each(|member| member.arrived = false);
+            match checker {
+                Some(checker) if self.has_ended() => checker.end_team(&self.team),
+                Some(checker) => checker.open_barrier(&self.team),
+                None => {}
+            }
         }
         Ok(())
     }

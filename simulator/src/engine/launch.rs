@@ -87,11 +87,15 @@ impl<'a> Launch<'a> {
         by_waves.min(by_lds).max(1) as usize * self.config.compute_units.get() as usize
     }
 
+    /// The place in each dimension of the workgroup with this number.
+    pub fn team_id(&self, number: u64) -> [u32; 3] {
+        let [columns, rows, _] = self.groups.map(u64::from);
+        [number % columns, number / columns % rows, number / columns / rows].map(|id| id as u32)
+    }
+
     /// The workgroup with this number, about to start.
     pub fn group(&self, number: u64) -> Group {
-        let [columns, rows, _] = self.groups.map(u64::from);
-        let id = [number % columns, number / columns % rows, number / columns / rows]
-            .map(|id| id as u32);
+        let id = self.team_id(number);
         let size = [0, 1, 2].map(|axis| {
             let whole = u32::from(self.packet.workgroup_size[axis]);
             whole.min(self.packet.grid_size[axis] - id[axis] * whole)
@@ -102,7 +106,7 @@ impl<'a> Launch<'a> {
             GARBAGE.to_le_bytes().repeat(self.packet.group_segment_size.div_ceil(4) as usize);
         lds.truncate(self.packet.group_segment_size as usize);
         let compute_unit = (number % u64::from(self.config.compute_units.get())) as u32;
-        Group::new(Team { id, compute_unit, lds }, waves)
+        Group::new(Team { number, id, compute_unit, lds }, waves)
     }
 
     fn wave(&self, id: [u32; 3], size: [u32; 3], first: u32) -> Wave {

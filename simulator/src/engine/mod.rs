@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 pub(crate) use launch::{Launch, read_packet};
 
+use crate::check::Checker;
 use crate::execute::{Executor, Team, Wave};
 use crate::{Counts, Fault, FaultKind, Image, Memory, ProfileEntry, Report, Site};
 use group::Group;
@@ -32,18 +33,10 @@ impl Stopped {
         Self { kind, place: Some((team.id, wave.first_thread + lane, wave.pc)) }
     }
 
-    fn into_fault(self, image: &Image, kernel: &str) -> Fault {
-        let site = self.place.map(|(team, thread, pc)| Site {
-            team,
-            thread,
-            instruction: image
-                .code()
-                .instruction(pc)
-                .map_or("?", |instruction| instruction.mnemonic),
-            offset: pc.wrapping_sub(image.addresses().start),
-            locations: image.locator()(pc),
-        });
-        Fault { kind: self.kind, kernel: Some(kernel.to_owned()), site: site.map(Box::new) }
+    fn into_fault(self, launch: &Launch, kernel: &str) -> Fault {
+        let site = self.place.map(|(team, thread, pc)| Site::new(&launch.image, team, thread, pc));
+        let seed = self.place.and(launch.config.seed);
+        Fault { kind: self.kind, kernel: Some(kernel.to_owned()), site: site.map(Box::new), seed }
     }
 }
 
@@ -136,7 +129,7 @@ pub(crate) fn run(memory: &Memory, launch: &Launch, kernel: &str) -> Result<Repo
             .fold(own, Tally::merge)
     });
     if let Some(stopped) = engine.queue().stopped.take() {
-        return Err(stopped.into_fault(&launch.image, kernel));
+        return Err(stopped.into_fault(launch, kernel));
     }
     Ok(Report {
         kernel: kernel.to_owned(),
@@ -161,9 +154,10 @@ impl Engine<'_> {
         let mut executor =
             Executor::new(image.code(), self.memory, config, packet.private_segment_size);
         let (mut schedule, mut tally) = (Schedule::new(config.seed), Tally::default());
+        let mut checker = config.check.then(|| Checker::new(self.launch, self.memory));
         let mut idle_turns = 0;
         while let Some(mut group) = self.take(&mut schedule) {
-            let ran = group.run(&mut executor, &mut schedule, &mut tally);
+            let ran = group.run(&mut executor, &mut schedule, &mut tally, &mut checker);
             let mut queue = self.queue();
             match ran {
                 Ok(ran) => idle_turns = if ran { 0 } else { idle_turns + 1 },
@@ -178,12 +172,23 @@ impl Engine<'_> {
             let round = 4 * queue.resident.max(1);
             drop(queue);
             if idle_turns > 0 && idle_turns % round == 0 {
+                checker.iter_mut().for_each(|checker| self.stop_if_deadlocked(checker));
                 std::thread::sleep(
                     Duration::from_micros((idle_turns / round) as u64 * 10).min(MAX_NAP),
                 );
             }
         }
         tally
+    }
+
+    fn stop_if_deadlocked(&self, checker: &mut Checker) {
+        let queue = &mut *self.queue();
+        let parked: Vec<_> = queue.waiting.iter().flat_map(Group::parked).collect();
+        let unstarted = self.launch.group_count() - queue.started;
+        if let Some((index, finding)) = checker.deadlock(&parked, unstarted) {
+            let (kind, (team, wave)) = (FaultKind::Check(Box::new(finding)), parked[index]);
+            queue.stopped.get_or_insert(Stopped::new(kind, None, team, wave));
+        }
     }
 
     /// The group to run next: a new one if the device has room for it.

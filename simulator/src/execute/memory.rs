@@ -19,7 +19,7 @@ pub(crate) enum Space {
 }
 
 impl Space {
-    fn of_flat(address: u64) -> Self {
+    pub fn of_flat(address: u64) -> Self {
         match address & !u64::from(u32::MAX) {
             SHARED_APERTURE => Self::Lds,
             PRIVATE_APERTURE => Self::Stack,
@@ -28,7 +28,7 @@ impl Space {
     }
 
     /// The bits of an address that count.
-    fn mask(self) -> u64 {
+    pub fn mask(self) -> u64 {
         if self == Self::Global { u64::MAX } else { u32::MAX.into() }
     }
 }
@@ -98,7 +98,8 @@ impl Request<'_> {
 }
 
 /// Where the lanes' addresses come from: a scalar, plus none, one or two rows. Without a space they are flat.
-fn address_parts<'a>(
+#[inline]
+pub(crate) fn address_parts<'a>(
     registers: &'a Registers,
     address: &Address,
 ) -> Outcome<(Option<Space>, u64, &'a [Row])> {
@@ -122,6 +123,15 @@ fn address_parts<'a>(
             )
         }
     })
+}
+
+impl Registers {
+    /// Where a scalar load reads.
+    #[inline]
+    pub fn scalar_address(&self, op: &ScalarLoad) -> u64 {
+        let address = self.read(op.base).wrapping_add(self.read(op.offset));
+        address.wrapping_add(op.immediate as u64) & !u64::from(op.bytes.min(4) - 1)
+    }
 }
 
 impl Executor<'_> {
@@ -299,7 +309,7 @@ impl Executor<'_> {
     }
 
     /// Reads memory that waves share, if it is in bounds.
-    fn peek(&mut self, team: &Team, space: Space, address: u64, bytes: u32) -> Option<u64> {
+    pub fn peek(&mut self, team: &Team, space: Space, address: u64, bytes: u32) -> Option<u64> {
         let end = address.checked_add(bytes.into())?;
         match space {
             Space::Global => Some(self.view.span(address..end, false)?.load(address, bytes)),
@@ -335,12 +345,7 @@ impl Executor<'_> {
     }
 
     pub(super) fn scalar_load(&mut self, team: &Team, wave: &mut Wave, op: &ScalarLoad) -> Outcome {
-        let (registers, size) = (&wave.registers, op.bytes.min(4));
-        let address = registers
-            .read(op.base)
-            .wrapping_add(registers.read(op.offset))
-            .wrapping_add(op.immediate as u64);
-        let address = address & !u64::from(size - 1);
+        let (address, size) = (wave.registers.scalar_address(op), op.bytes.min(4));
         let offsets = (0..op.bytes.into()).step_by(4);
         let mut words = [0; 16];
         if let Some(span) = self.view.span(address..address.saturating_add(op.bytes.into()), false)

@@ -11,7 +11,7 @@ mod vector;
 mod wave;
 
 pub(crate) use control::check_mode;
-pub(crate) use memory::Space;
+pub(crate) use memory::{Space, address_parts};
 pub(crate) use runs::{Run, find_runs};
 pub(crate) use wave::{Registers, WAVE_SCRATCH, Wave};
 
@@ -55,9 +55,31 @@ pub(crate) type Outcome<T = ()> = Result<T, Box<Failure>>;
 
 /// What the waves of a workgroup share.
 pub(crate) struct Team {
+    /// Its place in the order of launch.
+    pub number: u64,
     pub id: [u32; 3],
     pub compute_unit: u32,
     pub lds: Vec<u8>,
+}
+
+/// Sees each instruction just before it executes, and may stop the wave there.
+pub(crate) trait Observer {
+    /// Without this it sees nothing, and costs nothing.
+    const WATCHES: bool;
+
+    fn observe(
+        &mut self,
+        _: &mut Executor,
+        _: &mut Team,
+        _: &mut Wave,
+        _: &Instruction,
+    ) -> Outcome {
+        Ok(())
+    }
+}
+
+impl Observer for () {
+    const WATCHES: bool = false;
 }
 
 /// What one host thread needs to run the waves of one dispatch.
@@ -79,7 +101,13 @@ impl<'a> Executor<'a> {
 
     /// Runs whole blocks until at least `budget` instructions have run. After a failure, the wave's `pc` is the
     /// instruction that failed.
-    pub fn run(&mut self, team: &mut Team, wave: &mut Wave, budget: u64) -> Outcome<Stop> {
+    pub fn run<O: Observer>(
+        &mut self,
+        team: &mut Team,
+        wave: &mut Wave,
+        budget: u64,
+        observer: &mut O,
+    ) -> Outcome<Stop> {
         let in_step = wave.in_step;
         let limit = wave.counts.instructions + budget;
         let mut block = self.code.block(wave.pc).ok_or(FaultKind::WildJump(wave.pc))?;
@@ -93,10 +121,15 @@ impl<'a> Executor<'a> {
             wave.pc = block.end;
             let mut stop = None;
             for run in &block.runs {
-                if run.shortcut.take(&mut wave.registers, &self.alu.broadcasts) {
+                if !O::WATCHES && run.shortcut.take(&mut wave.registers, &self.alu.broadcasts) {
                     continue;
                 }
                 for instruction in &block.instructions[run.instructions.clone()] {
+                    if O::WATCHES {
+                        observer
+                            .observe(self, team, wave, instruction)
+                            .inspect_err(|_| wave.pc = instruction.address)?;
+                    }
                     stop = self
                         .step(team, wave, instruction)
                         .inspect_err(|_| wave.pc = instruction.address)?;
@@ -123,6 +156,11 @@ impl<'a> Executor<'a> {
                 return Ok(Stop::Yielded);
             }
         }
+    }
+
+    /// Executes arithmetic or a move between lanes out of turn. If it fails, so will the real thing.
+    pub fn rehearse(&mut self, team: &mut Team, wave: &mut Wave, instruction: &Instruction) {
+        _ = self.step(team, wave, instruction);
     }
 
     #[inline(always)]

@@ -29,6 +29,12 @@ impl Wiring {
         }
     }
 
+    /// The value of a source of this type.
+    #[inline(always)]
+    pub fn source(&self, scalars: &Scalars, index: usize, kind: Type) -> u64 {
+        read(scalars, self.registers[index], kind.words()) | self.constants[index]
+    }
+
     /// Reads the sources, calls `operation`, and writes what it gives.
     #[inline(always)]
     pub(super) fn apply(
@@ -37,9 +43,7 @@ impl Wiring {
         (sources, result, writes_flag): ([Type; 3], Type, bool),
         operation: impl Fn(&Inputs) -> (u64, bool),
     ) {
-        let source = |index: usize| {
-            read(scalars, self.registers[index], sources[index].words()) | self.constants[index]
-        };
+        let source = |index: usize| self.source(scalars, index, sources[index]);
         let flag = read(scalars, sgpr::SCC, 1) != 0;
         let (value, flag) =
             operation(&Inputs { values: [source(0), source(1), source(2)], flag, lane: 0 });

@@ -3,16 +3,19 @@
 //! As on a discrete GPU, the host cannot dereference the address of device memory or of a code object, and a device
 //! reaches only what it was granted. With XNACK, as on an APU, everyone reaches everything.
 
+mod initialised;
 mod pages;
 mod view;
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use memmap2::{MmapMut, MmapRaw};
 
+pub(crate) use initialised::Initialised;
 pub(crate) use pages::map_pages;
 pub(crate) use view::{Span, View};
 
@@ -107,6 +110,8 @@ struct Block {
     writable_from: u64,
     /// The bits that turn an address in the allocation into the host's address of the same byte.
     to_host: u64,
+    /// Only for device memory that a checked run may use.
+    initialised: Option<Arc<Initialised>>,
     _pages: Option<Arc<MmapRaw>>,
 }
 
@@ -134,17 +139,39 @@ pub struct Memory {
     /// Counts releases and changes of access, so that a [`View`] can tell when to forget what it has looked up.
     releases: AtomicU64,
     xnack: bool,
+    /// Whether new device memory remembers which of its bytes have been written.
+    tracks: AtomicBool,
 }
 
 impl Memory {
     /// Memory without allocations. With `xnack`, all that the process has mapped is in bounds too.
     pub fn new(xnack: bool) -> Arc<Self> {
-        Arc::new(Self { table: RwLock::default(), releases: AtomicU64::new(0), xnack })
+        Arc::new(Self {
+            table: RwLock::default(),
+            releases: AtomicU64::new(0),
+            xnack,
+            tracks: AtomicBool::new(false),
+        })
     }
 
     /// Whether kernels may access all that the process has mapped.
     pub fn xnack(&self) -> bool {
         self.xnack
+    }
+
+    /// Keeps an [`Initialised`] for device memory that is allocated from now on, unless the host can write it unseen.
+    pub(crate) fn track_initialisation(&self) {
+        self.tracks.store(!self.xnack, Ordering::Relaxed);
+    }
+
+    /// The record of `address`, if it has one, and other addresses for which the answer is the same.
+    pub(crate) fn initialised(&self, address: u64) -> (Range<u64>, Option<Arc<Initialised>>) {
+        match self.table().find(address) {
+            Some(block) => {
+                (block.allocation.address..block.allocation.end(), block.initialised.clone())
+            }
+            None => (address & !0xfff..address | 0xfff, None),
+        }
     }
 
     /// Allocates page-aligned device memory, full of garbage.
@@ -175,10 +202,12 @@ impl Memory {
         let pages = Arc::new(MmapRaw::from(pages));
         let to_host = address ^ pages.as_mut_ptr().expose_provenance() as u64;
         let allocation = Allocation { address, bytes, kind, devices: u64::MAX };
+        let tracked = kind == AllocationKind::Device && self.tracks.load(Ordering::Relaxed);
         let block = Block {
             allocation,
             writable_from: address + read_only_bytes,
             to_host,
+            initialised: tracked.then(|| Arc::new(Initialised::new(address, bytes))),
             _pages: Some(pages),
         };
         self.change(|table| table.owned.insert(address, Arc::new(block)));
@@ -207,7 +236,13 @@ impl Memory {
     /// it is unregistered and the dispatches that used it have returned.
     pub unsafe fn register(&self, address: u64, bytes: u64, devices: u64) {
         let allocation = Allocation { address, bytes, kind: AllocationKind::Registered, devices };
-        let block = Block { allocation, writable_from: address, to_host: 0, _pages: None };
+        let block = Block {
+            allocation,
+            writable_from: address,
+            to_host: 0,
+            initialised: None,
+            _pages: None,
+        };
         self.change(|table| table.registered.push(Arc::new(block)));
     }
 
@@ -242,6 +277,9 @@ impl Memory {
     /// Copies into an allocation.
     pub fn write(&self, address: u64, bytes: &[u8]) -> Result<(), MemoryError> {
         View::of_host(self).checked(address, bytes.len() as u64, true)?.copy_from(bytes);
+        if let (_, Some(record)) = self.initialised(address) {
+            record.mark_all(address, bytes.len() as u64);
+        }
         Ok(())
     }
 

@@ -107,6 +107,7 @@ fn process_mapping(address: u64) -> Option<Arc<Block>> {
         allocation,
         writable_from: if writable { run.start } else { run.end },
         to_host: 0,
+        initialised: None,
         _pages: None,
     }))
 }

@@ -1,0 +1,78 @@
+//! Which bytes of an allocation have been given a value. Only checked runs keep this.
+
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// The words of bits that are allocated together, when one of their bytes is first written.
+const CHUNK: usize = 1024;
+
+/// A bit for each byte.
+#[derive(Debug)]
+pub(crate) struct Initialised {
+    start: u64,
+    chunks: Vec<OnceLock<Box<[AtomicU64]>>>,
+}
+
+impl Initialised {
+    pub(super) fn new(start: u64, bytes: u64) -> Self {
+        let chunks = (0..bytes.div_ceil(64 * CHUNK as u64)).map(|_| OnceLock::new());
+        Self { start, chunks: chunks.collect() }
+    }
+
+    /// The words that hold the bits of 1 to 64 bytes: the index of each, its mask, and the place of the first byte.
+    #[inline]
+    fn words(&self, address: u64, bytes: u32) -> impl Iterator<Item = (usize, u64, u32)> {
+        let (index, shift) = ((address - self.start) as usize / 64, (address % 64) as u32);
+        let mask = u128::from(u64::MAX >> (64 - bytes)) << shift;
+        let words = [(index, mask as u64, shift), (index + 1, (mask >> 64) as u64, shift)];
+        words.into_iter().filter(|word| word.1 != 0)
+    }
+
+    /// A bit for each of 1 to 64 bytes that has no value.
+    #[inline]
+    pub fn unset(&self, address: u64, bytes: u32) -> u64 {
+        self.words(address, bytes).fold(0, |unset, (index, mask, shift)| {
+            let chunk = self.chunks.get(index / CHUNK).and_then(OnceLock::get);
+            let set = chunk.map_or(0, |chunk| chunk[index % CHUNK].load(Relaxed));
+            unset | (mask & !set).rotate_right(shift)
+        })
+    }
+
+    /// Records that 1 to 64 bytes have a value, but for those with a bit in `unset`.
+    #[inline]
+    pub fn mark(&self, address: u64, bytes: u32, unset: u64) {
+        for (index, mask, shift) in self.words(address, bytes) {
+            let Some(chunk) = self.chunks.get(index / CHUNK) else { return };
+            let chunk = chunk.get_or_init(|| (0..CHUNK).map(|_| AtomicU64::new(0)).collect());
+            let (word, set) = (&chunk[index % CHUNK], mask & !unset.rotate_left(shift));
+            if word.load(Relaxed) & mask != set {
+                word.update(Relaxed, Relaxed, |old| old & !mask | set);
+            }
+        }
+    }
+
+    /// Records that any number of bytes have a value.
+    pub(super) fn mark_all(&self, address: u64, bytes: u64) {
+        for offset in (0..bytes).step_by(64) {
+            self.mark(address + offset, (bytes - offset).min(64) as u32, 0);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bytes_are_told_apart_across_words_and_chunks() {
+        let record = Initialised::new(4096, 1 << 20);
+        for edge in [4096 + 64, 4096 + 64 * CHUNK as u64] {
+            assert_eq!(record.unset(edge - 2, 4), 0b1111);
+            record.mark_all(edge - 1, 130);
+            assert_eq!((record.unset(edge - 2, 4), record.unset(edge + 127, 4)), (0b0001, 0b1100));
+            record.mark(edge - 2, 4, 0b0110);
+            assert_eq!(record.unset(edge - 3, 6), 0b001101);
+        }
+    }
+}
