@@ -38,6 +38,17 @@ static int crowd(void) {
   return total == 599 * 600;
 }
 
+// The host may write to the part of an image that kernels may only read.
+const int primes[] = {2, 3, 5};
+#pragma omp declare target(primes)
+
+static int constant(int index) {
+#pragma omp target update to(primes)
+#pragma omp target map(index)
+  index = primes[index];
+  return index == 5;
+}
+
 // A kernel follows a pointer to the host's heap, which nothing has mapped.
 static int unmapped(void) {
   volatile int *value = calloc(1, sizeof(int));
@@ -56,6 +67,7 @@ int main(int argc, char **argv) {
   while (*++argv) {
     int ok = !strcmp(*argv, "relay")      ? relay(2500) && relay(LARGE)
              : !strcmp(*argv, "crowd")    ? crowd()
+             : !strcmp(*argv, "constant") ? constant(2)
              : !strcmp(*argv, "unmapped") ? unmapped()
                                           : touch_device_memory();
     puts(ok ? "ok" : "wrong");

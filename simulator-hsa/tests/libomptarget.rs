@@ -43,6 +43,11 @@ fn devices_copy_to_each_other_and_serve_many_threads() {
 }
 
 #[test]
+fn a_constant_can_be_updated() {
+    expect(&run(gfx942(), "constant"), 0, "ok\n", "");
+}
+
+#[test]
 fn host_and_device_share_their_memory_only_with_xnack() {
     expect(&run(Settings { xnack: true, ..gfx942() }, "unmapped touch"), 0, "ok\nok\n", "");
     assert_eq!(run(gfx942(), "touch").status.signal(), Some(libc::SIGSEGV));

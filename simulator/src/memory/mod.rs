@@ -90,10 +90,8 @@ pub enum MemoryError {
     /// Nothing that could be released starts there.
     #[error("no allocation starts at {0:#x}")]
     NotAllocated(u64),
-    /// The range is not inside one allocation, or is read-only.
-    #[error(
-        "the {bytes} bytes at {address:#x} are not inside an allocation that allows the access"
-    )]
+    /// The range is not inside one allocation.
+    #[error("the {bytes} bytes at {address:#x} are not inside one allocation")]
     OutOfBounds {
         /// The first byte.
         address: u64,
@@ -270,13 +268,13 @@ impl Memory {
 
     /// Copies out of an allocation.
     pub fn read(&self, address: u64, bytes: &mut [u8]) -> Result<(), MemoryError> {
-        View::of_host(self).checked(address, bytes.len() as u64, false)?.copy_to(bytes);
+        View::of_host(self).checked(address, bytes.len() as u64)?.copy_to(bytes);
         Ok(())
     }
 
     /// Copies into an allocation.
     pub fn write(&self, address: u64, bytes: &[u8]) -> Result<(), MemoryError> {
-        View::of_host(self).checked(address, bytes.len() as u64, true)?.copy_from(bytes);
+        View::of_host(self).checked(address, bytes.len() as u64)?.copy_from(bytes);
         if let (_, Some(record)) = self.initialised(address) {
             record.mark_all(address, bytes.len() as u64);
         }

@@ -52,14 +52,9 @@ impl<'a> View<'a> {
         Some(Span { addresses, to_host, pages: PhantomData })
     }
 
-    /// Like [`span`](Self::span), for the host.
-    pub fn checked(
-        &mut self,
-        address: u64,
-        bytes: u64,
-        write: bool,
-    ) -> Result<Span<'_>, MemoryError> {
-        self.span(address..address.wrapping_add(bytes), write)
+    /// Like [`span`](Self::span), for the host, which may also write a code object's constants.
+    pub fn checked(&mut self, address: u64, bytes: u64) -> Result<Span<'_>, MemoryError> {
+        self.span(address..address.wrapping_add(bytes), false)
             .ok_or(MemoryError::OutOfBounds { address, bytes })
     }
 
