@@ -120,7 +120,8 @@ impl Device {
 
     /// Lends a queue. If `work` fails, the queue is destroyed, and with it any kernel that is still running.
     pub(crate) fn with_queue(&self, work: impl FnOnce(&mut Queue) -> Result) -> Result {
-        let idle = lock(&self.idle_queues).pop();
+        let idle = std::iter::from_fn(|| lock(&self.idle_queues).pop())
+            .find(|queue| queue.device_fault().is_none());
         let mut queue = idle.map_or_else(|| Queue::new(&self.gpu), Ok)?;
         work(&mut queue)?;
         lock(&self.idle_queues).push(queue);

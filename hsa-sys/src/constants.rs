@@ -329,10 +329,5 @@ pub mod pool_flags {
     pub const COARSE_GRAINED: u32 = 4;
 }
 
-/// The bits of `hsa_amd_memory_fault_reason_t`.
-pub mod fault_reason {
-    /// Nothing is mapped at the address.
-    pub const PAGE_NOT_PRESENT: u32 = 1;
-    /// A write to read-only memory.
-    pub const READ_ONLY: u32 = 2;
-}
+/// The bit of `hsa_amd_memory_fault_reason_t` that says that nothing is mapped at the address.
+pub const PAGE_NOT_PRESENT: u32 = 1;

@@ -129,7 +129,7 @@ pub struct Event {
     pub agent: Agent,
     /// The address that faulted.
     pub address: u64,
-    /// The [`fault_reason`](crate::fault_reason) bits.
+    /// Bits that say why, such as [`PAGE_NOT_PRESENT`](crate::PAGE_NOT_PRESENT).
     pub reason: u32,
 }
 

@@ -1,6 +1,6 @@
 //! How a failed packet reaches the client. The report goes to stderr, because HSA carries nothing but a status.
 
-use hsa_sys::{Event, EventType, Status, fault_reason};
+use hsa_sys::{Event, EventType, PAGE_NOT_PRESENT, Status};
 use simulator::{Fault, FaultKind};
 
 use crate::agent::Agent;
@@ -68,12 +68,18 @@ impl Runtime {
                 queue.on_error.as_ref().map(|handler| handler(status, queue.address())).is_some()
             }
             Route::MemoryFault(address) => {
+                // The driver stops every queue that the process has on the device.
+                let queues = self.queues.all();
+                queues
+                    .iter()
+                    .filter(|other| other.device == queue.device)
+                    .for_each(|other| other.halt());
                 let agent = Agent::Gpu(queue.device).handle();
                 let event = Event {
                     kind: EventType::MEMORY_FAULT,
                     agent,
                     address,
-                    reason: fault_reason::PAGE_NOT_PRESENT,
+                    reason: PAGE_NOT_PRESENT,
                 };
                 let handlers = lock(&self.fault_handlers).clone();
                 handlers.iter().filter(|handler| handler(&event)).count() > 0

@@ -40,7 +40,7 @@ impl<T> Handles<T> {
         Ok(lock(&self.objects).remove(&handle).ok_or(self.invalid)?)
     }
 
-    pub fn drain(&self) -> Vec<Arc<T>> {
-        lock(&self.objects).drain().map(|(_, object)| object).collect()
+    pub fn all(&self) -> Vec<Arc<T>> {
+        lock(&self.objects).values().cloned().collect()
     }
 }

@@ -64,7 +64,7 @@ impl Runtime {
         });
         let (runtime, served) = (self.clone(), queue.clone());
         let serve = move || {
-            // What fails after the client has abandoned the queue is of no interest.
+            // What fails after the queue was halted is of no interest.
             if let Err(failure) = served.serve(&runtime)
                 && !served.is_stopped()
             {
@@ -103,10 +103,15 @@ impl Queue {
         self.read_index.load(Ordering::Acquire)
     }
 
-    /// Abandons the running kernel, and returns once it can no longer touch memory.
-    pub fn stop(&self) {
+    /// Abandons the running kernel, and takes no more packets.
+    pub fn halt(&self) {
         self.stopped.store(true, Ordering::SeqCst);
         self.doorbell.store(i64::MAX);
+    }
+
+    /// Halts, and returns once the kernel can no longer touch memory.
+    pub fn stop(&self) {
+        self.halt();
         // An error handler, which runs on the queue's thread, may destroy the queue.
         let other = lock(&self.thread)
             .take()

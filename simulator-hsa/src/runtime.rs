@@ -76,7 +76,7 @@ impl Runtime {
         let unused = current.take_if(|(_, users)| *users == 0);
         drop(current);
         if let Some((runtime, _)) = unused {
-            runtime.queues.drain().iter().for_each(|queue| queue.stop());
+            runtime.queues.all().iter().for_each(|queue| queue.stop());
             records::write();
         }
         Ok(())

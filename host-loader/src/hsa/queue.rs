@@ -57,7 +57,7 @@ pub struct Queue {
     ticks_per_second: u64,
     /// The status that the queue's handler was given, or success.
     status: Arc<AtomicU32>,
-    /// The length of [`DEVICE_FAULTS`] when the kernel was submitted.
+    /// The length of [`DEVICE_FAULTS`] when the queue was made.
     earlier_faults: usize,
 }
 
@@ -77,6 +77,7 @@ impl Queue {
         let library = &gpu.library;
         let (packets, ticks_per_second) =
             (library.number(gpu.agent, AgentInfo::QUEUE_MIN_SIZE)?, library.timestamp_frequency()?);
+        let earlier_faults = lock(&DEVICE_FAULTS).len();
         let status = Arc::new(AtomicU32::new(Status::SUCCESS.0));
         let (data, unknown) = (Arc::as_ptr(&status).cast_mut().cast(), u32::MAX);
         // SAFETY: the answers are a handle and an address. No list of consumers means any agent.
@@ -89,20 +90,12 @@ impl Queue {
                 library,
                 hsa_queue_create(gpu.agent, packets, QueueType::MULTI, Some(record), data, unknown, unknown) -> *mut hsa_sys::Queue
             )?;
-            Ok(Self {
-                gpu: gpu.clone(),
-                raw,
-                completion,
-                ticks_per_second,
-                status,
-                earlier_faults: 0,
-            })
+            Ok(Self { gpu: gpu.clone(), raw, completion, ticks_per_second, status, earlier_faults })
         }
     }
 
     /// Starts a kernel, once the previous one has finished. The header and the completion signal are filled in here.
     pub fn submit(&mut self, packet: DispatchPacket) {
-        self.earlier_faults = lock(&DEVICE_FAULTS).len();
         let api = &self.gpu.library.api;
         let packet = DispatchPacket { completion_signal: self.completion.1.0, ..packet };
         // System scope on both sides: the kernel must see the host's writes and copies, and the host the kernel's.
@@ -132,6 +125,15 @@ impl Queue {
         }
     }
 
+    /// The fault for which the driver has stopped this queue, with all the others of its device.
+    pub fn device_fault(&self) -> Option<Fault> {
+        let faults = lock(&DEVICE_FAULTS);
+        faults[self.earlier_faults..]
+            .iter()
+            .find(|(agent, _)| *agent == self.gpu.agent)
+            .map(|&(_, fault)| fault)
+    }
+
     /// Waits for about `limit` at most, and returns whether the kernel has finished. One that fails never does.
     pub fn wait(&self, limit: Duration) -> Result<bool, Fault> {
         let ticks = (limit.as_secs_f64() * self.ticks_per_second as f64) as u64;
@@ -139,11 +141,8 @@ impl Queue {
         // SAFETY: the signal is ours.
         let finished =
             unsafe { wait(self.completion.1, Condition::LT, 1, ticks, WaitState::BLOCKED) } < 1;
-        let faults = lock(&DEVICE_FAULTS);
-        let on_device =
-            faults[self.earlier_faults..].iter().find(|(agent, _)| *agent == self.gpu.agent);
-        match (Status(self.status.load(Ordering::Acquire)), on_device) {
-            (Status::SUCCESS, Some(&(_, fault))) if !finished => Err(fault),
+        match (Status(self.status.load(Ordering::Acquire)), self.device_fault()) {
+            (Status::SUCCESS, Some(fault)) if !finished => Err(fault),
             (Status::SUCCESS, _) => Ok(finished),
             (status, _) => Err(Fault::Queue(status)),
         }
@@ -152,6 +151,10 @@ impl Queue {
 
 impl Drop for Queue {
     fn drop(&mut self) {
+        if self.device_fault().is_some() {
+            // Destroying it would wait for an exception handler that ROCr has removed. It is left, with what it uses.
+            return std::mem::forget((self.gpu.clone(), self.status.clone()));
+        }
         // SAFETY: the queue is ours.
         let _ = unsafe { call!(self.gpu.library, hsa_queue_destroy(self.raw)) };
     }

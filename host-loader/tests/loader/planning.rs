@@ -19,7 +19,14 @@ const FIXED: Resources = Resources { dynamic_stack: false, ..DYNAMIC };
 
 fn kernel(resources: Resources) -> Kernel {
     let descriptor = KernelDescriptor::from_bytes(&[0; 64]);
-    Kernel { name: "solve".into(), resources, descriptor, metadata: None, environment: None }
+    Kernel {
+        name: "solve".into(),
+        resources,
+        descriptor,
+        metadata: None,
+        environment: None,
+        exec_mode: None,
+    }
 }
 
 fn plan(

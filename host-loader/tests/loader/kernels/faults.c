@@ -4,10 +4,11 @@ KERNEL store(uint32_t *address) { *address = 1; }
 
 KERNEL trap(void) { __builtin_trap(); }
 
-volatile uint32_t never;
+volatile uint32_t started, released;
 
-KERNEL hang(void) {
-  while (!never)
+KERNEL wait(void) {
+  started = 1;
+  while (!released)
     ;
 }
 
