@@ -8,16 +8,19 @@ use toolchain::install::{Package, apt_get};
 use toolchain::process::{run, shell_words};
 use toolchain::{Llvm, Rust, rocm};
 
-/// A file under LLVM's prefix or a program on the `PATH`, and the Debian package that provides it.
+/// A file, by its path from LLVM's prefix or the root or by its name on the `PATH`, and the Debian
+/// package that provides it.
 type Need = (&'static str, &'static str);
 
 pub const FLANG: Need = ("bin/flang", "flang-22");
 
-pub const FOR_TESTS: [Need; 5] = [
+pub const FOR_TESTS: [Need; 7] = [
     FLANG,
     ("include/llvm/Frontend/OpenMP/OMPKinds.def", "llvm-22-dev"),
     ("cmake", "cmake"),
     ("make", "make"),
+    ("mpirun", "openmpi-bin"),
+    ("/usr/lib/x86_64-linux-gnu/openmpi/include/mpi.h", "libopenmpi-dev"),
     ("shellcheck", "shellcheck"),
 ];
 

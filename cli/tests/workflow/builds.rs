@@ -1,7 +1,4 @@
-//! Programs of several files, and the build systems that make them.
-
-use toolchain::process::shell_words;
-use toolchain::{Llvm, Workspace};
+//! Programs of several files.
 
 use crate::project::Project;
 
@@ -52,36 +49,4 @@ fn a_shared_librarys_kernels_decide_the_processor() {
     project.shell(build).succeeds();
     project.gcnrt("run --seed 1 ./app").prints("385\n");
     project.run("").ends(2, &["is for gfx942"]);
-}
-
-#[test]
-fn the_c_example_builds_with_make_and_draws_its_picture() {
-    let project = Project::with(&[]);
-    let made = project.shell(&format!("cp {}/* . && make -B run", example())).succeeds();
-    assert!(made.stdout.contains("on the device, the hottest point"), "{made:#?}");
-    let picture = std::fs::read(project.path("heat.ppm")).unwrap();
-    assert_eq!(picture.strip_prefix(b"P6 128 128 255\n").map(<[u8]>::len), Some(128 * 128 * 3));
-}
-
-#[test]
-fn the_cmake_package_builds_with_clang_and_refuses_another_compiler() {
-    let project = Project::with(&[]);
-    let clang = shell_words([Llvm::find().unwrap().tool("clang").unwrap()]);
-    let configure = format!(r#"cmake -S {} -Dgcnrt_DIR="$(gcnrt flags --cmake-dir)""#, example());
-    let build = format!(
-        "{configure} -B build -DCMAKE_C_COMPILER={clang} -DCMAKE_C_FLAGS=-O2 '-DGCNRT_ARCH=gfx942;gfx950' &&
-         cmake --build build"
-    );
-    project.shell(&build).succeeds();
-    assert_eq!(project.images("build/heat").len(), 2);
-    let ran = project.gcnrt("run --simulate gfx950 build/heat").succeeds();
-    assert!(ran.stdout.contains("on the device"), "{ran:#?}");
-
-    project
-        .shell(&format!("{configure} -B other -DCMAKE_C_COMPILER=gcc"))
-        .ends(1, &["compiler is GNU"]);
-}
-
-fn example() -> String {
-    shell_words([Workspace::here().root.join("examples/c")])
 }

@@ -2,6 +2,7 @@
 
 mod builds;
 mod compile;
+mod examples;
 mod faults;
 mod launch;
 mod project;

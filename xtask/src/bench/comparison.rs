@@ -131,9 +131,8 @@ pub fn chart(rows: &[Row], processor: &Processor) -> String {
             svg,
             r##"<text x="{}" y="{baseline}" text-anchor="end">{name}</text>
 <rect x="{LEFT}" y="{top}" width="{width:.1}" height="18" fill="#2a6fb0"/>
-<text x="{:.1}" y="{baseline}" text-anchor="end" fill="#ffffff">{ratio:.2}</text>"##,
+<text x="610" y="{baseline}">{ratio:.2}</text>"##,
             LEFT - 8.0,
-            LEFT + width - 5.0,
         );
     }
     svg + "</svg>\n"

@@ -1,5 +1,6 @@
 //! The `@` lines in a test program's leading comment. `docs/testing.md` describes each.
 
+use std::num::NonZero;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -21,6 +22,7 @@ pub struct Directives {
     pub stdout_lines: Vec<String>,
     pub link_error: Option<String>,
     pub timeout: Option<Duration>,
+    pub seeds: Option<NonZero<u16>>,
     pub simulator_only: bool,
     pub no_check: bool,
 }
@@ -73,6 +75,10 @@ impl Directives {
             "args" => self.args.extend(words()?),
             "run" => {
                 self.run_options.extend(words()?);
+                self.simulator_only = true;
+            }
+            "seeds" => {
+                self.seeds = Some(value.parse()?);
                 self.simulator_only = true;
             }
             "env" => {

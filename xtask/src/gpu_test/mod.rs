@@ -47,8 +47,8 @@ pub struct Args {
     #[arg(long)]
     check: bool,
     /// Simulate each case under the seeds from 1 to N
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100_000))]
-    seeds: Option<u64>,
+    #[arg(long, value_name = "N")]
+    seeds: Option<NonZero<u16>>,
     /// The time limit for each run
     #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = parse_seconds)]
     timeout: Duration,
@@ -189,7 +189,7 @@ fn start_session(workspace: &Workspace, args: &Args, gpu: Option<TargetId>) -> R
         gcnrt,
         gpu,
         check: args.check,
-        seeds: args.seeds.map_or(vec![None], |last| (1..=last).map(Some).collect()),
+        seeds: args.seeds,
         timeout: args.timeout,
         flags,
         build_digest,

@@ -158,7 +158,7 @@ impl Case for Program {
         if problem.is_some() || self.directives.link_error.is_some() {
             return Ok(problem);
         }
-        for &seed in &session.seeds {
+        for seed in session.seeds(&self.directives) {
             let mut run = session.device_command("run", config, seed);
             run.args(&self.directives.run_options).arg(&program).args(&self.directives.args);
             run.env("OMP_TARGET_OFFLOAD", "MANDATORY").envs(self.directives.env.iter().cloned());

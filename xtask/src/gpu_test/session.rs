@@ -1,6 +1,7 @@
 //! What every case in one run shares, and how a case starts a process.
 
 use std::fmt::Write;
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
@@ -10,6 +11,7 @@ use gcnrt_abi::processor::TargetId;
 use toolchain::cache;
 use toolchain::process::shell_words;
 
+use super::directives::Directives;
 use super::matrix::Config;
 use crate::gcnrt::Gcnrt;
 
@@ -18,8 +20,7 @@ pub struct Session {
     /// The GPU that the cases run on, unless they are simulated.
     pub gpu: Option<TargetId>,
     pub check: bool,
-    /// The seeds to run each case with. `None` is a run on every host thread.
-    pub seeds: Vec<Option<u64>>,
+    pub seeds: Option<NonZero<u16>>,
     pub timeout: Duration,
     /// The user's compiler flags.
     pub flags: Vec<String>,
@@ -29,6 +30,14 @@ pub struct Session {
 }
 
 impl Session {
+    /// The seeds to run a case with, where `None` is a run on every host thread. The command line
+    /// overrides the case.
+    pub fn seeds(&self, case: &Directives) -> Vec<Option<u64>> {
+        self.seeds
+            .or(case.seeds)
+            .map_or(vec![None], |last| (1..=last.get().into()).map(Some).collect())
+    }
+
     /// The folder for one case's files.
     pub fn case_dir(&self, name: &str, config: Config) -> PathBuf {
         let label = format!("{name}-{config}");
