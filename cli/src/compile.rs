@@ -1,6 +1,7 @@
 //! `gcnrt cc`, `c++`, `fc` and `flags`.
 
 use std::ffi::OsString;
+use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -8,7 +9,7 @@ use gcnrt_abi::processor::{TargetId, WaveSize};
 use host_loader::parse_size;
 use toolchain::arguments::Request;
 use toolchain::process::shell_words;
-use toolchain::{At, Driver, Language};
+use toolchain::{At, Driver, Language, diagnostics};
 
 use crate::failure::{FAILED, Failure, Result};
 use crate::{embedded, images, terminal};
@@ -24,16 +25,20 @@ pub struct Args {
 }
 
 pub fn run(language: Language, args: Args) -> Result<ExitCode> {
-    let (args, heap_limit) = take_heap_limit(args.args)?;
+    let (mut args, heap_limit) = take_heap_limit(args.args)?;
+    let Request { linked_file, wave64, .. } = Request::read(&args);
+    // The compiler cannot see the terminal through the pipe. A later argument overrides this one.
+    if linked_file.is_some() && io::stderr().is_terminal() {
+        args.insert(0, "-fdiagnostics-color".into());
+    }
     let mut compiler = driver(heap_limit)?.command(language, &args)?;
-    let status = compiler.status().map_err(|cause| toolchain::Error::Spawn {
-        program: compiler.get_program().into(),
-        cause,
-    })?;
-    if let (true, Request { linked_file: Some(file), wave64, .. }) =
-        (status.success(), Request::read(&args))
-        && file.is_file()
-    {
+    let status = match linked_file {
+        Some(_) => diagnostics::run_filtered(&mut compiler, io::stderr()),
+        None => compiler.status(),
+    };
+    let program = compiler.get_program().into();
+    let status = status.map_err(|cause| toolchain::Error::Spawn { program, cause })?;
+    if let Some(file) = linked_file.filter(|file| status.success() && file.is_file()) {
         expect_one_wave_size(&file, wave64)?;
     }
     Ok(ExitCode::from(status.code().map_or(FAILED, |code| code as u8)))

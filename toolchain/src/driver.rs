@@ -20,6 +20,10 @@ pub fn default_target() -> TargetId {
 /// without this those that are not inlined would be compiled for the processor's default.
 const LINK_WAVE64: &str = "-plugin-opt=-mattr=+wavefrontsize64";
 
+/// clang marks every outlined region `norecurse`. A function that recurses through a parallel region
+/// would then get a fixed stack of one frame, and overflow it in silence.
+const ALLOW_RECURSION: &str = "-mllvm=-force-remove-attribute=norecurse";
+
 /// A source language, which decides the compiler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Language {
@@ -66,10 +70,14 @@ impl Driver {
     pub fn compile_flags(&self, language: Language, request: &Request) -> Result<Vec<OsString>> {
         let mut flags = self.offload_flags(request)?;
         if language != Language::Fortran {
+            // An assembler file has no use for these.
+            flags.push("--start-no-unused-arguments".into());
             flags.push(joined("-isystem", &self.include_dir));
+            flags.extend(["-Xarch_device", ALLOW_RECURSION].map(OsString::from));
             if request.wave64 {
                 flags.extend(["-Xarch_device".into(), WAVE64.into()]);
             }
+            flags.push("--end-no-unused-arguments".into());
         }
         Ok(flags)
     }

@@ -14,6 +14,7 @@
 pub mod arguments;
 mod bitcode;
 pub mod cache;
+pub mod diagnostics;
 mod driver;
 mod error;
 pub mod install;

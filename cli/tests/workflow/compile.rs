@@ -25,8 +25,9 @@ fn the_environment_is_weak_protected_and_48_bytes() {
 #[test]
 fn a_host_only_program_builds_without_warnings_and_runs_by_itself() {
     let source = "#include <gcnrt.h>\n#include <stdio.h>\nint main(void) { puts(\"host\"); }";
-    let project = Project::with(&[("a.c", source)]);
-    let built = project.shell("gcnrt cc -Wall -Werror -c a.c && gcnrt cc -Werror a.o && ./a.out");
+    let project = Project::with(&[("a.c", source), ("b.S", ".section .note.GNU-stack")]);
+    let built =
+        project.shell("gcnrt cc -Wall -Werror -c a.c b.S && gcnrt cc -Werror ?.o && ./a.out");
     assert_eq!(built.prints("host\n").stderr, "");
 }
 
@@ -84,6 +85,15 @@ fn a_link_for_another_wave_size_is_refused() {
         .gcnrt("cc --offload-arch=gfx1100 app.o -o app")
         .ends(1, &["compiled for 64 lanes on gfx1100, but linked for 32", "-mwavefrontsize64"]);
     assert!(!project.path("app").exists());
+}
+
+#[test]
+fn a_generic_kernel_links_without_llvms_false_alarm() {
+    let source = shell_words([Workspace::here().root.join("benches/workloads/fork_join.c")]);
+    let generic = "-openmp-opt-disable-spmdization";
+    let args = format!("-O3 -mllvm {generic} -Xoffload-linker -plugin-opt={generic} {source}");
+    let built = Project::with(&[]).shell(&format!("gcnrt cc {args} && gcnrt run --seed 1 ./a.out"));
+    assert_eq!(built.prints("ok\n").stderr, "");
 }
 
 #[test]
