@@ -1,0 +1,5 @@
+//! Runs kernels that LLVM has compiled or assembled through the simulator's public interface.
+
+mod differential;
+mod expressions;
+mod support;
