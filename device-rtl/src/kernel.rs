@@ -26,7 +26,6 @@ pub enum Role {
 pub fn start(kernel: &KernelEnvironment, environment: *mut LaunchEnvironment) -> Role {
     let mode = Mode(kernel.execution_mode);
     let is_initial = grid::thread() == mode.initial_thread();
-    grid::fetch_block_size();
     if is_initial {
         launch::start(mode, environment);
         team::start(kernel.may_nest_parallelism != 0);

@@ -36,6 +36,11 @@ define i16 @gcnrt.implicit_u16(i64 %offset) alwaysinline {
   ret i16 %value
 }
 
+define void @gcnrt.pretend_to_use(i32 %value) alwaysinline {
+  call void (...) @llvm.fake.use(i32 %value)
+  ret void
+}
+
 ; --- arch/sync.rs ---
 
 define void @gcnrt.fence.wave() alwaysinline {
@@ -86,13 +91,16 @@ define i32 @gcnrt.is_private(ptr %address) alwaysinline {
   ret i32 %result
 }
 
-; A callee finds the arguments that do not fit in v0 to v30 at the stack pointer, and the stack grows up. So they are
-; written to a block that is taken from the stack and given back just before the call.
+; The stack pointer as an address: where a callee finds its first stack argument.
+define ptr addrspace(5) @gcnrt.first_stack_argument(ptr addrspace(5) byval(i32) %argument) noinline optnone {
+  ret ptr addrspace(5) %argument
+}
+
+; Arguments that do not fit in v0 to v30 lie from there on. The stack grows up, so that space is free.
 define void @gcnrt.call_with_stack(ptr %callee, ptr %registers, ptr %rest, i32 %rest_bytes) noinline optnone {
-  %top = call ptr addrspace(5) @llvm.stacksave.p5()
-  %block = alloca i8, i32 %rest_bytes, align 4, addrspace(5)
-  call void @llvm.memcpy.p5.p0.i32(ptr addrspace(5) %block, ptr %rest, i32 %rest_bytes, i1 true)
-  call void @llvm.stackrestore.p5(ptr addrspace(5) %top)
+  %any = alloca i32, addrspace(5)
+  %top = call ptr addrspace(5) @gcnrt.first_stack_argument(ptr addrspace(5) byval(i32) %any)
+  call void @llvm.memcpy.p5.p0.i32(ptr addrspace(5) align 4 %top, ptr align 4 %rest, i32 %rest_bytes, i1 true)
   %words = load [31 x i32], ptr %registers, align 4
   call void %callee([31 x i32] %words)
   ret void

@@ -17,6 +17,8 @@ unsafe extern "C" {
     fn implicit_u32(offset: usize) -> u32;
     #[link_name = "gcnrt.implicit_u16"]
     fn implicit_u16(offset: usize) -> u16;
+    #[link_name = "gcnrt.pretend_to_use"]
+    safe fn pretend_to_use(value: u32);
 }
 
 /// One of the three dimensions of a launch. OpenMP kernels use only the first.
@@ -93,10 +95,9 @@ pub fn blocks() -> u32 {
     Axis::X.blocks()
 }
 
-/// Reads the block's size here, so that later uses share this load. The optimiser does not know
-/// that it could lift the load out of a loop by itself. If nothing uses it, it costs nothing.
+/// Reads the block's size here, ahead of a loop, so that uses inside the loop share this load.
+/// The optimiser does not know that it could lift the load out by itself.
 #[inline(always)]
 pub fn fetch_block_size() {
-    // SAFETY: it holds for every thread.
-    unsafe { assert_unchecked(thread() < threads()) };
+    pretend_to_use(threads());
 }

@@ -39,6 +39,8 @@ pub unsafe fn run(
         let first = *lower;
         let count = if *upper < first { 0 } else { (*upper).abs_diff(first) + 1 };
         let cut = match tasks {
+            // An empty loop with an unsigned 32-bit counter looks like this. Its task knows better.
+            _ if count == 1 << 32 => Cut::Even(1),
             Tasks::Unspecified => Cut::Even(1),
             Tasks::Grain(grain) => Cut::Even((count / grain.max(1)).max(1)),
             Tasks::StrictGrain(grain) => Cut::Fixed(grain.max(1)),

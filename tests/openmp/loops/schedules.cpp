@@ -17,8 +17,11 @@ constexpr Counter END = std::numeric_limits<Counter>::max();
 
 struct Record {
   int visits[MOST], owner[MOST];
-  Counter last;
 };
+
+#pragma omp begin declare target
+Counter last;
+#pragma omp end declare target
 
 #define PRAGMA(...) _Pragma(#__VA_ARGS__)
 #define LOOP(...)                                                          \
@@ -32,7 +35,7 @@ struct Record {
 
 enum Schedule { STATIC, ONE, CHUNKED, SIMD, DYNAMIC, DYNAMIC_CHUNKED, GUIDED, GUIDED_CHUNKED, AUTO, RUNTIME };
 
-static void run(Schedule schedule, Counter n, int chunk, Record &record, Counter &last) {
+static void run(Schedule schedule, Counter n, int chunk, Record &record) {
   switch (schedule) {
   case STATIC: LOOP(static);
   case ONE: LOOP(static, 1);
@@ -49,12 +52,13 @@ static void run(Schedule schedule, Counter n, int chunk, Record &record, Counter
 
 static void check(Schedule schedule, int n, int chunk, omp_sched_t kind = omp_sched_static) {
   Record record = {};
-#pragma omp target parallel num_threads(THREADS) map(record)
+  last = 0;
+#pragma omp target parallel num_threads(THREADS) map(record) map(always, tofrom : last)
   {
     omp_set_schedule(kind, chunk);
-    run(schedule, n, chunk, record, record.last);
+    run(schedule, n, chunk, record);
   }
-  CHECK(record.last == (n ? END - 1 : 0));
+  CHECK(last == (n ? END - 1 : 0));
   bool is_static = schedule == CHUNKED || (schedule == RUNTIME && kind == omp_sched_static);
   for (int i = 0; i < MOST; i++) CHECK(record.visits[i] == (i < n));
   for (int i = 0; i < n; i++) {

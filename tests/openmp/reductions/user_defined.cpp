@@ -11,11 +11,6 @@ struct Best {
 #pragma omp declare reduction(best : Best : omp_out = omp_in.value > omp_out.value ? omp_in : omp_out) \
     initializer(omp_priv = Best{-1, -1})
 
-static void add(long &sum, int term) {
-#pragma omp for reduction(+ : sum) nowait
-  for (int i = 0; i < N; i++) sum += term;
-}
-
 int main() {
   Best found = {-1, -1};
 #pragma omp target teams distribute parallel for num_teams(9) thread_limit(100) reduction(best : found)
@@ -28,9 +23,14 @@ int main() {
   for (int i = 0; i < N; i++) bins[i % BINS]++;
   for (int count : bins) CHECK(count == N / BINS);
 
-  long sums[8] = {};
-#pragma omp target parallel num_threads(200) map(sums)
-  for (int round = 0; round < 8; round++) add(sums[round], round);
-  for (int round = 0; round < 8; round++) CHECK(sums[round] == round * N);
+  long first = 0, second = 0;
+#pragma omp target parallel num_threads(200) map(first, second)
+  for (int round = 1; round <= 4; round++) {
+#pragma omp for reduction(+ : first) nowait
+    for (int i = 0; i < N; i++) first += round;
+#pragma omp for reduction(+ : second) nowait
+    for (int i = 0; i < N; i++) second -= round;
+  }
+  CHECK(first == 10 * N && second == -10 * N);
   return finish();
 }

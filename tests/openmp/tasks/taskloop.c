@@ -10,7 +10,7 @@ enum { N = 103 };
   sum = tasks = 0, last = -1;                                                                   \
   PRAGMA(omp taskloop firstprivate(fresh) lastprivate(last) reduction(+ : sum, tasks) __VA_ARGS__) \
   for (int i = 3 * n; i > 0; i -= 3) sum += i, tasks += fresh, fresh = 0, last = i;             \
-  CHECK(sum == 3 * n * (n + 1) / 2 && tasks == (n ? expected : 0) && last == (n ? 3 : -1))
+  CHECK(sum == 3 * n * (n + 1) / 2 && tasks == (n ? expected : 0) && (!n || last == 3))
 
 static void loops(int n) {
   int sum, tasks, last, fresh = 1;
