@@ -73,12 +73,12 @@ impl Ring {
         let slot = with_exposed_provenance_mut::<u64>(self.slot(index) as usize);
         Ok(match Header(self.header(index).load(Ordering::Acquire)).kind() {
             PacketType::INVALID => None,
-            // SAFETY: a valid header hands the slot over to the reader, and any 64 bytes are a packet.
             PacketType::KERNEL_DISPATCH => {
+                // SAFETY: a valid header hands the slot over to the reader, and any 64 bytes are a packet.
                 Some(Packet::Dispatch(unsafe { slot.cast::<DispatchPacket>().read() }))
             }
-            // SAFETY: likewise.
             PacketType::BARRIER_AND => {
+                // SAFETY: likewise.
                 Some(Packet::Barrier(unsafe { slot.cast::<BarrierPacket>().read() }))
             }
             other => return Err(Refusal::PacketType(other.0)),

@@ -2,7 +2,7 @@
 
 mod value;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -11,8 +11,8 @@ use code_object::CodeObject;
 use host_loader::{Argument, Buffer, Config, Device, Error, Fault, Launch, parse_size};
 use toolchain::At;
 
-use crate::backend;
 use crate::failure::{Failure, Result};
+use crate::{backend, images};
 use value::Value;
 
 #[derive(clap::Args)]
@@ -46,7 +46,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let config = Config { time_limit: args.time_limit, ..Config::from_env().map_err(Error::from)? };
-    let image = std::fs::read(&args.image).at(&args.image)?;
+    let image = read(&args.image)?;
     let object = CodeObject::parse(&image).map_err(|error| {
         Failure::unusable(format!("{}: {}", args.image.display(), Error::from(error)))
     })?;
@@ -85,6 +85,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// Refuses a device or a pipe, which might never end.
+fn read(path: &Path) -> Result<memmap2::Mmap> {
+    images::map(path)?
+        .ok_or_else(|| Failure::unusable(format!("{} is not a regular file", path.display())))
+}
+
 /// A [`Value`] that is ready to be passed.
 enum Operand<'a> {
     Scalar(&'a [u8]),
@@ -93,7 +99,7 @@ enum Operand<'a> {
 
 impl<'a> Operand<'a> {
     fn new(device: &Device, value: &'a Value) -> Result<Self> {
-        let upload = |file| Result::Ok(device.upload(&std::fs::read(file).at(file)?)?);
+        let upload = |file: &PathBuf| Result::Ok(device.upload(&read(file)?)?);
         Ok(match value {
             Value::Scalar(bytes) => Self::Scalar(bytes),
             Value::In(file) => Self::Buffer { buffer: upload(file)?, output: None },

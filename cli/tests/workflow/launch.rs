@@ -63,6 +63,7 @@ fn a_launch_that_cannot_start_exits_with_2() {
         ("trap", &["takes 1 argument"]),
         ("trap i64:0", &["takes a buffer as argument 1"]),
         ("trap in:absent", &["absent", "No such file"]),
+        ("trap in:/dev/zero", &["/dev/zero is not a regular file"]),
         ("trap out:4:absent/result", &["absent/result", "No such file"]),
         ("wild --lds 65K", &["66560 bytes of LDS per team; gfx90a allows 65536"]),
         ("wild --threads 33x32", &["1056 threads"]),
