@@ -22,23 +22,11 @@ define void @gcnrt.trap_in_passing() alwaysinline {
 
 ; --- arch/grid.rs ---
 
-define i32 @gcnrt.implicit_u32(i64 %offset) alwaysinline {
+define i128 @gcnrt.implicit_arguments(i64 %offset) alwaysinline {
   %base = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
   %field = getelementptr inbounds i8, ptr addrspace(4) %base, i64 %offset
-  %value = load i32, ptr addrspace(4) %field, !invariant.load !{}, !noundef !{}
-  ret i32 %value
-}
-
-define i16 @gcnrt.implicit_u16(i64 %offset) alwaysinline {
-  %base = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
-  %field = getelementptr inbounds i8, ptr addrspace(4) %base, i64 %offset
-  %value = load i16, ptr addrspace(4) %field, !invariant.load !{}, !noundef !{}
-  ret i16 %value
-}
-
-define void @gcnrt.pretend_to_use(i32 %value) alwaysinline {
-  call void (...) @llvm.fake.use(i32 %value)
-  ret void
+  %value = load i128, ptr addrspace(4) %field, align 8, !invariant.load !{}, !noundef !{}
+  ret i128 %value
 }
 
 ; --- arch/sync.rs ---

@@ -13,12 +13,22 @@ pub const MAX_THREADS: usize = 1024;
 pub const MAX_WAVES: usize = MAX_THREADS / 32;
 
 unsafe extern "C" {
-    #[link_name = "gcnrt.implicit_u32"]
-    fn implicit_u32(offset: usize) -> u32;
-    #[link_name = "gcnrt.implicit_u16"]
-    fn implicit_u16(offset: usize) -> u16;
-    #[link_name = "gcnrt.pretend_to_use"]
-    safe fn pretend_to_use(value: u32);
+    #[link_name = "gcnrt.implicit_arguments"]
+    fn sixteen_bytes(offset: usize) -> u128;
+}
+
+/// The implicit argument at `offset`, with those after it in the upper bits.
+///
+/// Reading sixteen bytes at a time lets the block's size share a load with the number of blocks.
+/// By itself, the optimiser would leave that load inside the loop over a team's chunks.
+///
+/// # Safety
+///
+/// `offset` must be that of a field.
+#[inline(always)]
+unsafe fn implicit_argument(offset: usize) -> u32 {
+    // SAFETY: the arguments' size is a multiple of sixteen.
+    (unsafe { sixteen_bytes(offset / 16 * 16) } >> (offset % 16 * 8)) as u32
 }
 
 /// One of the three dimensions of a launch. OpenMP kernels use only the first.
@@ -56,7 +66,7 @@ impl Axis {
         let offset = offset_of!(ImplicitArguments, group_size) + 2 * self as usize;
         // SAFETY: the offset is that of a field, and the hardware launches no other sizes.
         unsafe {
-            let threads = u32::from(implicit_u16(offset));
+            let threads = implicit_argument(offset) & 0xffff;
             assert_unchecked(threads.wrapping_sub(1) < MAX_THREADS as u32);
             threads
         }
@@ -68,7 +78,7 @@ impl Axis {
         // SAFETY: the offset is that of a field, and this thread's own block is one of them.
         unsafe {
             let blocks =
-                implicit_u32(offset_of!(ImplicitArguments, block_count) + 4 * self as usize);
+                implicit_argument(offset_of!(ImplicitArguments, block_count) + 4 * self as usize);
             assert_unchecked(blocks != 0);
             blocks
         }
@@ -93,11 +103,4 @@ pub fn block() -> u32 {
 /// The blocks in the launch.
 pub fn blocks() -> u32 {
     Axis::X.blocks()
-}
-
-/// Reads the block's size here, ahead of a loop, so that uses inside the loop share this load.
-/// The optimiser does not know that it could lift the load out by itself.
-#[inline(always)]
-pub fn fetch_block_size() {
-    pretend_to_use(threads());
 }

@@ -17,7 +17,6 @@ pub fn among_threads<C: Counter>(context: Context, chunk: Option<u64>, variables
 /// clang's form of `distribute`: narrows the loop's variables to the team's share.
 #[inline(always)]
 pub fn among_teams<C: Counter>(chunk: Option<u64>, variables: Variables<C>) {
-    grid::fetch_block_size();
     let teams = Sharers { index: Some(grid::block()), count: grid::blocks() };
     // In `distribute parallel for`, every thread comes here with its own copy of a `lastprivate`
     // variable. Only one copy will get the value: under clang's default schedule, this thread's.
