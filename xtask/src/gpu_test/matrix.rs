@@ -62,10 +62,12 @@ impl Matrix {
             if name.starts_with("workloads/") {
                 configs.extend(grid(&INSTINCT.map(target), &[0, 2, 3], false));
             }
-            // The choice looks random, but stays the same as other cases come and go.
+            // The choice looks random, but stays the same as other cases come and go. A file's
+            // variants get the same one, so that they can share a build.
+            let file = name.split(':').next();
             let others =
                 main().into_iter().filter(|other| allowed(other) && !configs.contains(other));
-            configs.extend(others.min_by_key(|other| cache::digest((name, other.to_string()))));
+            configs.extend(others.min_by_key(|other| cache::digest((file, other.to_string()))));
         }
         let mut chosen = Vec::new();
         for config in configs.into_iter().filter(allowed) {

@@ -21,6 +21,8 @@ const BUILD_LIMIT: Duration = Duration::from_secs(600);
 
 pub struct Program {
     name: String,
+    /// The name without the variant's.
+    file_name: String,
     source: PathBuf,
     text: String,
     language: Language,
@@ -41,6 +43,7 @@ pub fn find(root: &Path, prefix: &str) -> Result<Vec<Program>> {
             let variant = directives.variant.as_ref().map(|name| format!(":{name}"));
             programs.push(Program {
                 name: format!("{}{}", path.display(), variant.unwrap_or_default()),
+                file_name: path.display().to_string(),
                 source: source.clone(),
                 text: text.clone(),
                 language,
@@ -108,6 +111,7 @@ impl Program {
 
     fn build(&self, session: &Session, config: Config, program: &Path) -> Result<Option<Problem>> {
         let dir = program.with_file_name("");
+        let _lock = cache::lock(&dir)?;
         let mut link = self.compiler(session, config, &dir);
         link.arg("-lm").arg("-o").arg(program);
         let stamp = program.with_extension("stamp");
@@ -151,11 +155,12 @@ impl Case for Program {
     }
 
     fn run(&self, session: &Session, config: Config) -> Result<Option<Problem>> {
-        let dir = session.case_dir(&self.name, config);
-        let _lock = cache::lock(&dir)?;
-        let program = dir.join("program");
+        // Variants that differ only in how they run share one build.
+        let Directives { flags, link_error, .. } = &self.directives;
+        let dir = session.case_dir(&self.file_name, config);
+        let program = dir.join(cache::digest((flags, link_error)));
         let problem = self.build(session, config, &program)?;
-        if problem.is_some() || self.directives.link_error.is_some() {
+        if problem.is_some() || link_error.is_some() {
             return Ok(problem);
         }
         for seed in session.seeds(&self.directives) {
