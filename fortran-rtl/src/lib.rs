@@ -1,12 +1,42 @@
 //! The part of flang's runtime that device code calls.
+//!
+//! flang compiles most of Fortran to plain code, but calls a library for array assignment, `print`,
+//! `stop` and, without optimisation, reductions. This crate is those routines for the device. It is a
+//! second member of `libompdevice.a`, which only Fortran programs pull in, and it knows nothing of
+//! OpenMP: any lanes may call it, and it uses only the C library. A routine that is not here is a
+//! link error that names it.
+//!
+//! The layout of list-directed output also builds for the host, and is tested there:
+//!
+//! ```
+//! let mut text = Vec::new();
+//! let mut record = fortran_rtl::list_output::Record::new(|line: &[u8]| text.extend(line));
+//! record.characters(b"x =");
+//! record.real(0.25_f32);
+//! record.end();
+//! assert_eq!(text, b" x = .25\n");
+//! ```
 
 #![no_std]
+#![cfg_attr(target_arch = "amdgpu", feature(core_intrinsics), allow(internal_features))]
+
+pub mod list_output;
+
+#[cfg(target_arch = "amdgpu")]
+mod assign;
+#[cfg(target_arch = "amdgpu")]
+mod descriptor;
+#[cfg(target_arch = "amdgpu")]
+mod exports;
+#[cfg(target_arch = "amdgpu")]
+mod libc;
+#[cfg(target_arch = "amdgpu")]
+mod number;
+#[cfg(target_arch = "amdgpu")]
+mod reduction;
 
 #[cfg(target_arch = "amdgpu")]
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {
-    unsafe extern "C" {
-        safe fn abort() -> !;
-    }
-    abort()
+    core::intrinsics::abort()
 }

@@ -34,21 +34,28 @@ define i32 @gcnrt.dispatch_u32(i64 %offset) alwaysinline {
   ret i32 %value
 }
 
-; Not inlined, so that its one variable lies above every frame of its callers.
+; Not inlined, so that its variable lies above every frame of its callers. The second alloca takes nothing, but its
+; size is hidden, which marks every kernel that gets here as having a dynamic stack: one that its loader sizes.
 define i32 @gcnrt.stack_position() noinline optnone {
   %marker = alloca i32, align 4, addrspace(5)
+  %zero = call i32 asm "", "=s,0"(i32 0)
+  %nothing = alloca i8, i32 %zero, addrspace(5)
+  call void asm sideeffect "", "v"(ptr addrspace(5) %nothing)
   %position = ptrtoint ptr addrspace(5) %marker to i32
   ret i32 %position
 }
 
-; Not inlined, so that returning frees the block. The empty asm hides the size: a constant one would join the fixed
-; frame, whether or not the call is ever reached.
-define void @gcnrt.with_stack_block(i32 %bytes, ptr %body, ptr %context) noinline {
-  %hidden = call i32 asm "", "=v,0"(i32 %bytes)
-  %block = alloca i8, i32 %hidden, align 16, addrspace(5)
-  %flat = addrspacecast ptr addrspace(5) %block to ptr
-  call void %body(ptr %flat, ptr %context)
+; The calling convention keeps the stack pointer in s32.
+define void @gcnrt.move_stack_pointer(i32 %units) alwaysinline {
+  %uniform = call i32 @llvm.amdgcn.readfirstlane.i32(i32 %units)
+  call void asm sideeffect "s_add_u32 s32, s32, $0", "s,~{scc},~{memory}"(i32 %uniform)
   ret void
+}
+
+define ptr @gcnrt.stack_address(i32 %position) alwaysinline {
+  %private = inttoptr i32 %position to ptr addrspace(5)
+  %flat = addrspacecast ptr addrspace(5) %private to ptr
+  ret ptr %flat
 }
 
 ; These two only call on, but their attributes say that they allocate and free. So once inlining has shown that nothing

@@ -1,5 +1,6 @@
 //! The wrappers of `memory.ll`: atomics on the device's own memory, and the private stack.
 
+use super::wave;
 use core::ffi::c_void;
 use core::mem::offset_of;
 use core::sync::atomic::AtomicU64;
@@ -21,11 +22,10 @@ unsafe extern "C" {
     /// How many bytes of its stack the calling thread is using. The stack grows up from 0.
     #[link_name = "gcnrt.stack_position"]
     pub safe fn stack_position() -> u32;
-    /// Calls `body` with a block from the stack, aligned to 16 bytes. Nothing checks that it fits.
-    ///
-    /// A wave has one stack pointer, so it moves by the most that any active lane asks for.
-    #[link_name = "gcnrt.with_stack_block"]
-    pub fn with_stack_block(bytes: u32, body: Borrower, context: *mut c_void);
+    #[link_name = "gcnrt.move_stack_pointer"]
+    fn move_stack_pointer(units: u32);
+    #[link_name = "gcnrt.stack_address"]
+    safe fn stack_address(position: u32) -> *mut c_void;
     /// Calls `allocate`, and lets the optimiser treat the result as it does `malloc`'s.
     #[link_name = "gcnrt.as_allocation"]
     pub safe fn as_allocation(size: usize, allocate: extern "C" fn(usize) -> *mut u8) -> *mut u8;
@@ -43,4 +43,38 @@ unsafe extern "C" {
 pub fn stack_bytes() -> u32 {
     // SAFETY: the offset is that of a field.
     unsafe { dispatch_u32(offset_of!(DispatchPacket, private_segment_size)) }
+}
+
+/// Calls `body` with a block from the stack, aligned to 16 bytes.
+///
+/// LLVM 22 cannot be asked for this: a variable-sized `alloca` gets the wrong address on some
+/// processors and the wrong size on the others. So we move the stack pointer ourselves. That is
+/// harmless in a function whose own variables are reached through a frame pointer.
+///
+/// # Safety
+///
+/// The block and `body`'s frames must fit in the stack, for every active lane's `bytes`.
+#[inline(never)]
+#[unsafe(link_section = "llvm:noinline \"frame-pointer\"=\"all\"")]
+pub unsafe fn with_stack_block(bytes: u32, body: Borrower, context: *mut c_void) {
+    // A position is inside a small frame of its own, a little past the stack pointer.
+    const SLACK: u32 = 64;
+    // Even when this is shared among 64 lanes, the stack pointer stays aligned to a word.
+    const STEP: u32 = 256;
+    let position = stack_position();
+    // A wave has one stack pointer, which must move by the most that any lane asks for.
+    let mut most = wave::first(bytes);
+    while let larger @ 1.. = wave::ballot(bytes > most) {
+        most = wave::read(bytes, larger.trailing_zeros());
+    }
+    let step = (most + SLACK).next_multiple_of(STEP);
+    // SAFETY: the caller vouches for the room, and the pointer is put back.
+    unsafe {
+        move_stack_pointer(step);
+        // It counts one lane's bytes on some processors, and the whole wave's on others.
+        let more = if stack_position() - position == step { 0 } else { step * (wave::size() - 1) };
+        move_stack_pointer(more);
+        body(stack_address(position.next_multiple_of(16)), context);
+        move_stack_pointer((step + more).wrapping_neg());
+    }
 }

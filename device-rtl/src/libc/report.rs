@@ -21,17 +21,34 @@ pub enum Part<'a> {
 }
 
 impl Part<'_> {
-    /// The length of the part as text, and the byte at `index` if that is less.
-    fn at(self, index: usize) -> (usize, u8) {
-        let text = |bytes: &[u8]| (bytes.len(), bytes.get(index).copied().unwrap_or(0));
-        let (mut value, radix) = match self {
-            Self::Text(string) => return text(string.as_bytes()),
-            Self::Bytes(bytes) => return text(bytes),
-            Self::Unsigned(value) => (value, 10),
-            Self::Hex(value) => (value, 16),
-        };
-        let len = digit_count(value, radix).max(1);
-        (len, (index..len).fold(0, |_, _| pop_digit(&mut value, radix, false)))
+    fn len(&self) -> usize {
+        self.number().map_or(self.text().len(), |(value, radix)| digit_count(value, radix).max(1))
+    }
+
+    fn byte(&self, index: usize) -> u8 {
+        match self.number() {
+            Some((mut value, radix)) => {
+                (index..self.len()).fold(0, |_, _| pop_digit(&mut value, radix, false))
+            }
+            None => self.text().get(index).copied().unwrap_or(0),
+        }
+    }
+
+    fn text(&self) -> &[u8] {
+        match *self {
+            Self::Text(string) => string.as_bytes(),
+            Self::Bytes(bytes) => bytes,
+            Self::Unsigned(_) | Self::Hex(_) => &[],
+        }
+    }
+
+    /// The value and its radix.
+    fn number(&self) -> Option<(u64, u32)> {
+        match *self {
+            Self::Unsigned(value) => Some((value, 10)),
+            Self::Hex(value) => Some((value, 16)),
+            Self::Text(_) | Self::Bytes(_) => None,
+        }
     }
 }
 
@@ -54,23 +71,13 @@ pub fn fatal(parts: &[Part]) -> ! {
 #[inline(never)]
 #[unsafe(link_section = "llvm:noinline cold minsize")]
 fn write(before: &[u8], parts: &[Part], after: &[u8]) {
-    let part = |number: usize| match parts.get(number.wrapping_sub(1)) {
-        Some(&part) => part,
-        None => Part::Bytes(if number == 0 { before } else { after }),
-    };
-    let len = (0..parts.len() + 2).map(|number| part(number).at(usize::MAX).0).sum();
-    let (mut number, mut index) = (0, 0);
-    let next_byte = || {
-        loop {
-            let (len, byte) = part(number).at(index);
-            if index < len {
-                index += 1;
-                return byte;
-            }
-            (number, index) = (number + 1, 0);
-        }
-    };
+    let len = before.len() + parts.iter().map(Part::len).sum::<usize>() + after.len();
+    let middle = parts.iter().flat_map(|part| (0..part.len()).map(|index| part.byte(index)));
     // What the program printed before comes first, and is not lost if the kernel now traps.
     hostcall::flush();
-    hostcall::write(Stream::Error, len, core::iter::repeat_with(next_byte));
+    hostcall::write(
+        Stream::Error,
+        len,
+        before.iter().copied().chain(middle).chain(after.iter().copied()),
+    );
 }

@@ -44,9 +44,11 @@ pub fn allocate(size: usize) -> *mut u8 {
 }
 
 extern "C" fn push(size: usize) -> *mut u8 {
-    // A constructor is a launch of one thread, in which nothing has called `reset`.
+    // A constructor is a launch of one thread, which has no LDS at all.
     let may_be_constructor = grid::threads() == 1 && grid::blocks() == 1;
-    if !may_be_constructor && u32::from(shared_state().owner.get()) == grid::thread() {
+    // SAFETY: the pointer is to a variable. The read is volatile so that it is not made before the test.
+    let owner = || u32::from(unsafe { shared_state().owner.as_ptr().read_volatile() });
+    if !may_be_constructor && owner() == grid::thread() {
         let top = usize::from(shared_state().top.get());
         if size < SPACE_BYTES.saturating_sub(top) {
             shared_state().top.set((top + size.next_multiple_of(ALIGN)) as u16);

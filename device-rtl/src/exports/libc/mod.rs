@@ -11,6 +11,7 @@ macro_rules! standard {
     )+};
 }
 
+mod complex;
 mod cxx;
 mod stdio;
 mod stdlib;

@@ -11,7 +11,7 @@ mod float;
 mod tests;
 mod window;
 
-use core::{ptr, slice};
+use core::ptr;
 
 use super::string;
 use directive::Directive;
@@ -81,9 +81,12 @@ unsafe fn convert(out: &mut Window, directive: &Directive, arguments: &mut Argum
     };
     let pointer = ptr::with_exposed_provenance_mut::<u8>(value as usize);
     let limit = directive.precision.map_or(usize::MAX, |precision| precision as usize);
-    let character = value as u8;
     let text: &[u8] = match conversion {
-        b'c' => slice::from_ref(&character),
+        b'c' => {
+            let padding = directive.begin(out, None, b"", false, 1);
+            out.push(value as u8);
+            return out.repeat(b' ', padding);
+        }
         b's' if value == 0 && limit < 6 => b"",
         b's' if value == 0 => b"(null)",
         // SAFETY: the argument is a C string, or an array as long as the precision.

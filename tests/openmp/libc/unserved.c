@@ -1,0 +1,43 @@
+// A host call that nobody serves ends in a trap.
+// @opt 2
+// @exit nonzero
+// @stderr trap
+// @stdout served
+// @timeout 25
+// @simulator-only only the simulator names the trap
+// @variant never-connected
+// @args 0
+// @variant never-answered
+// @args 1
+#include "conformance.h"
+#include <stdint.h>
+
+struct client {
+  uint32_t port_count, *inbox, *outbox;
+};
+
+#pragma omp begin declare target
+static void cut_off(int stays_connected) {
+#ifdef __AMDGPU__
+  extern struct client __llvm_rpc_client;
+  extern uint64_t __omp_rtl_device_environment[];
+  // Mailboxes that the host does not watch.
+  static uint32_t words[2];
+  __llvm_rpc_client = (struct client){stays_connected, words, words + 1};
+  // A clock frequency of a hundredth makes the wait that much shorter.
+  __omp_rtl_device_environment[2] /= 100;
+#endif
+}
+#pragma omp end declare target
+
+int main(int argc, char **argv) {
+  int stays_connected = atoi(argv[argc - 1]);
+#pragma omp target
+  puts("served");
+  fflush(stdout);
+#pragma omp target
+  cut_off(stays_connected);
+#pragma omp target
+  puts("lost");
+  return finish();
+}
