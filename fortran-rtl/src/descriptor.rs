@@ -32,7 +32,7 @@ pub struct Dimension {
 /// The start of `derivedtype` in flang's `__fortran_type_info` module.
 #[repr(C)]
 struct DerivedType {
-    tables: [u64; 54],
+    tables: [u64; 53],
     special_bindings: u32,
     has_parent: bool,
     needs_no_initialisation: bool,

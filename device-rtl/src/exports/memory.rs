@@ -135,10 +135,9 @@ fn allocate_variable(size: usize, align: usize, allocator: Handle) -> *mut u8 {
 ///
 /// `traits` must point to `count` of them, if that is positive.
 unsafe fn new_allocator(count: i32, traits: *const Trait) -> Allocator {
+    if count <= 0 {
+        return Allocator::new(&[]);
+    }
     // SAFETY: the caller vouches for the length.
-    Allocator::new(if count > 0 {
-        unsafe { slice::from_raw_parts(traits, count as usize) }
-    } else {
-        &[]
-    })
+    Allocator::new(unsafe { slice::from_raw_parts(traits, count as usize) })
 }

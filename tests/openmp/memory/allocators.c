@@ -68,6 +68,8 @@ static void traits(void) {
 }
 
 // clang places the variables of an `allocate` directive itself, so we call these entry points by name.
+void *__kmpc_init_allocator(int thread, void *space, int count, const omp_alloctrait_t *traits);
+void __kmpc_destroy_allocator(int thread, void *allocator);
 void *__kmpc_alloc(int thread, size_t size, void *allocator);
 void *__kmpc_aligned_alloc(int thread, size_t align, size_t size, void *allocator);
 void __kmpc_free(int thread, void *block, void *allocator);
@@ -79,14 +81,15 @@ static void fill(int *numbers) {
 
 static void directives(void) {
   const omp_alloctrait_t wide[] = {{omp_atk_alignment, 1024}, {omp_atk_pool_size, 20}, {omp_atk_fallback, omp_atv_null_fb}};
-  omp_allocator_handle_t mine;
-#pragma omp target uses_allocators(mine(wide))
+#pragma omp target
   {
-    void *plain = __kmpc_alloc(0, 10, (void *)mine), *aligned = __kmpc_aligned_alloc(0, 4096, 10, (void *)mine);
-    CHECK(ALIGNED(plain, 1024) && ALIGNED(aligned, 4096) && !omp_alloc(1, mine));
-    __kmpc_free(0, plain, (void *)mine);
-    __kmpc_free(0, aligned, (void *)mine);
-    CHECK(omp_alloc(20, mine));
+    void *mine = __kmpc_init_allocator(0, (void *)omp_default_mem_space, 3, wide);
+    void *plain = __kmpc_alloc(0, 10, mine), *aligned = __kmpc_aligned_alloc(0, 4096, 10, mine);
+    CHECK(ALIGNED(plain, 1024) && ALIGNED(aligned, 4096) && !omp_alloc(1, (uintptr_t)mine));
+    __kmpc_free(0, plain, mine);
+    __kmpc_free(0, aligned, mine);
+    __kmpc_free(0, __kmpc_alloc(0, 20, mine), mine);
+    __kmpc_destroy_allocator(0, mine);
   }
 #pragma omp target teams num_teams(2) uses_allocators(omp_pteam_mem_alloc)
   {

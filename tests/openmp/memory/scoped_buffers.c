@@ -1,7 +1,7 @@
 // Scoped buffers from 16 bytes to 1 MiB are intact, and come from the stack exactly when they fit.
 // @variant small
-// @env LIBOMPTARGET_STACK_SIZE=4096
-// @args 4096
+// @env LIBOMPTARGET_STACK_SIZE=8192
+// @args 8192
 // @variant medium
 // @env LIBOMPTARGET_STACK_SIZE=20000
 // @args 20000

@@ -92,11 +92,10 @@ unsafe fn convert(out: &mut Window, directive: &Directive, arguments: &mut Argum
         // SAFETY: the argument is a C string, or an array as long as the precision.
         b's' => unsafe { string::bytes(pointer, limit) },
         b'p' if value == 0 => b"(nil)",
-        // SAFETY: the argument points to an integer of this many bits.
         b'n' => {
-            return unsafe {
-                pointer.copy_from(out.written().to_le_bytes().as_ptr(), directive.bits as usize / 8)
-            };
+            let count = out.written().to_le_bytes();
+            // SAFETY: the argument points to an integer of this many bits.
+            return unsafe { pointer.copy_from(count.as_ptr(), directive.bits as usize / 8) };
         }
         b'a' | b'A' | b'e' | b'E' | b'f' | b'F' | b'g' | b'G' => {
             return float::write(out, directive, f64::from_bits(value));
