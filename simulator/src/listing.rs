@@ -27,7 +27,8 @@ pub enum Disagreement {
 pub fn check_listing(processor: &'static Processor, listing: &str) -> Result<usize, Disagreement> {
     let lines: Vec<_> = listing.lines().filter_map(Line::parse).collect();
     let words = lines.iter().flat_map(|line| &line.words);
-    let code = Code::new(processor, 0, &words.flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>());
+    let code =
+        Code::new(processor, 0, &words.flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>());
     let mut address = 0;
     for line in &lines {
         line.check(&code, address)?;
@@ -45,7 +46,11 @@ impl<'a> Line<'a> {
     /// Reads `TEXT // ADDRESS: WORD WORD`. The padding after the last function is no instruction.
     fn parse(line: &'a str) -> Option<Self> {
         let (text, comment) = line.split_once("//")?;
-        let words = comment.split_once(':')?.1.split_whitespace().map_while(|word| u32::from_str_radix(word, 16).ok());
+        let words = comment
+            .split_once(':')?
+            .1
+            .split_whitespace()
+            .map_while(|word| u32::from_str_radix(word, 16).ok());
         let line = Self { text: text.trim(), words: words.collect() };
         (!line.words.is_empty() && line.text != "s_code_end").then_some(line)
     }
@@ -61,16 +66,26 @@ impl<'a> Line<'a> {
 
         let (mnemonic, bytes) = (instruction.mnemonic, instruction.bytes);
         let printed = self.text.split(' ').next().unwrap_or_default();
-        let printed = ["_dpp", "_sdwa", "_e32", "_e64"].into_iter().fold(printed, str::trim_end_matches);
+        let printed =
+            ["_dpp", "_sdwa", "_e32", "_e64"].into_iter().fold(printed, str::trim_end_matches);
         if printed != mnemonic || usize::from(bytes) != 4 * self.words.len() {
             return Err(Disagreement::Instruction { line, mnemonic, bytes });
         }
 
         let mut registers = BTreeSet::new();
         instruction.operation.visit_rows(&mut |rows, _| registers.extend(rows));
-        let printed: BTreeSet<_> = self.text.split([' ', ',', '-', '|', '(', ')', '.']).filter_map(rows).flatten().collect();
+        let printed: BTreeSet<_> = self
+            .text
+            .split([' ', ',', '-', '|', '(', ')', '.'])
+            .filter_map(rows)
+            .flatten()
+            .collect();
         // A packed instruction may leave half of a pair unread.
-        let agrees = if mnemonic.starts_with("v_pk_") { registers.is_subset(&printed) } else { registers == printed };
+        let agrees = if mnemonic.starts_with("v_pk_") {
+            registers.is_subset(&printed)
+        } else {
+            registers == printed
+        };
         if agrees { Ok(()) } else { Err(Disagreement::Registers { line, registers }) }
     }
 }
@@ -80,5 +95,8 @@ fn rows(operand: &str) -> Option<impl Iterator<Item = u16> + use<>> {
     let bank = if operand.starts_with('a') { FIRST_AGPR } else { 0 };
     let numbers = operand.strip_prefix(['v', 'a'])?.trim_matches(['[', ']']);
     let (first, last) = numbers.split_once(':').unwrap_or((numbers, numbers));
-    Some((first.parse::<u16>().ok()?..=last.parse().ok()?).map(move |number| number.saturating_add(bank)))
+    Some(
+        (first.parse::<u16>().ok()?..=last.parse().ok()?)
+            .map(move |number| number.saturating_add(bank)),
+    )
 }

@@ -17,20 +17,24 @@ pub(crate) fn check_mode(mode: u32) -> Result<u32, FaultKind> {
 }
 
 #[inline(always)]
+pub(super) fn branch(wave: &mut Wave, condition: Condition, target: u64) {
+    let registers = &wave.registers;
+    let taken = match condition {
+        Condition::Always => true,
+        Condition::Scc(set) => registers.scc() == set,
+        Condition::Any(mask, any) => (registers.read(registers.mask(mask)) != 0) == any,
+    };
+    if taken {
+        wave.pc = target;
+    }
+}
+
+#[inline(always)]
 pub(super) fn execute(team: &Team, wave: &mut Wave, op: &Control) -> Outcome<Option<Stop>> {
     let registers = &mut wave.registers;
     match *op {
         Control::Nop => {}
-        Control::Branch(condition, target) => {
-            let taken = match condition {
-                Condition::Always => true,
-                Condition::Scc(set) => registers.scc() == set,
-                Condition::Any(mask, any) => (registers.read(registers.mask(mask)) != 0) == any,
-            };
-            if taken {
-                wave.pc = target;
-            }
-        }
+        Control::Branch(condition, target) => branch(wave, condition, target),
         Control::Jump { target, link } => {
             let next = std::mem::replace(&mut wave.pc, registers.read(target));
             registers.write(Scalar::Pair(link), next);

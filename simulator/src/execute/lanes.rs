@@ -1,5 +1,7 @@
 //! Moves between lanes.
 
+use std::array::from_fn;
+
 use super::{Outcome, Registers};
 use crate::FaultKind;
 use crate::instruction::{DppPattern, Inactive, LaneOp, Pattern, Scalar};
@@ -18,15 +20,19 @@ pub(super) fn execute(registers: &mut Registers, op: &LaneOp) -> Outcome {
                 .set(registers.read(value) as u32);
         }
         LaneOp::Gather { to, from, pattern, inactive } => {
-            let values = registers.row(from).clone();
+            let (sources, from, values) =
+                (sources(registers, pattern)?, registers.row(from), Row::default());
+            let readable = if inactive == Inactive::Value { u64::MAX } else { active };
+            let mut written = active;
             for lane in lanes(active) {
-                let source = source(registers, pattern, lane)? & (count - 1);
-                if active >> source & 1 != 0 || inactive == Inactive::Value {
-                    registers.row(to).0[lane].set(values.0[source].get());
-                } else if inactive == Inactive::Zero {
-                    registers.row(to).0[lane].set(0);
+                let source = sources[lane] & (count - 1);
+                if readable >> source & 1 != 0 {
+                    values.0[lane].set(from.0[source].get());
+                } else if inactive == Inactive::Nothing {
+                    written &= !(1 << lane);
                 }
             }
+            registers.row(to).merge(&values, written);
         }
         LaneOp::Scatter { to, from, addresses, offset, reach } => {
             let received = Row::default();
@@ -58,33 +64,38 @@ pub(super) fn execute(registers: &mut Registers, op: &LaneOp) -> Outcome {
     Ok(())
 }
 
+#[inline(always)]
 fn addressed(addresses: &Row, offset: u32, reach: u8, lane: usize) -> usize {
     let within = usize::from(reach) - 1;
     lane & !within | (addresses.0[lane].get().wrapping_add(offset) / 4) as usize & within
 }
 
-fn source(registers: &Registers, pattern: Pattern, lane: usize) -> Result<usize, FaultKind> {
-    let of_sixteen =
-        |choice: u64, across: bool| (lane & !15 ^ usize::from(across) << 4) | choice as usize & 15;
+/// The lane that each lane reads.
+fn sources(registers: &Registers, pattern: Pattern) -> Result<[usize; 64], FaultKind> {
+    let of_sixteen = |lane: usize, choice: u64, across: bool| {
+        (lane & !15 ^ usize::from(across) << 4) | choice as usize & 15
+    };
     Ok(match pattern {
         Pattern::Addressed { addresses, offset, reach } => {
-            addressed(registers.row(addresses), offset, reach, lane)
+            let addresses = registers.row(addresses);
+            from_fn(|lane| addressed(addresses, offset, reach, lane))
         }
         Pattern::Swizzle(masks @ ..0x8000) => {
             let [and, or, xor] = [0, 5, 10].map(|shift| usize::from(masks) >> shift & 31);
-            (lane & (and | 32) | or) ^ xor
+            from_fn(|lane| (lane & (and | 32) | or) ^ xor)
         }
-        Pattern::Swizzle(choices @ ..0xc000) => of_quad(choices, lane),
+        Pattern::Swizzle(choices @ ..0xc000) => from_fn(|lane| of_quad(choices, lane)),
         Pattern::Swizzle(_) => {
             return Err(FaultKind::Unsupported("the rotate and FFT modes of `ds_swizzle_b32`"));
         }
-        Pattern::Sixteen { selectors, across } => {
-            of_sixteen(registers.read(selectors[lane / 8 % 2]) >> (lane % 8 * 4), across)
+        Pattern::Sixteen { selectors: [low, high], across } => {
+            let choices = registers.read(high) << 32 | registers.read(low) & u64::from(u32::MAX);
+            from_fn(|lane| of_sixteen(lane, choices >> (lane % 16 * 4), across))
         }
         Pattern::VariableSixteen { selectors, across } => {
-            of_sixteen(registers.row(selectors).0[lane].get().into(), across)
+            from_fn(|lane| of_sixteen(lane, registers.row(selectors).0[lane].get().into(), across))
         }
-        Pattern::OtherHalf => lane ^ 32,
+        Pattern::OtherHalf => from_fn(|lane| lane ^ 32),
     })
 }
 

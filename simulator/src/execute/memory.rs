@@ -1,14 +1,15 @@
 //! Loads, stores and atomic operations. Each is checked against its bounds, and completes at once.
 
-use super::poll::{Poll, Watched};
+use super::poll::Watched;
 use super::stack::Stack;
+use super::transfer::{Backing, Request, apply, extend};
 use super::{Executor, Failure, Outcome, Registers, Team, Wave};
 use crate::instruction::{
-    Action, Address, CachePolicy, Field, MemoryOp, PRIVATE_APERTURE, SHARED_APERTURE, Scalar,
-    ScalarLoad, Transfer,
+    Action, Address, CachePolicy, MemoryOp, PRIVATE_APERTURE, SHARED_APERTURE, Scalar, ScalarLoad,
+    Transfer,
 };
-use crate::meaning::{Inputs, Row, lanes};
-use crate::memory::{GARBAGE, Span};
+use crate::meaning::{Row, lanes};
+use crate::memory::GARBAGE;
 use crate::{Access, FaultKind, clock};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,70 +31,6 @@ impl Space {
     /// The bits of an address that count.
     pub fn mask(self) -> u64 {
         if self == Self::Global { u64::MAX } else { u32::MAX.into() }
-    }
-}
-
-/// Memory whose bounds have been checked. Values have 1, 2, 4 or 8 bytes.
-pub(super) trait Backing {
-    fn load(&self, lane: usize, address: u64, bytes: u32) -> u64;
-    fn store(&mut self, lane: usize, address: u64, bytes: u32, value: u64);
-
-    /// Returns the old value.
-    fn update(&mut self, lane: usize, address: u64, bytes: u32, new: impl Fn(u64) -> u64) -> u64 {
-        let old = self.load(lane, address, bytes);
-        self.store(lane, address, bytes, new(old));
-        old
-    }
-}
-
-impl Backing for Span<'_> {
-    #[inline(always)]
-    fn load(&self, _: usize, address: u64, bytes: u32) -> u64 {
-        Span::load(self, address, bytes)
-    }
-
-    #[inline(always)]
-    fn store(&mut self, _: usize, address: u64, bytes: u32, value: u64) {
-        Span::store(self, address, bytes, value);
-    }
-
-    fn update(&mut self, _: usize, address: u64, bytes: u32, new: impl Fn(u64) -> u64) -> u64 {
-        Span::update(self, address, bytes, new)
-    }
-}
-
-/// LDS.
-impl Backing for Vec<u8> {
-    #[inline(always)]
-    fn load(&self, _: usize, address: u64, bytes: u32) -> u64 {
-        let mut value = [0; 8];
-        value[..bytes as usize].copy_from_slice(&self[address as usize..][..bytes as usize]);
-        u64::from_le_bytes(value)
-    }
-
-    #[inline(always)]
-    fn store(&mut self, _: usize, address: u64, bytes: u32, value: u64) {
-        self[address as usize..][..bytes as usize]
-            .copy_from_slice(&value.to_le_bytes()[..bytes as usize]);
-    }
-}
-
-/// What some lanes do in one space.
-#[derive(Clone, Copy)]
-struct Request<'a> {
-    space: Space,
-    active: u64,
-    /// For each active lane, before `offset` is added and the space's mask applied.
-    addresses: &'a [u64; 64],
-    offset: u64,
-    bytes: u32,
-    action: Action,
-}
-
-impl Request<'_> {
-    #[inline(always)]
-    fn address(&self, lane: usize) -> u64 {
-        self.addresses[lane].wrapping_add(self.offset) & self.space.mask()
     }
 }
 
@@ -135,6 +72,7 @@ impl Registers {
 }
 
 impl Executor<'_> {
+    #[inline(never)]
     pub(super) fn memory_operation(
         &mut self,
         team: &mut Team,
@@ -146,18 +84,46 @@ impl Executor<'_> {
             return Ok(());
         }
         let (space, base, rows) = address_parts(&wave.registers, &op.address)?;
-        let uniform = rows
-            .iter()
-            .rev()
-            .try_fold(0, |high, row| Some(high << 32 | u64::from(row.uniform(active)?)));
+        let uniform = match rows {
+            [] => Some(0),
+            [row] => row.uniform(active).map(u64::from),
+            [low, high, ..] => low
+                .uniform(active)
+                .and_then(|low| Some(u64::from(high.uniform(active)?) << 32 | u64::from(low))),
+        };
         let uniform = uniform.map(|offset| base.wrapping_add(offset));
-        let mut addresses = [uniform.unwrap_or(0); 64];
-        let mut parts = [(Space::Global, 0), (Space::Lds, 0), (Space::Stack, 0)];
-        if uniform.is_none() {
-            lanes(active)
-                .for_each(|lane| addresses[lane] = base.wrapping_add(Row::read(rows, lane)));
+        let (flat, space) = (space.is_none(), space.or(uniform.map(Space::of_flat)));
+        if let (Some(Space::Stack), Some(address)) = (space, uniform) {
+            if flat {
+                wave.registers.check_flat_scratch()?;
+            }
+            let offset = (address as u32).wrapping_add_signed(op.first.offset);
+            if wave.move_stack_rows(&op.first.action, offset, op.bytes, self.stack_bytes, active) {
+                return Ok(());
+            }
         }
-        match space.or(uniform.map(Space::of_flat)) {
+        self.by_lane(team, wave, op, uniform.is_some())
+    }
+
+    #[inline(never)]
+    fn by_lane(
+        &mut self,
+        team: &mut Team,
+        wave: &mut Wave,
+        op: &MemoryOp,
+        uniform: bool,
+    ) -> Outcome {
+        let (active, (space, base, rows)) =
+            (wave.registers.exec(), address_parts(&wave.registers, &op.address)?);
+        let mut addresses = [base; 64];
+        for (row, shift) in rows.iter().zip([0, 32]) {
+            for (address, word) in addresses.iter_mut().zip(&row.0) {
+                *address = address.wrapping_add(u64::from(word.get()) << shift);
+            }
+        }
+        let mut parts = [(Space::Global, 0), (Space::Lds, 0), (Space::Stack, 0)];
+        // Addresses with the same high word are in the same space.
+        match space.or_else(|| Some(Space::of_flat(u64::from(rows[1].uniform(active)?) << 32))) {
             Some(space) => parts[space as usize].1 = active,
             None => lanes(active)
                 .for_each(|lane| parts[Space::of_flat(addresses[lane]) as usize].1 |= 1 << lane),
@@ -176,7 +142,17 @@ impl Executor<'_> {
                     bytes: op.bytes,
                     action,
                 };
-                self.perform(team, wave, request, uniform.is_some())?;
+                match action {
+                    // One lane loads for all.
+                    Action::Load { to, half: None, .. } if uniform && space != Space::Stack => {
+                        let first = active.trailing_zeros() as usize;
+                        self.transfer(team, wave, &Request { active: 1 << first, ..request })?;
+                        let rows = &wave.registers.rows[usize::from(to)..]
+                            [..op.bytes.div_ceil(4) as usize];
+                        rows.iter().for_each(|row| row.fill(row.0[first].get(), active));
+                    }
+                    _ => self.transfer(team, wave, &request)?,
+                }
                 match (space, action) {
                     (Space::Stack, _) | (_, Action::Atomic { .. }) => {}
                     (_, Action::Store { .. }) => {
@@ -193,36 +169,6 @@ impl Executor<'_> {
         Ok(())
     }
 
-    /// Takes the short cuts that there are when all lanes have the same address.
-    #[inline]
-    fn perform(
-        &mut self,
-        team: &mut Team,
-        wave: &mut Wave,
-        request: Request,
-        uniform: bool,
-    ) -> Outcome {
-        let Request { space, active, bytes, action, .. } = request;
-        let first = active.trailing_zeros() as usize;
-        match (uniform, space, action) {
-            (true, Space::Stack, _)
-                if wave.move_stack_rows(
-                    &action,
-                    request.address(first) as u32,
-                    bytes,
-                    self.stack_bytes,
-                    active,
-                ) => {}
-            (true, Space::Global | Space::Lds, Action::Load { to, half: None, .. }) => {
-                self.transfer(team, wave, &Request { active: 1 << first, ..request })?;
-                let rows = &wave.registers.rows[usize::from(to)..][..bytes.div_ceil(4) as usize];
-                rows.iter().for_each(|row| row.fill(row.0[first].get(), active));
-            }
-            _ => self.transfer(team, wave, &request)?,
-        }
-        Ok(())
-    }
-
     fn transfer(&mut self, team: &mut Team, wave: &mut Wave, request: &Request) -> Outcome {
         let (mut low, mut high, mut bits) = (u64::MAX, 0, 0);
         for address in lanes(request.active).map(|lane| request.address(lane)) {
@@ -234,20 +180,23 @@ impl Executor<'_> {
             _ if misaligned => {}
             Space::Global => {
                 if let Some(mut span) = self.view.span(low..end, access != Access::Read) {
-                    return Ok(apply(&mut span, &wave.registers.rows, &mut wave.poll, request));
+                    apply(&mut span, &wave.registers.rows, &mut wave.poll, request);
+                    return Ok(());
                 }
             }
             Space::Lds if end <= team.lds.len() as u64 => {
-                return Ok(apply(&mut team.lds, &wave.registers.rows, &mut wave.poll, request));
+                apply(&mut team.lds, &wave.registers.rows, &mut wave.poll, request);
+                return Ok(());
             }
             Space::Stack if end <= self.stack_bytes.into() => {
                 wave.touch_stack(end as u32);
-                return Ok(apply(
+                apply(
                     &mut Stack(&wave.registers.stack),
                     &wave.registers.rows,
                     &mut wave.poll,
                     request,
-                ));
+                );
+                return Ok(());
             }
             Space::Lds | Space::Stack => {}
         }
@@ -265,7 +214,8 @@ impl Executor<'_> {
         {
             let request =
                 Request { space: Space::Stack, addresses: &[0; 64], offset: 0, ..*request };
-            return Ok(apply(&mut bytes, &wave.registers.rows, &mut wave.poll, &request));
+            apply(&mut bytes, &wave.registers.rows, &mut wave.poll, &request);
+            return Ok(());
         }
         let kind = match misaligned {
             true => FaultKind::MisalignedAtomic { address: low, bytes: request.bytes },
@@ -388,86 +338,5 @@ impl Executor<'_> {
             poll.wake(changed);
         }
         wakes
-    }
-}
-
-#[inline(always)]
-fn extend(value: u64, bytes: u32, signed: bool) -> u64 {
-    if bytes < 4 {
-        Field { shift: 0, bits: 8 * bytes as u8 }.extract(value as u32, signed).into()
-    } else {
-        value
-    }
-}
-
-fn apply(backing: &mut impl Backing, rows: &[Row], poll: &mut Poll, request: &Request) {
-    let Request { space, active, bytes, .. } = *request;
-    if let Action::Atomic { meaning, data, old_to } = request.action {
-        let registers = |row: u16, words: usize| {
-            rows.get(usize::from(row)..usize::from(row) + words).unwrap_or_default()
-        };
-        let mut changed = false;
-        for lane in lanes(active) {
-            let [a, b] = [0, 1].map(|index| {
-                Row::read(registers(data[index], meaning.sources[index + 1].words()), lane)
-            });
-            let new = |old| meaning.apply(&Inputs { values: [old, a, b], ..Inputs::default() }).0;
-            let address = request.address(lane);
-            let value = backing.update(lane, address, bytes, new);
-            changed |= new(value) != value;
-            poll.saw(Watched { space, address, bytes, value });
-            old_to
-                .into_iter()
-                .for_each(|to| Row::write(registers(to, meaning.result.words()), lane, value));
-        }
-        return if changed { poll.acted() } else { poll.strongly_suspect() };
-    }
-    // The constants give the usual sizes loops of their own.
-    for start in (0..bytes).step_by(8) {
-        match bytes - start {
-            4 => move_piece(backing, rows, poll, request, start, 4),
-            8.. => move_piece(backing, rows, poll, request, start, 8),
-            bytes => move_piece(backing, rows, poll, request, start, bytes),
-        }
-    }
-}
-
-/// Loads or stores at most 8 bytes of each lane, from `start` bytes into the value.
-#[inline(always)]
-fn move_piece(
-    backing: &mut impl Backing,
-    rows: &[Row],
-    poll: &mut Poll,
-    request: &Request,
-    start: u32,
-    bytes: u32,
-) {
-    let registers =
-        |first: u16| &rows[usize::from(first) + start as usize / 4..][..bytes.div_ceil(4) as usize];
-    let places = lanes(request.active).map(|lane| (lane, request.address(lane) + u64::from(start)));
-    match request.action {
-        Action::Load { to, signed, half } => {
-            let (to, space) = (registers(to), request.space);
-            for (lane, address) in places {
-                let value = backing.load(lane, address, bytes);
-                if space != Space::Stack {
-                    poll.saw(Watched { space, address, bytes, value });
-                }
-                let value = extend(value, bytes, signed);
-                match half {
-                    Some(half) if bytes < 4 => {
-                        to[0].0[lane].update(|old| half.insert(old, value as u32))
-                    }
-                    _ => Row::write(to, lane, value),
-                }
-            }
-        }
-        Action::Store { from, shift } => {
-            let from = registers(from);
-            places.for_each(|(lane, address)| {
-                backing.store(lane, address, bytes, Row::read(from, lane) >> shift)
-            });
-        }
-        Action::Atomic { .. } => unreachable!("an atomic operation is not split"),
     }
 }

@@ -1,5 +1,6 @@
 //! Runs one wave until it ends, must wait, or has had its share.
 
+mod broadcast;
 mod control;
 mod lanes;
 mod memory;
@@ -7,6 +8,7 @@ mod poll;
 mod runs;
 mod scalar;
 mod stack;
+mod transfer;
 mod vector;
 mod wave;
 
@@ -121,7 +123,7 @@ impl<'a> Executor<'a> {
             wave.pc = block.end;
             let mut stop = None;
             for run in &block.runs {
-                if !O::WATCHES && run.shortcut.take(&mut wave.registers, &self.alu.broadcasts) {
+                if !O::WATCHES && run.shortcut.take(wave, &self.alu.broadcasts) {
                     continue;
                 }
                 for instruction in &block.instructions[run.instructions.clone()] {

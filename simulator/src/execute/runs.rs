@@ -3,10 +3,12 @@
 
 use std::ops::Range;
 
-use super::Registers;
-use super::vector::Broadcasts;
+use super::broadcast::{Broadcast, Broadcasts};
+use super::control::branch;
+use super::{Registers, Wave};
 use crate::instruction::{
-    Instruction, Operand, Operation, Scalar, ScalarForm, ScalarOp, VectorOp, sgpr,
+    Condition, Control, Instruction, Operand, Operation, Scalar, ScalarForm, ScalarOp, VectorOp,
+    sgpr,
 };
 use crate::meaning::{Bitwise, Kernel, Type};
 
@@ -17,11 +19,13 @@ pub(crate) struct Run {
     pub shortcut: Shortcut,
 }
 
+#[repr(u8)]
 pub(crate) enum Shortcut {
     None,
     Bitwise(Vec<Bitwise>),
     /// None of them changes EXEC.
     Vector(Vec<Direct>),
+    Branch(Condition, u64),
 }
 
 /// A vector instruction without modifiers, whose kernel writes straight to the destination.
@@ -31,29 +35,43 @@ pub(crate) struct Direct {
     /// The row of each source, or 0 for a scalar.
     rows: [u16; 3],
     /// The scalars among the sources, each with its place.
-    scalars: [Option<(u8, Scalar)>; 2],
-    flags_in: Option<Scalar>,
+    scalars: Vec<(usize, Broadcast)>,
+    flags_in: Option<u8>,
     flags_out: Option<u8>,
 }
 
 impl Direct {
     fn new(op: &VectorOp) -> Option<Self> {
         let meaning = op.meaning;
-        let mut scalars = (0..).zip(op.sources).filter_map(|(index, source)| match source {
-            Operand::Scalar(scalar) => Some((index, scalar)),
-            Operand::Vector(_) => None,
-        });
+        let scalars =
+            op.sources.into_iter().enumerate().filter_map(|(index, source)| match source {
+                Operand::Scalar(scalar) => Some((index, Broadcast::new(scalar, index))),
+                Operand::Vector(_) => None,
+            });
         let direct = Self {
             kernel: meaning.wide.as_deref()?,
             destination: if meaning.result == Type::None { 0 } else { op.destination },
             rows: op.sources.map(|source| if let Operand::Vector(row) = source { row } else { 0 }),
-            scalars: [scalars.next(), scalars.next()],
-            flags_in: meaning.reads_flag.then_some(op.flags_in),
+            scalars: scalars.collect(),
+            flags_in: match op.flags_in {
+                _ if !meaning.reads_flag => None,
+                Scalar::Word(register) | Scalar::Pair(register) => Some(register),
+                Scalar::Constant(_) => return None,
+            },
             flags_out: meaning.writes_flag.then_some(op.flags_out),
         };
         let writes_exec =
             op.writes_exec || direct.flags_out.is_some_and(|register| register & !1 == sgpr::EXEC);
-        (op.is_plain() && !writes_exec && scalars.next().is_none()).then_some(direct)
+        (op.is_plain() && !writes_exec).then_some(direct)
+    }
+
+    /// Two operations one after the other, if the second reads nothing that the first writes.
+    fn both([first, second]: &[VectorOp; 2]) -> Option<Vec<Self>> {
+        let mut independent = first.meaning.result.words() == 1 && !first.meaning.writes_flag;
+        second.visit_rows(&mut |row, count, _| {
+            independent &= !(row..row + count as u16).contains(&first.destination)
+        });
+        independent.then_some(vec![Self::new(first)?, Self::new(second)?])
     }
 }
 
@@ -78,6 +96,10 @@ pub(crate) fn find_runs(instructions: &[Instruction]) -> Vec<Run> {
         let shortcut = match &instruction.operation {
             Operation::Scalar(op) => bitwise(op).map(Shortcut::Bitwise),
             Operation::Vector(op) => Direct::new(op).map(|direct| Shortcut::Vector(vec![direct])),
+            Operation::Control(Control::Branch(condition, target)) => {
+                Some(Shortcut::Branch(*condition, *target))
+            }
+            Operation::Dual(ops) => Direct::both(ops).map(Shortcut::Vector),
             _ => None,
         };
         match (runs.last_mut().map(|run| &mut run.shortcut), shortcut.unwrap_or(Shortcut::None)) {
@@ -94,15 +116,20 @@ pub(crate) fn find_runs(instructions: &[Instruction]) -> Vec<Run> {
 impl Shortcut {
     /// Executes the run, unless it has to go one instruction at a time.
     #[inline(always)]
-    pub(super) fn take(&self, registers: &mut Registers, broadcasts: &Broadcasts) -> bool {
-        match self {
-            Self::Bitwise(ops) => {
-                for op in ops {
-                    op.apply(&mut registers.scalars);
-                }
+    pub(super) fn take(&self, wave: &mut Wave, broadcasts: &Broadcasts) -> bool {
+        let registers = &mut wave.registers;
+        if let Self::Bitwise(ops) = self {
+            for op in ops {
+                op.apply(&mut registers.scalars);
             }
-            Self::Vector(ops) if registers.plain() => vector(ops, registers, broadcasts),
-            _ => return false,
+        } else if let Self::Vector(ops) = self
+            && registers.plain()
+        {
+            vector(ops, registers, broadcasts);
+        } else if let Self::Branch(condition, target) = *self {
+            branch(wave, condition, target);
+        } else {
+            return false;
         }
         true
     }
@@ -112,19 +139,20 @@ impl Shortcut {
 fn vector(ops: &[Direct], registers: &mut Registers, broadcasts: &Broadcasts) {
     let active = registers.exec();
     for op in ops {
-        let [mut a, mut b, mut c] =
+        let mut sources =
             [registers.pair(op.rows[0]), registers.pair(op.rows[1]), registers.pair(op.rows[2])];
-        for scalar in &op.scalars {
-            let Some((index, scalar)) = *scalar else { break };
-            let rows = broadcasts.fetch(registers, Operand::Scalar(scalar), index.into());
-            match index {
-                0 => a = rows,
-                1 => b = rows,
-                _ => c = rows,
-            }
+        for (index, scalar) in &op.scalars {
+            sources[*index] = broadcasts.fetch(registers, scalar);
         }
-        let flags = op.flags_in.map_or(0, |mask| registers.read(mask));
-        let flags = (op.kernel)(registers.pair(op.destination), a, b, c, active, flags);
+        let flags = op.flags_in.map_or(0, |register| registers.read(registers.mask(register)));
+        let flags = (op.kernel)(
+            registers.pair(op.destination),
+            sources[0],
+            sources[1],
+            sources[2],
+            active,
+            flags,
+        );
         if let Some(register) = op.flags_out {
             registers.write(registers.mask(register), flags);
         }

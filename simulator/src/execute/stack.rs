@@ -1,7 +1,7 @@
 //! The stacks of a wave's lanes. Like the hardware, it keeps the same word of every lane together, so that the usual
 //! access, with one offset for all lanes, copies a row.
 
-use super::memory::Backing;
+use super::transfer::Backing;
 use super::{Outcome, Registers, WAVE_SCRATCH, Wave};
 use crate::FaultKind;
 use crate::instruction::{Action, Field, Scalar};

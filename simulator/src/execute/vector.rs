@@ -1,5 +1,6 @@
 //! Vector arithmetic: fetches and modifies the sources, applies the meaning, and stores the result.
 
+use super::broadcast::{Broadcast, Broadcasts};
 use super::lanes::dpp_source;
 use super::{Outcome, Registers};
 use crate::instruction::{Dpp, Finish, Modifiers, Operand, Rest, Scalar, VectorOp, sgpr};
@@ -42,7 +43,12 @@ impl Alu {
         let result = &self.results[slot];
         let op = if op.relative | registers.indexing == 0 { *op } else { indexed(registers, op)? };
         let mut active = if op.to_scalar { 1 } else { registers.exec() };
-        let fetch = |index: usize| self.broadcasts.fetch(registers, op.sources[index], index);
+        let fetch = |index: usize| match op.sources[index] {
+            Operand::Vector(row) => registers.pair(row),
+            Operand::Scalar(scalar) => {
+                self.broadcasts.fetch(registers, &Broadcast::new(scalar, index))
+            }
+        };
         let mut sources = [fetch(0), fetch(1), fetch(2)];
         if let Some(dpp) = &op.dpp {
             active = permute(dpp, sources[0], &self.modified[0], active, registers.lanes())?;
@@ -65,43 +71,6 @@ impl Alu {
             map_floats(op.meaning.result, result, result, active, &op.finish, flush);
         }
         Ok(Pending { op, active, flags })
-    }
-}
-
-/// For each source, recent scalars copied to every lane.
-#[derive(Default)]
-pub(super) struct Broadcasts([[Pair; 16]; 3]);
-
-impl Broadcasts {
-    /// The rows of source number `index`.
-    #[inline(always)]
-    pub fn fetch<'a>(
-        &'a self,
-        registers: &'a Registers,
-        operand: Operand,
-        index: usize,
-    ) -> &'a Pair {
-        match operand {
-            Operand::Vector(row) => registers.pair(row),
-            Operand::Scalar(scalar) => {
-                let value = registers.read(scalar);
-                let pair =
-                    &self.0[index][(value.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 60) as usize];
-                if Row::read(pair, 0) != value {
-                    broadcast(pair, value);
-                }
-                pair
-            }
-        }
-    }
-}
-
-#[inline(never)]
-fn broadcast(pair: &Pair, value: u64) {
-    for (row, word) in pair.iter().zip([value as u32, (value >> 32) as u32]) {
-        if row.0[0].get() != word {
-            row.0.iter().for_each(|lane| lane.set(word));
-        }
     }
 }
 

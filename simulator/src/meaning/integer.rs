@@ -92,10 +92,10 @@ fn bits(name: &str, table: u8) -> Option<Meaning> {
         "ffbh_u32" | "clz_i32_u32" => op(|a: u32| leading_zeros(a.into(), 32)),
         "ffbh_i32" | "cls_i32" => op(|a: i32| leading_signs(a.into(), 32)),
         "mbcnt_lo_u32_b32" => {
-            op(|mask: u32, b: u32, lane: Lane| count_below(join(0, mask), lane).wrapping_add(b))
+            fast(|mask: u32, b: u32, lane: Lane| count_below(join(0, mask), lane).wrapping_add(b))
         }
         "mbcnt_hi_u32_b32" => {
-            op(|mask: u32, b: u32, lane: Lane| count_below(join(mask, 0), lane).wrapping_add(b))
+            fast(|mask: u32, b: u32, lane: Lane| count_below(join(mask, 0), lane).wrapping_add(b))
         }
         _ => return None,
     })
@@ -106,6 +106,7 @@ fn join(high: u32, low: u32) -> u64 {
     u64::from(high) << 32 | u64::from(low)
 }
 
+#[inline(always)]
 fn count_below(mask: u64, Lane(lane): Lane) -> u32 {
     (mask & ((1 << lane) - 1)).count_ones()
 }

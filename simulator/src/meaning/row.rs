@@ -18,15 +18,18 @@ impl Row {
     }
 
     /// A lane's value in one row or two.
-    #[inline]
+    #[inline(always)]
     pub fn read(rows: &[Self], lane: usize) -> u64 {
-        rows.iter().rev().fold(0, |high, row| high << 32 | u64::from(row.0[lane].get()))
+        let word = |index: usize| rows.get(index).map_or(0, |row| u64::from(row.0[lane].get()));
+        word(0) | word(1) << 32
     }
 
     /// Sets a lane's value in as many as two rows.
-    #[inline]
+    #[inline(always)]
     pub fn write(rows: &[Self], lane: usize, value: u64) {
-        rows.iter().zip([0, 32]).for_each(|(row, shift)| row.0[lane].set((value >> shift) as u32));
+        for (index, row) in rows.iter().take(2).enumerate() {
+            row.0[lane].set((value >> (32 * index)) as u32);
+        }
     }
 
     /// The value that all `active` lanes hold, if they hold the same.

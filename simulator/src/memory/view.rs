@@ -165,7 +165,7 @@ impl Span<'_> {
     }
 
     /// Loads 1, 2, 4 or 8 bytes; an aligned word or pair of words is never torn.
-    #[inline]
+    #[inline(always)]
     pub fn load(&self, address: u64, bytes: u32) -> u64 {
         match bytes {
             4 if address.is_multiple_of(4) => {
@@ -181,7 +181,7 @@ impl Span<'_> {
     }
 
     /// Stores the low 1, 2, 4 or 8 bytes of `value`; an aligned word or pair of words is never torn.
-    #[inline]
+    #[inline(always)]
     pub fn store(&self, address: u64, bytes: u32, value: u64) {
         match bytes {
             4 if address.is_multiple_of(4) => {

@@ -35,7 +35,11 @@ fn any_type(random: &mut Random) -> &'static str {
 /// An expression for the bits of a random value.
 pub fn case(random: &mut Random) -> String {
     let kind = any_type(random);
-    format!("BITS_{}({})", if FLOATS.contains(&kind) { kind } else { "u64" }, expression(random, kind, 3))
+    format!(
+        "BITS_{}({})",
+        if FLOATS.contains(&kind) { kind } else { "u64" },
+        expression(random, kind, 3)
+    )
 }
 
 fn expression(random: &mut Random, kind: &str, depth: u32) -> String {
@@ -43,11 +47,19 @@ fn expression(random: &mut Random, kind: &str, depth: u32) -> String {
     let pair = PAIRS.into_iter().find(|pair| pair.strip_suffix("x2") == Some(kind));
     let text = match (kind.strip_suffix("x2"), random.below(12)) {
         (Some(element), choice) if depth == 0 || choice < 3 => {
-            format!("({kind}){{{}, {}}}", expression(random, element, 0), expression(random, element, 0))
+            format!(
+                "({kind}){{{}, {}}}",
+                expression(random, element, 0),
+                expression(random, element, 0)
+            )
         }
         (Some(_), _) => fill(random, kind, &ON_PAIRS, depth),
-        (_, 0 | 1) if depth == 0 && float => random.pick(&["-0.0", "0.5", "-1.0", "4.0", "3.25", "-1e-3"]).to_owned(),
-        (_, 0 | 1) if depth == 0 => random.pick(&["0", "1", "-7", "64", "255", "0x12345", "-0x87654321l"]).to_owned(),
+        (_, 0 | 1) if depth == 0 && float => {
+            random.pick(&["-0.0", "0.5", "-1.0", "4.0", "3.25", "-1e-3"]).to_owned()
+        }
+        (_, 0 | 1) if depth == 0 => {
+            random.pick(&["0", "1", "-7", "64", "255", "0x12345", "-0x87654321l"]).to_owned()
+        }
         _ if depth == 0 => format!("IN_{}({})", if float { kind } else { "u64" }, random.below(3)),
         (_, 0 | 1) => {
             let from = any_type(random);
@@ -55,10 +67,13 @@ fn expression(random: &mut Random, kind: &str, depth: u32) -> String {
         }
         (_, 2) => {
             let compared = any_type(random);
-            let [a, b, c, d] = [compared, compared, kind, kind].map(|kind| expression(random, kind, depth - 1));
+            let [a, b, c, d] =
+                [compared, compared, kind, kind].map(|kind| expression(random, kind, depth - 1));
             format!("{a} {} {b} ? {c} : {d}", random.pick(&COMPARISONS))
         }
-        (_, 3 | 4) if let Some(pair) = pair => format!("difference_{kind}({})", expression(random, pair, depth)),
+        (_, 3 | 4) if let Some(pair) = pair => {
+            format!("difference_{kind}({})", expression(random, pair, depth))
+        }
         (_, 5) => expression(random, kind, 0),
         _ => fill(random, kind, if float { &ON_FLOATS } else { &ON_INTEGERS }, depth),
     };
@@ -88,7 +103,8 @@ pub fn inputs(random: &mut Random) -> [u64; INPUTS] {
 
 fn integer(random: &mut Random) -> u64 {
     match random.below(4) {
-        0 => (1_u64 << random.pick(&[0, 7, 8, 15, 16, 23, 24, 31, 32, 63])).wrapping_sub(random.below(3)),
+        0 => (1_u64 << random.pick(&[0, 7, 8, 15, 16, 23, 24, 31, 32, 63]))
+            .wrapping_sub(random.below(3)),
         1 => (random.bits() as i64 >> random.below(64)) as u64,
         _ => random.bits(),
     }
@@ -107,6 +123,7 @@ fn float(random: &mut Random, exponent_bits: u32, fraction_bits: u32) -> u64 {
     };
     let any = random.bits() >> (64 - fraction_bits);
     let shift = random.below(fraction_bits.into());
-    let fraction = random.pick(&[0, (1 << fraction_bits) - 1, any >> shift, any >> shift << shift, any, any]);
+    let fraction =
+        random.pick(&[0, (1 << fraction_bits) - 1, any >> shift, any >> shift << shift, any, any]);
     (random.below(2) << exponent_bits | exponent) << fraction_bits | fraction
 }

@@ -2,4 +2,8 @@
 
 mod differential;
 mod expressions;
+mod faults;
+mod lanes;
+mod math;
+mod scheduling;
 mod support;

@@ -29,6 +29,7 @@ pub fn clang<'a>(source: &str, flags: impl IntoIterator<Item = &'a str>) -> (Tem
 pub struct Gpu {
     pub device: Device,
     pub image: Arc<Image>,
+    file: Vec<u8>,
     /// What `llvm-objdump` makes of the image.
     pub listing: String,
 }
@@ -36,7 +37,12 @@ pub struct Gpu {
 impl Gpu {
     /// Compiles C for `target`, which is a processor and then clang's flags, and checks the decoder on the result.
     pub fn compile(target: &str, source: &str) -> Self {
-        let gpu = Self::compile_unchecked(target, source);
+        Self::compile_with(target, &[], source)
+    }
+
+    /// With further flags, which may hold spaces.
+    pub fn compile_with(target: &str, flags: &[&str], source: &str) -> Self {
+        let gpu = Self::build(target, flags, source);
         if let Err(error) = check_listing(gpu.device.config().processor, &gpu.listing) {
             panic!("{target}: {error}");
         }
@@ -45,14 +51,31 @@ impl Gpu {
 
     /// For code that the simulator is to refuse.
     pub fn compile_unchecked(target: &str, source: &str) -> Self {
+        Self::build(target, &[], source)
+    }
+
+    fn build(target: &str, extra: &[&str], source: &str) -> Self {
         let mut words = target.split(' ');
         let processor = Processor::from_name(words.next().unwrap()).unwrap();
         let cpu = format!("-mcpu={processor}");
         let flags = ["--target=amdgcn-amd-amdhsa", &cpu, "-nogpulib", "-nostdlib", "-O2"];
-        let (_folder, path) = clang(source, flags.into_iter().chain(words));
+        let (_folder, path) =
+            clang(source, flags.into_iter().chain(words).chain(extra.iter().copied()));
         let device = Device::new(Memory::new(false), Config::new(processor)).unwrap();
-        let image = device.load(&std::fs::read(&path).unwrap()).unwrap();
-        Self { device, image, listing: disassemble(&path, target.contains("-mwavefrontsize64")) }
+        let file = std::fs::read(&path).unwrap();
+        let image = device.load(&file).unwrap();
+        Self {
+            device,
+            image,
+            file,
+            listing: disassemble(&path, target.contains("-mwavefrontsize64")),
+        }
+    }
+
+    /// The same image on a device that is set up otherwise.
+    pub fn with(self, change: impl FnOnce(Config) -> Config) -> Self {
+        let device = Device::new(Memory::new(false), change(*self.device.config())).unwrap();
+        Self { image: device.load(&self.file).unwrap(), device, ..self }
     }
 
     /// Copies values to new device memory.
@@ -75,14 +98,30 @@ impl Gpu {
         let mut descriptor = [0; KernelDescriptor::SIZE];
         self.device.memory().read(object, &mut descriptor).unwrap();
         let descriptor = KernelDescriptor::from_bytes(&descriptor);
-        let stack = descriptor.private_segment_fixed_size + 1024 * u32::from(descriptor.properties.uses_dynamic_stack());
+        let stack = descriptor.private_segment_fixed_size
+            + 1024 * u32::from(descriptor.properties.uses_dynamic_stack());
         let pair = |low: u32, high: u32| u64::from(high) << 32 | u64::from(low);
         let arguments = self.upload(&[arguments, &[0; 32]].concat());
         let segments = pair(stack, descriptor.group_segment_fixed_size);
-        self.upload(&[pair(0, 1 << 16 | threads), pair(1, teams * threads), pair(1, 1), segments, object, arguments, 0, 0])
+        self.upload(&[
+            pair(0, 1 << 16 | threads),
+            pair(1, teams * threads),
+            pair(1, 1),
+            segments,
+            object,
+            arguments,
+            0,
+            0,
+        ])
     }
 
-    pub fn run(&self, kernel: &str, teams: u32, threads: u32, arguments: &[u64]) -> Result<Report, Fault> {
+    pub fn run(
+        &self,
+        kernel: &str,
+        teams: u32,
+        threads: u32,
+        arguments: &[u64],
+    ) -> Result<Report, Fault> {
         let packet = self.packet(kernel, teams, threads, arguments);
         self.device.dispatch(&Dispatch { packet, ..Dispatch::default() })
     }
@@ -90,7 +129,10 @@ impl Gpu {
 
 fn disassemble(path: &Path, wave64: bool) -> String {
     let mut command = LLVM.command("llvm-objdump").unwrap();
-    output(command.arg("--disassemble").args(wave64.then_some("--mattr=+wavefrontsize64")).arg(path)).unwrap()
+    output(
+        command.arg("--disassemble").args(wave64.then_some("--mattr=+wavefrontsize64")).arg(path),
+    )
+    .unwrap()
 }
 
 pub fn words(bytes: &[u8]) -> Vec<u64> {
