@@ -69,9 +69,9 @@ pub enum FaultKind {
     #[error("the simulator does not implement {0}")]
     Unsupported(&'static str),
     #[error(
-        "the instruction uses vector registers beyond the {0} that the kernel descriptor allocates"
+        "the code from here on uses vector registers beyond those that the kernel descriptor allocates"
     )]
-    RegisterOutOfRange(u32),
+    RegisterOutOfRange,
     #[error("jump to {0:#x}, which is outside the kernel's code")]
     WildJump(u64),
     #[error(

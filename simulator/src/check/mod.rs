@@ -194,7 +194,7 @@ impl TeamState {
 
 impl WaveState {
     fn new(id: WaveId, wave: &Wave, shared: &Shared) -> Self {
-        let registers = operands::FIRST_ROW + wave.registers.rows.len();
+        let registers = operands::FIRST_ROW + wave.registers.most_rows();
         Self {
             order: Order::new(id, shared.model),
             counters: Counters::new(shared.model.family.generation(), registers),

@@ -8,7 +8,7 @@ use gcnrt_abi::processor::{Family, MAX_WORKGROUP_SIZE, WaveSize};
 
 use super::group::Group;
 use crate::execute::{Registers, Team, WAVE_SCRATCH, Wave, check_mode};
-use crate::instruction::{FIRST_AGPR, Scalar, sgpr};
+use crate::instruction::{Scalar, sgpr};
 use crate::memory::GARBAGE;
 use crate::{Config, Dispatch, FaultKind, Image, Memory};
 
@@ -188,11 +188,12 @@ fn first_registers(
             }
         }
     };
-    let rows = if agprs > 0 { FIRST_AGPR + agprs } else { vgprs };
+
     let flat_scratch =
         if processor.generation() == 9 { sgpr::FLAT_SCRATCH } else { sgpr::HIDDEN_FLAT_SCRATCH };
     let mut registers = Registers::new(
-        rows,
+        vgprs,
+        agprs,
         descriptor.wave() == WaveSize::Wave32,
         first_mode(descriptor),
         flat_scratch,

@@ -39,9 +39,10 @@ impl Alu {
     }
 
     /// Leaves the result in `self.results[slot]`.
-    fn compute(&self, registers: &Registers, op: &VectorOp, slot: usize) -> Outcome<Pending> {
+    fn compute(&self, registers: &mut Registers, op: &VectorOp, slot: usize) -> Outcome<Pending> {
         let result = &self.results[slot];
         let op = if op.relative | registers.indexing == 0 { *op } else { indexed(registers, op)? };
+        let registers = &*registers;
         let mut active = if op.to_scalar { 1 } else { registers.exec() };
         let fetch = |index: usize| match op.sources[index] {
             Operand::Vector(row) => registers.pair(row),
@@ -91,7 +92,7 @@ fn write_flags(registers: &mut Registers, op: &VectorOp, flags: u64) {
 
 /// The operation with M0 added to the register numbers that ask for it.
 #[cold]
-fn indexed(registers: &Registers, op: &VectorOp) -> Outcome<VectorOp> {
+fn indexed(registers: &mut Registers, op: &VectorOp) -> Outcome<VectorOp> {
     let offset = |bit: usize| match (op.relative | registers.indexing) >> bit & 1 {
         0 => 0,
         _ => registers.word(sgpr::M0).min(1 << 10) as u16,

@@ -1,7 +1,7 @@
 //! The state of one wave.
 
 use super::poll::Poll;
-use crate::instruction::{Scalar, sgpr};
+use crate::instruction::{FIRST_AGPR, Scalar, sgpr};
 use crate::meaning::{Pair, Row, Scalars, Type};
 use crate::memory::GARBAGE;
 use crate::{Counts, FaultKind};
@@ -21,6 +21,7 @@ pub(crate) struct Registers {
     pub indexing: u8,
     /// The register that holds `FLAT_SCRATCH`.
     pub flat_scratch: u8,
+    agprs: u16,
     /// The vector registers, and one more row so that each starts a [`Pair`].
     pub rows: Vec<Row>,
     /// A row for each word of the stack, as far as it has been touched.
@@ -29,12 +30,12 @@ pub(crate) struct Registers {
 
 impl Registers {
     /// Registers full of garbage.
-    pub fn new(rows: u16, wave32: bool, mode: u32, flat_scratch: u8) -> Self {
+    pub fn new(vgprs: u16, agprs: u16, wave32: bool, mode: u32, flat_scratch: u8) -> Self {
         let mut scalars = [GARBAGE; 257];
         scalars[usize::from(sgpr::SCC)] = 1;
         scalars[usize::from(sgpr::ZERO)..][..2].fill(0);
-        let rows = vec![Row::filled(GARBAGE); usize::from(rows) + 1];
-        Self { scalars, wave32, mode, indexing: 0, flat_scratch, rows, stack: Vec::new() }
+        let rows = vec![Row::filled(GARBAGE); usize::from(vgprs.min(FIRST_AGPR)) + 1];
+        Self { scalars, wave32, mode, indexing: 0, flat_scratch, agprs, rows, stack: Vec::new() }
     }
 
     #[inline]
@@ -87,15 +88,25 @@ impl Registers {
         self.word(sgpr::SCC) != 0
     }
 
-    /// Fails unless there are that many vector registers.
+    /// Fails unless the kernel has that many rows. Those of the AGPRs are made when they are first named, because
+    /// most kernels that have a few have them only from rounding up.
     #[inline]
-    pub fn check_rows(&self, rows: u16) -> Result<(), FaultKind> {
-        let allocated = self.rows.len() - 1;
-        if usize::from(rows) <= allocated {
-            Ok(())
-        } else {
-            Err(FaultKind::RegisterOutOfRange(allocated as u32))
+    pub fn check_rows(&mut self, rows: u16) -> Result<(), FaultKind> {
+        if usize::from(rows) < self.rows.len() { Ok(()) } else { self.add_agprs(rows) }
+    }
+
+    #[cold]
+    fn add_agprs(&mut self, rows: u16) -> Result<(), FaultKind> {
+        if !(FIRST_AGPR + 1..=FIRST_AGPR + self.agprs).contains(&rows) {
+            return Err(FaultKind::RegisterOutOfRange);
         }
+        self.rows.resize(self.most_rows(), Row::filled(GARBAGE));
+        Ok(())
+    }
+
+    /// The length that `rows` may reach.
+    pub fn most_rows(&self) -> usize {
+        if self.agprs == 0 { self.rows.len() } else { usize::from(FIRST_AGPR + self.agprs) + 1 }
     }
 
     #[inline]

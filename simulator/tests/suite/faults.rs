@@ -147,7 +147,7 @@ fn random_words_execute_or_fault() {
             .collect();
         let source = format!(
             "__asm__(\".text\\n.globl tries\\n.protected tries\\n.type tries,@function\\ntries:\\n{tries}\");
-             KERNEL jump(u64 to) {{ __asm__ volatile(\"s_setpc_b64 %0\" :: \"s\"(to) : \"v255\"); }}"
+             __attribute__((amdgpu_flat_work_group_size(1, 64))) KERNEL jump(u64 to) {{ __asm__ volatile(\"s_setpc_b64 %0\" :: \"s\"(to) : \"v255\"); }}"
         );
         let gpu = Gpu::compile_unchecked(target, &source);
         let start = gpu.image.symbol("tries").unwrap().address;

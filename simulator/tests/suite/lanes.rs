@@ -35,10 +35,11 @@ fn the_scans_that_llvm_builds_from_dpp_are_right() {
 type Case = (&'static str, fn(u32) -> u32);
 
 fn check(target: &str, threads: u32, cases: &[Case]) {
+    let agprs = if target == "gfx950" { r#", "a2""# } else { "" };
     let statement = |(index, (text, _)): (usize, &Case)| {
         let text = text.replace("; ", "\\n");
         format!(
-            r#"r = 999; __asm__ volatile("{text}" : "+&v"(r) : "v"(THREAD) : "v20", "vcc", "s20"); out[{index} * 64 + THREAD] = r;"#
+            r#"r = 999; __asm__ volatile("{text}" : "+&v"(r) : "v"(THREAD) : "v20", "vcc", "s20"{agprs}); out[{index} * 64 + THREAD] = r;"#
         )
     };
     let body: String = cases.iter().enumerate().map(statement).collect();
@@ -76,6 +77,7 @@ fn gfx9() {
         ("v_mov_b32 %0, -1; v_add_u16 %0, 1, %1", |lane| lane + 1),
         ("v_mov_b32 %0, -1; v_mad_u16 %0, %1, 2, 1", |lane| 0xffff_0001 + 2 * lane),
         ("v_cvt_f32_u32 %0, %1; v_mul_f32 %0, %0, 0.5 div:2; v_add_f32 %0, -|%0|, 2.0 clamp", |lane| (2.0 - lane as f32 / 4.0).clamp(0.0, 1.0).to_bits()),
+        ("v_accvgpr_write_b32 a1, %1; v_accvgpr_mov_b32 a2, a1; v_accvgpr_read_b32 %0, a2", |lane| lane),
         // The mode flushes subnormals, and then no longer.
         ("s_setreg_imm32_b32 hwreg(1, 4, 2), 0; v_add_f32 %0, %1, 0; s_setreg_imm32_b32 hwreg(1, 4, 2), 3; v_add_f32 %0, 5, %0", |_| 5),
     ]);
