@@ -62,6 +62,9 @@ export!(
         }
     }
 
+    /// flang's `proc_bind` clause. A device has no places to bind threads to.
+    fn __kmpc_push_proc_bind(_: Location, _: Context, _policy: i32) {}
+
     fn __kmpc_get_shared_variables(list: &mut *mut Word) {
         *list = workers::shared_arguments();
     }

@@ -1,0 +1,128 @@
+//! Every entry point that LLVM knows is exported and tested, or left out for a stated reason.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use toolchain::process::output;
+use toolchain::{Language, Llvm, Workspace};
+use walkdir::WalkDir;
+
+type Names = BTreeSet<String>;
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+fn is_openmp(name: &str) -> bool {
+    let prefixes = ["__kmpc_", "__tgt_", "__llvm_", "omp_", "ompc_", "ompx_", "kmp_", "llvm_omp_"];
+    prefixes.iter().any(|prefix| name.starts_with(prefix))
+}
+
+/// The entry points in `OMPKinds.def`, and the functions that `omp.h` and `ompx.h` declare.
+fn known(llvm: &Llvm) -> Names {
+    let kinds = llvm.file("include/llvm/Frontend/OpenMP/OMPKinds.def").unwrap();
+    let kinds = fs::read_to_string(kinds).unwrap();
+    let entry_points = kinds.split("\n__OMP_RTL(").skip(1).filter_map(|rest| words(rest).next());
+
+    let mut clang = llvm.command("clang").unwrap();
+    clang.args(["-xc", "/dev/null", "-includeomp.h", "-includeompx.h", "-fsyntax-only"]);
+    let tree = output(clang.args(["-Xclang", "-ast-dump", "-fno-color-diagnostics"])).unwrap();
+    let declared =
+        tree.lines().filter(|line| line.contains("FunctionDecl") && !line.contains("static"));
+    let routines = declared.filter_map(|line| words(line.split_once('\'')?.0).last());
+
+    let names: Names =
+        entry_points.chain(routines).filter(|name| is_openmp(name)).map(Into::into).collect();
+    assert!(names.contains("__kmpc_barrier") && names.contains("omp_set_lock"), "{names:?}");
+    names
+}
+
+fn exported(llvm: &Llvm) -> Names {
+    let mut nm = llvm.command("llvm-nm").unwrap();
+    nm.args(["--defined-only", "--extern-only", "--quiet"])
+        .arg(Workspace::here().runtime().unwrap());
+    let symbols = output(&mut nm).unwrap();
+    let functions = symbols.lines().filter(|line| line.contains(" T ") || line.contains(" W "));
+    let names = functions.filter_map(|line| words(line).last());
+    names.filter(|name| is_openmp(name) && *name != "__llvm_rpc_client").map(Into::into).collect()
+}
+
+/// The names in `tests/host_only.txt`, where each paragraph is a `#` reason and then names.
+fn host_only() -> Names {
+    let list = fs::read_to_string(Workspace::here().root.join("tests/host_only.txt")).unwrap();
+    let paragraphs =
+        list.split("\n\n").inspect(|text| assert!(text.starts_with("# "), "no reason: {text}"));
+    let lines = paragraphs.flat_map(str::lines).filter(|line| !line.starts_with('#'));
+    lines.flat_map(words).map(Into::into).collect()
+}
+
+fn files(dir: &Path, extension: &str) -> Vec<PathBuf> {
+    let paths = WalkDir::new(dir).into_iter().map(|entry| entry.unwrap().into_path());
+    let cases = paths.filter(|path| !path.iter().any(|part| part == "support" || part == "target"));
+    cases.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
+}
+
+/// What a program's device code calls, over all its variants.
+fn calls(source: &Path, language: Language) -> String {
+    let (workspace, text) = (Workspace::here(), fs::read_to_string(source).unwrap());
+    let dialect = if language == Language::Fortran {
+        "-nogpulib"
+    } else {
+        "-fopenmp-version=60 -fopenmp-extensions"
+    };
+    let mut variants: Vec<_> =
+        text.lines().filter(|line| line.starts_with("// @flags -D")).collect();
+    if variants.is_empty() {
+        variants.push("");
+    }
+    let mut calls = String::new();
+    for variant in variants {
+        let common = "--offload-arch=gfx90a --offload-device-only -S -emit-llvm -o- -w";
+        let defines = variant.split(' ').filter(|flag| flag.starts_with("-D"));
+        let mut args: Vec<OsString> =
+            common.split(' ').chain(dialect.split(' ')).chain(defines).map(Into::into).collect();
+        args.extend([
+            "-I".into(),
+            workspace.root.join("tests/openmp/support").into(),
+            source.into(),
+        ]);
+        let ir =
+            output(&mut workspace.driver().unwrap().command(language, &args).unwrap()).unwrap();
+        calls
+            .extend(ir.lines().filter(|line| line.contains("call ")).flat_map(|line| [line, "\n"]));
+    }
+    calls
+}
+
+#[test]
+fn each_entry_point_is_exported_or_host_only() {
+    let llvm = Llvm::find().unwrap();
+    let not_exported = &known(&llvm) - &exported(&llvm);
+    assert_eq!(&not_exported - &host_only(), Names::new(), "neither exported nor listed");
+    assert_eq!(&host_only() - &not_exported, Names::new(), "listed, but exported or unknown");
+}
+
+#[test]
+fn each_export_is_called_by_a_conformance_case() {
+    let tests = Workspace::here().root.join("tests");
+    // The Rust kernels are built with warnings denied, so each function that they declare is used.
+    let kernels = files(&tests.join("kernels"), "rs")
+        .into_iter()
+        .map(|path| fs::read_to_string(path).unwrap());
+    let languages = [("c", Language::C), ("cpp", Language::Cxx), ("f90", Language::Fortran)];
+    let programs = languages.into_iter().flat_map(|(extension, language)| {
+        files(&tests.join("openmp"), extension)
+            .into_iter()
+            .map(move |source| calls(&source, language))
+    });
+    let mut uncalled = exported(&Llvm::find().unwrap());
+    for text in kernels.chain(programs) {
+        words(&text).for_each(|word| _ = uncalled.remove(word));
+        if uncalled.is_empty() {
+            return;
+        }
+    }
+    panic!("no case calls {uncalled:?}");
+}
