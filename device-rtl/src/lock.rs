@@ -95,10 +95,11 @@ impl Lock {
             }
             while waiting != 0 {
                 let is_next = self.address() == self.lowest_address(waiting);
+                // Counted first: a lane that fails leaves the loop, and only reports once it has ended.
+                waiting &= !wave::ballot(is_next);
                 if is_next {
                     self.wait(me, nestable);
                 }
-                waiting &= !wave::ballot(is_next);
             }
         }
         sync::acquire_device();

@@ -1,4 +1,6 @@
 // Inclusive and exclusive scans, in the forms that clang can compile for a device.
+// At -O0 clang leaves a call of log2 that the backend cannot compile.
+// @opt 2 3
 #include "conformance.h"
 
 enum { N = 300 };
