@@ -62,6 +62,8 @@ pub enum FaultKind {
     ScratchNotSetUp,
     #[error("trap {0}: the kernel aborted")]
     Trap(u16),
+    #[error("the wave halted itself")]
+    Halt,
     #[error("unknown instruction `{0}`: the simulator does not implement it")]
     UnknownInstruction(String),
     #[error("illegal instruction: {0:#010x} encodes nothing on this processor")]

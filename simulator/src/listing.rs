@@ -43,7 +43,7 @@ struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// Reads `TEXT // ADDRESS: WORD WORD`. The padding after the last function is no instruction.
+    /// Reads `TEXT // ADDRESS: WORD WORD`. The padding between and after functions is no instruction.
     fn parse(line: &'a str) -> Option<Self> {
         let (text, comment) = line.split_once("//")?;
         let words = comment
@@ -52,14 +52,15 @@ impl<'a> Line<'a> {
             .split_whitespace()
             .map_while(|word| u32::from_str_radix(word, 16).ok());
         let line = Self { text: text.trim(), words: words.collect() };
-        (!line.words.is_empty() && line.text != "s_code_end").then_some(line)
+        (!line.words.is_empty() && !["s_code_end", "v_illegal"].contains(&line.text))
+            .then_some(line)
     }
 
     fn check(&self, code: &Code, address: u64) -> Result<(), Disagreement> {
         let line = self.text.to_owned();
         let instruction = code.instruction(address).ok_or(Disagreement::Empty)?;
         if let Operation::Fail(fault) = &instruction.operation
-            && !matches!(**fault, FaultKind::Trap(_))
+            && !matches!(**fault, FaultKind::Trap(_) | FaultKind::Halt)
         {
             return Err(Disagreement::Refused { line, fault: FaultKind::clone(fault) });
         }

@@ -14,6 +14,7 @@ use crate::meaning::{Type, Variant};
 const DEBUG_TRAP: u32 = 3;
 const INTERRUPT: u32 = 1;
 const DEALLOCATE_VGPRS: u32 = 3;
+const GET_DOORBELL: u32 = 0x80;
 const GET_REALTIME: u32 = 0x83;
 /// The operand code of -1, which names the workgroup's own barrier.
 const WORKGROUP_BARRIER: u32 = 193;
@@ -82,6 +83,7 @@ pub(super) fn decode(reader: &Reader, name: &str) -> Decoded<Option<Operation>> 
         // Without a debugger, its handler returns at once.
         "trap" if immediate == DEBUG_TRAP => Control::Nop,
         "trap" => return Err(FaultKind::Trap(immediate as u16)),
+        "sethalt" if immediate != 0 => return Err(FaultKind::Halt),
         "code_end" => return Err(reader.illegal()),
         // A host that polls needs no interrupt.
         "sendmsg" if immediate == INTERRUPT => Control::Nop,
@@ -92,6 +94,11 @@ pub(super) fn decode(reader: &Reader, name: &str) -> Decoded<Option<Operation>> 
         "sendmsg_rtn_b64" if source == GET_REALTIME => {
             Control::ReadClock(Scalar::Pair(destination))
         }
+        // gfx11 asks for this after a trap, to report it. No queue has a doorbell here.
+        "sendmsg_rtn_b32" if source == GET_DOORBELL => Control::GetRegister(
+            destination,
+            HardwareField { register: HardwareRegister::Constant(0), field: Field::WHOLE },
+        ),
         "getreg_b32" => Control::GetRegister(destination, hardware_field(reader)?),
         "setreg_b32" => {
             Control::SetRegister(hardware_field(reader)?, reader.scalar(own, Type::B32)?)

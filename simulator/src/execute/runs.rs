@@ -3,12 +3,11 @@
 
 use std::ops::Range;
 
-use super::broadcast::{Broadcast, Broadcasts};
+use super::broadcast::{Broadcasts, Source};
 use super::control::branch;
 use super::{Registers, Wave};
 use crate::instruction::{
-    Condition, Control, Instruction, Operand, Operation, Scalar, ScalarForm, ScalarOp, VectorOp,
-    sgpr,
+    Condition, Control, Instruction, Operation, Scalar, ScalarForm, ScalarOp, VectorOp, sgpr,
 };
 use crate::meaning::{Bitwise, Kernel, Type};
 
@@ -32,10 +31,7 @@ pub(crate) enum Shortcut {
 pub(crate) struct Direct {
     kernel: &'static Kernel,
     destination: u16,
-    /// The row of each source, or 0 for a scalar.
-    rows: [u16; 3],
-    /// The scalars among the sources, each with its place.
-    scalars: Vec<(usize, Broadcast)>,
+    sources: [Source; 3],
     flags_in: Option<u8>,
     flags_out: Option<u8>,
 }
@@ -43,16 +39,10 @@ pub(crate) struct Direct {
 impl Direct {
     fn new(op: &VectorOp) -> Option<Self> {
         let meaning = op.meaning;
-        let scalars =
-            op.sources.into_iter().enumerate().filter_map(|(index, source)| match source {
-                Operand::Scalar(scalar) => Some((index, Broadcast::new(scalar, index))),
-                Operand::Vector(_) => None,
-            });
         let direct = Self {
             kernel: meaning.wide.as_deref()?,
             destination: if meaning.result == Type::None { 0 } else { op.destination },
-            rows: op.sources.map(|source| if let Operand::Vector(row) = source { row } else { 0 }),
-            scalars: scalars.collect(),
+            sources: [0, 1, 2].map(|index| Source::new(op.sources[index], index)),
             flags_in: match op.flags_in {
                 _ if !meaning.reads_flag => None,
                 Scalar::Word(register) | Scalar::Pair(register) => Some(register),
@@ -139,20 +129,14 @@ impl Shortcut {
 fn vector(ops: &[Direct], registers: &mut Registers, broadcasts: &Broadcasts) {
     let active = registers.exec();
     for op in ops {
-        let mut sources =
-            [registers.pair(op.rows[0]), registers.pair(op.rows[1]), registers.pair(op.rows[2])];
-        for (index, scalar) in &op.scalars {
-            sources[*index] = broadcasts.fetch(registers, scalar);
-        }
-        let flags = op.flags_in.map_or(0, |register| registers.read(registers.mask(register)));
-        let flags = (op.kernel)(
-            registers.pair(op.destination),
-            sources[0],
-            sources[1],
-            sources[2],
-            active,
-            flags,
+        let [a, b, c] = &op.sources;
+        let (a, b, c) = (
+            broadcasts.fetch(registers, a),
+            broadcasts.fetch(registers, b),
+            broadcasts.fetch(registers, c),
         );
+        let flags = op.flags_in.map_or(0, |register| registers.read(registers.mask(register)));
+        let flags = (op.kernel)(registers.pair(op.destination), a, b, c, active, flags);
         if let Some(register) = op.flags_out {
             registers.write(registers.mask(register), flags);
         }

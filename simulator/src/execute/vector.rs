@@ -1,6 +1,6 @@
 //! Vector arithmetic: fetches and modifies the sources, applies the meaning, and stores the result.
 
-use super::broadcast::{Broadcast, Broadcasts};
+use super::broadcast::{Broadcasts, Source};
 use super::lanes::dpp_source;
 use super::{Outcome, Registers};
 use crate::instruction::{Dpp, Finish, Modifiers, Operand, Rest, Scalar, VectorOp, sgpr};
@@ -44,12 +44,8 @@ impl Alu {
         let op = if op.relative | registers.indexing == 0 { *op } else { indexed(registers, op)? };
         let registers = &*registers;
         let mut active = if op.to_scalar { 1 } else { registers.exec() };
-        let fetch = |index: usize| match op.sources[index] {
-            Operand::Vector(row) => registers.pair(row),
-            Operand::Scalar(scalar) => {
-                self.broadcasts.fetch(registers, &Broadcast::new(scalar, index))
-            }
-        };
+        let fetch =
+            |index: usize| self.broadcasts.fetch(registers, &Source::new(op.sources[index], index));
         let mut sources = [fetch(0), fetch(1), fetch(2)];
         if let Some(dpp) = &op.dpp {
             active = permute(dpp, sources[0], &self.modified[0], active, registers.lanes())?;

@@ -169,6 +169,6 @@ fn the_listing_check_sees_disagreements() {
         check("v_mov_b32_e32 v1, v3 // 0: 7E020302"),
         Err(Disagreement::Registers { .. })
     ));
-    assert!(matches!(check("s_sethalt 0 // 0: BF8D0000"), Err(Disagreement::Refused { .. })));
+    assert!(matches!(check("s_setkill 0 // 0: BF8B0000"), Err(Disagreement::Refused { .. })));
     assert!(matches!(check(""), Err(Disagreement::Empty)));
 }
