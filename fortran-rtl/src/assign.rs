@@ -13,7 +13,7 @@ pub enum Length {
 
 /// Assigns, as if all of `from` were read first. An allocatable `to` is given `from`'s shape.
 #[inline(never)]
-#[unsafe(link_section = "llvm:noinline")]
+#[unsafe(link_section = "llvm:noinline norecurse")]
 pub fn assign(to: Descriptor, from: Descriptor, length: Length, source: Source) {
     if !to.is_plain() {
         source.fail(

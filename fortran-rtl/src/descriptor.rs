@@ -122,7 +122,7 @@ impl Descriptor {
 
     /// The element at `index` in array element order. A scalar is every element.
     #[inline(never)]
-    #[unsafe(link_section = "llvm:noinline")]
+    #[unsafe(link_section = "llvm:noinline norecurse")]
     pub fn element(self, mut index: usize) -> *mut u8 {
         self.dimensions().fold(self.base(), |element, Dimension { extent, stride_bytes, .. }| {
             // Division is slow on the device, and the last dimension never needs it.

@@ -41,7 +41,7 @@ impl Source {
     /// Stops the kernel, saying where and why.
     #[cold]
     #[inline(never)]
-    #[unsafe(link_section = "llvm:noinline")]
+    #[unsafe(link_section = "llvm:noinline norecurse")]
     pub fn fail(self, why: &str) -> ! {
         // SAFETY: `new`'s caller vouched for the string.
         let file = if self.file.is_null() { c"" } else { unsafe { CStr::from_ptr(self.file) } };

@@ -27,7 +27,7 @@ impl Text {
     const EMPTY: Self = Self { bytes: [0; LINE + 1], len: 0 };
 
     #[inline(never)]
-    #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline"))]
+    #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline norecurse"))]
     fn add(&mut self, text: &[u8]) {
         self.bytes[self.len..][..text.len()].copy_from_slice(text);
         self.len += text.len();
@@ -55,7 +55,7 @@ impl Text {
 
     /// Respells the magnitude of a number like `-0.05`, `100.0` or `1.5e-10`.
     #[inline(never)]
-    #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline"))]
+    #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline norecurse"))]
     fn add_digits(&mut self, number: &[u8], whole_digits: i32) {
         let (mantissa, exponent) =
             number.split_at(number.iter().position(|&byte| byte == b'e').unwrap_or(number.len()));
@@ -163,7 +163,7 @@ impl<S: Sink> Record<S> {
 
     /// Adds a blank and `text`, on a new line if they do not fit.
     #[inline(never)]
-    #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline"))]
+    #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline norecurse"))]
     fn item(&mut self, text: &[u8]) {
         if self.line.len + 1 + text.len() > LINE {
             self.end();

@@ -61,13 +61,13 @@ define ptr @gcnrt.stack_address(i32 %position) alwaysinline {
 ; These two only call on, but their attributes say that they allocate and free. So once inlining has shown that nothing
 ; reads a block, the optimiser deletes the pair, as it would a malloc and its free.
 define noalias align 16 ptr @gcnrt.as_allocation(i64 %size, ptr %allocate)
-    noinline allockind("alloc,uninitialized") allocsize(0) "alloc-family"="gcnrt" {
+    noinline norecurse allockind("alloc,uninitialized") allocsize(0) "alloc-family"="gcnrt" {
   %block = call ptr %allocate(i64 %size)
   ret ptr %block
 }
 
 define void @gcnrt.as_deallocation(ptr allocptr captures(none) %block, i64 %size, ptr %free)
-    noinline allockind("free") "alloc-family"="gcnrt" {
+    noinline norecurse allockind("free") "alloc-family"="gcnrt" {
   call void %free(ptr %block, i64 %size)
   ret void
 }

@@ -12,14 +12,14 @@ use core::{ptr, slice};
 // place on the private stack or in LDS.
 
 #[unsafe(no_mangle)]
-#[unsafe(link_section = "llvm:noinline")]
+#[unsafe(link_section = "llvm:noinline norecurse")]
 extern "C" fn __kmpc_alloc_shared(size: usize) -> *mut u8 {
     debug::trace("__kmpc_alloc_shared");
     shared::allocate(size)
 }
 
 #[unsafe(no_mangle)]
-#[unsafe(link_section = "llvm:noinline")]
+#[unsafe(link_section = "llvm:noinline norecurse")]
 unsafe extern "C" fn __kmpc_free_shared(block: *mut u8, size: usize) {
     debug::trace("__kmpc_free_shared");
     // SAFETY: the compiler pairs this with the allocation.

@@ -89,7 +89,7 @@ pub fn exit(status: i32) -> ! {
 
 /// A call with one word each way.
 #[inline(never)]
-#[unsafe(link_section = "llvm:noinline cold")]
+#[unsafe(link_section = "llvm:noinline norecurse cold")]
 fn ask(opcode: Opcode, request: u64) -> u64 {
     Port::call(opcode, |port| {
         port.packet()[0] = request;

@@ -69,7 +69,7 @@ pub fn fatal(parts: &[Part]) -> ! {
 }
 
 #[inline(never)]
-#[unsafe(link_section = "llvm:noinline cold minsize")]
+#[unsafe(link_section = "llvm:noinline norecurse cold minsize")]
 fn write(before: &[u8], parts: &[Part], after: &[u8]) {
     let len = before.len() + parts.iter().map(Part::len).sum::<usize>() + after.len();
     let middle = parts.iter().flat_map(|part| (0..part.len()).map(|index| part.byte(index)));

@@ -155,7 +155,7 @@ impl Allocator {
     }
 
     #[inline(never)]
-    #[unsafe(link_section = "llvm:noinline")]
+    #[unsafe(link_section = "llvm:noinline norecurse")]
     fn allocate_or_fall_back(mut self, size: usize, mut align: usize) -> *mut u8 {
         if size == 0 || !align.is_power_of_two() {
             return ptr::null_mut();
@@ -223,7 +223,7 @@ pub unsafe fn free(block: *mut u8) {
 
 /// Stops the kernel because an allocation that may not fail has failed.
 #[cold]
-#[unsafe(link_section = "llvm:noinline")]
+#[unsafe(link_section = "llvm:noinline norecurse")]
 pub fn out_of_memory(size: usize) -> ! {
     libc::fatal(&[
         Part::Text("out of memory: cannot allocate "),

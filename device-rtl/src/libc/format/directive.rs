@@ -65,7 +65,7 @@ impl Directive {
 
     /// Writes all that comes before a body of `len` bytes, and says how many spaces must follow it.
     #[inline(never)]
-    #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline cold"))]
+    #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline norecurse cold"))]
     pub fn begin(
         &self,
         out: &mut Window,

@@ -11,6 +11,7 @@
 //! Freeing a small block only sets its bit. Nobody is told, which is why steps 2 to 4 have to look.
 
 use core::cell::UnsafeCell;
+use core::iter::from_fn;
 use core::ptr::{self, NonNull};
 
 use super::block::{ALIGN, HEADER_BYTES, Header, Home, Large};
@@ -75,10 +76,11 @@ impl<P: Atomics + Threads + Source> Allocator<P> {
     /// A block of `size` bytes at a multiple of `align`, which is a power of two.
     pub fn allocate(&self, size: usize, align: usize) -> Option<NonNull<u8>> {
         let padded = size.checked_add(align.saturating_sub(ALIGN))?;
-        let home = Class::of(padded).and_then(|class| self.small(class));
-        let home = home.or_else(|| self.large(padded).map(Home::Large))?;
-        // SAFETY: the home is ours, and was asked for with the padding.
-        Some(unsafe { home.hand_out(align) })
+        match Class::of(padded).and_then(|class| self.share(class, Self::claim_open)?) {
+            // SAFETY: the home is ours, and was asked for with the padding.
+            Some(home) => Some(unsafe { home.hand_out(align) }),
+            None => self.allocate_slowly(padded, align),
+        }
     }
 
     /// # Safety
@@ -92,20 +94,37 @@ impl<P: Atomics + Threads + Source> Allocator<P> {
         }
     }
 
-    fn small(&self, class: Class) -> Option<Home> {
-        loop {
-            let (claim, rank) = self.platform.once_per_class(class, |count| {
-                Claim::pack(
-                    self.claim_open(class, count).or_else(|| self.claim_slowly(class, count)),
-                )
-            });
-            let Claim { slab, bits } = Claim::unpack(claim)?;
-            if let Some(index) = nth_set_bit(bits, rank)
-                && slab.accept::<P>(index, class)
-            {
-                return Some(Home::Slab(slab, index));
-            }
-        }
+    /// Has one lane `claim` for all that want `class`. If there was a claim, gives this lane's
+    /// block, which it lacks when the claim fell short.
+    #[inline(always)]
+    fn share(
+        &self,
+        class: Class,
+        claim: impl FnOnce(&Self, Class, u32) -> Option<Claim>,
+    ) -> Option<Option<Home>> {
+        let (claim, rank) =
+            self.platform.once_per_class(class, |count| Claim::pack(claim(self, class, count)));
+        let Claim { slab, bits } = Claim::unpack(claim)?;
+        let index = nth_set_bit(bits, rank).filter(|&index| slab.accept::<P>(index, class));
+        Some(index.map(|index| Home::Slab(slab, index)))
+    }
+
+    /// All but the first try. A kernel reserves as many registers as its hungriest callee, so this
+    /// one is told to spill instead.
+    #[inline(never)]
+    #[cfg_attr(
+        target_arch = "amdgpu",
+        unsafe(link_section = "llvm:noinline norecurse cold \"amdgpu-num-vgpr\"=\"40\"")
+    )]
+    fn allocate_slowly(&self, padded: usize, align: usize) -> Option<NonNull<u8>> {
+        let claim = |heap: &Self, class, count| {
+            heap.claim_open(class, count).or_else(|| heap.claim_locked(class, count))
+        };
+        let small = Class::of(padded)
+            .and_then(|class| from_fn(|| self.share(class, claim)).flatten().next());
+        let home = small.or_else(|| self.large(padded).map(Home::Large))?;
+        // SAFETY: as in `allocate`.
+        Some(unsafe { home.hand_out(align) })
     }
 
     fn claim_open(&self, class: Class, count: u32) -> Option<Claim> {
@@ -117,9 +136,7 @@ impl<P: Atomics + Threads + Source> Allocator<P> {
         Some(Claim { slab, bits: slab.claim::<P>(seen, count, seed) })
     }
 
-    #[inline(never)]
-    #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline cold"))]
-    fn claim_slowly(&self, class: Class, count: u32) -> Option<Claim> {
+    fn claim_locked(&self, class: Class, count: u32) -> Option<Claim> {
         // Waves that miss together queue for the lock together, and the first one's slab may do for the others.
         self.locked(|store| {
             self.claim_open(class, count).or_else(|| {
@@ -148,8 +165,6 @@ impl<P: Atomics + Threads + Source> Allocator<P> {
             .or_else(|| reopen(store, usize::MAX, 1))
     }
 
-    #[inline(never)]
-    #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline cold"))]
     fn large(&self, size: usize) -> Option<Large> {
         let bytes = size
             .checked_add(Large::PREFIX_BYTES + HEADER_BYTES)?
@@ -166,7 +181,7 @@ impl<P: Atomics + Threads + Source> Allocator<P> {
     /// # Safety
     /// Nothing may use the block afterwards.
     #[inline(never)]
-    #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline cold"))]
+    #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline norecurse cold"))]
     unsafe fn free_large(&self, large: Large) {
         let memory = NonNull::slice_from_raw_parts(large.0, large.bytes());
         // SAFETY: `large` took this memory from the regions.
@@ -174,7 +189,7 @@ impl<P: Atomics + Threads + Source> Allocator<P> {
     }
 
     #[inline(never)]
-    #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline cold"))]
+    #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline norecurse cold"))]
     fn make_room(&self, store: &mut Store, bytes: usize) -> Option<NonNull<u8>> {
         store.regions.take(&self.platform, bytes).or_else(|| {
             self.sweep(store);

@@ -22,7 +22,7 @@ static HEAP: Allocator<Gpu> = Allocator::new(Gpu { lock: WaveLock::new() });
 
 /// A block of `size` bytes at a multiple of `align`, which is a power of two; or null.
 #[inline(never)]
-#[unsafe(link_section = "llvm:noinline")]
+#[unsafe(link_section = "llvm:noinline norecurse")]
 pub fn allocate(size: usize, align: usize) -> *mut u8 {
     HEAP.allocate(size, align).map_or(ptr::null_mut(), NonNull::as_ptr)
 }
@@ -84,7 +84,7 @@ pub unsafe fn reallocate(block: *mut u8, size: usize) -> *mut u8 {
 
 #[cold]
 #[inline(never)]
-#[unsafe(link_section = "llvm:noinline")]
+#[unsafe(link_section = "llvm:noinline norecurse")]
 fn report(misuse: Misuse, block: NonNull<u8>) -> ! {
     let (before, after) = match misuse {
         Misuse::FreedTwice => ("double free of the block at 0x", ""),
