@@ -46,8 +46,11 @@ define void @gcnrt.acquire.block() alwaysinline {
   ret void
 }
 
+; On gfx942 and gfx950 a release writes the cache back. llc 22 drops the wait for that when nothing else is in flight,
+; so the store that follows could overtake it. Where llc does wait, the two waits become one.
 define void @gcnrt.release.device() alwaysinline {
   fence syncscope("agent") release
+  call void @llvm.amdgcn.s.waitcnt(i32 0)
   ret void
 }
 
@@ -58,6 +61,7 @@ define void @gcnrt.acquire.device() alwaysinline {
 
 define void @gcnrt.flush.device() alwaysinline {
   fence syncscope("agent") seq_cst
+  call void @llvm.amdgcn.s.waitcnt(i32 0)
   ret void
 }
 

@@ -14,6 +14,7 @@ use crate::barrier;
 use crate::partition::Cut;
 use crate::state::team::Context;
 use core::cell::Cell;
+use core::hint::select_unpredictable;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 lds::variables! {
@@ -87,16 +88,16 @@ pub fn next<C: Counter>(context: Context, mut variables: Variables<C>) -> bool {
     if piece.is_empty() {
         return false;
     }
+    let mut has_turn = true;
     if running.ordered {
-        let has_turn = take_turn(number);
+        has_turn = take_turn(number);
         *variables.stride = C::truncate(1 + step.next_multiple_of(2) + u64::from(has_turn));
-        if !has_turn {
-            variables.set_chunk(C::truncate(0), 1..1);
-            return true;
-        }
     }
-    *variables.is_last = (piece.end == running.count).into();
-    variables.set_chunk(C::truncate(running.first), piece);
+    *variables.is_last = (has_turn & (piece.end == running.count)).into();
+    // Not a branch: LLVM 22 can then give every lane the empty chunk's lower bound
+    // (llvm-project pull 183792).
+    let (first, piece) = select_unpredictable(has_turn, (running.first, piece), (0, 1..1));
+    variables.set_chunk(C::truncate(first), piece);
     true
 }
 
