@@ -27,6 +27,13 @@ define i64 @gcnrt.device_load(ptr %word) alwaysinline {
   ret i64 %value
 }
 
+; LLVM 22 drops the wait for gfx90a's and gfx942's cache write-back when no other access is pending.
+define void @gcnrt.release.system() alwaysinline {
+  fence release
+  call void @llvm.amdgcn.s.waitcnt(i32 0)
+  ret void
+}
+
 define i32 @gcnrt.dispatch_u32(i64 %offset) alwaysinline {
   %base = call ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()
   %field = getelementptr inbounds i8, ptr addrspace(4) %base, i64 %offset

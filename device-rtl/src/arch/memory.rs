@@ -19,6 +19,9 @@ unsafe extern "C" {
     /// A relaxed OR, of device scope. The word must be in this device's global memory.
     #[link_name = "gcnrt.device_fetch_or"]
     pub fn device_fetch_or(word: &AtomicU64, value: u64) -> u64;
+    /// Makes earlier accesses visible to a host thread that acquires after a later store.
+    #[link_name = "gcnrt.release.system"]
+    pub safe fn release_system();
     /// How many bytes of its stack the calling thread is using. The stack grows up from 0.
     #[link_name = "gcnrt.stack_position"]
     pub safe fn stack_position() -> u32;

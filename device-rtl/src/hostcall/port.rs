@@ -3,12 +3,12 @@
 //! The host offers many ports but serves one call at a time, and always prefers the lowest port.
 //! So all waves queue for the first: they are served in order, and only one of them polls the host.
 
-use crate::arch::{self, sync, wave};
+use crate::arch::{self, memory, sync, wave};
 use crate::config;
 use crate::wave_lock::WaveLock;
 use core::cell::UnsafeCell;
 use core::ptr::with_exposed_provenance_mut as at;
-use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use core::sync::atomic::Ordering::{Acquire, Relaxed};
 use core::sync::atomic::{AtomicU32, fence};
 use gcnrt_abi::hostcall::{Client, Header, Opcode, Packet};
 
@@ -64,7 +64,7 @@ impl Port {
         let handed_over = wave::first(outbox.load(Relaxed)) ^ 1;
         // The host must find every lane's packet, and the header, once it sees the outbox change.
         sync::wave_barrier();
-        fence(Release);
+        memory::release_system();
         if wave::is_first() {
             outbox.store(handed_over, Relaxed);
         }
