@@ -1,4 +1,5 @@
 ! Array assignment: overlapping, strided, padded and reallocating, and copies of arguments.
+! @opt 0
 module arrays
   implicit none
   type point

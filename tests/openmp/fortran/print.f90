@@ -1,4 +1,5 @@
 ! List-directed output of each type, from one thread and from many.
+! @opt 2
 ! @stdout  1 -20 9000000000 7 ab T 1.5 .1 1.E+06 (1.,-2.5) (1.E-05,0.)
 ! @stdout  1 2 3 .5 .25 T F onetwo (0.,1.)
 ! @stdout  1000000 2000000 3000000 4000000 5000000 6000000 7000000 8000000 9000000

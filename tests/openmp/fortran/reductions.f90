@@ -1,4 +1,5 @@
 ! Reductions and the other routines give on the device what flang's own runtime gives on the host.
+! @opt 0
 module intrinsics
   implicit none
 contains

@@ -1,4 +1,5 @@
 // new and delete, virtual calls, containers, and static variables that many threads reach at once.
+// @opt 2
 #include "conformance.h"
 #include <cstdint>
 #include <new>

@@ -1,4 +1,5 @@
 // <cmath> and <complex> agree with the host's, through the ROCm device libraries.
+// @opt 2
 #include "conformance.h"
 #include <cmath>
 #include <complex>

@@ -1,4 +1,5 @@
 // Device printf gives the same bytes as the host's, and lines from many teams arrive whole.
+// @opt 2
 #define _GNU_SOURCE
 #include "conformance.h"
 #include <float.h>

@@ -1,4 +1,5 @@
 // The mem and str functions, called for real. The host runs the same checks, which vouches for them.
+// @opt 2
 // @flags -fno-builtin
 #include "conformance.h"
 #include <string.h>
