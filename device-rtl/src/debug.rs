@@ -24,7 +24,7 @@ pub fn check(holds: impl FnOnce() -> bool, fault: &'static str) {
 
 /// Stops the kernel, saying where and why.
 #[cold]
-#[unsafe(link_section = "llvm:noinline")]
+#[unsafe(link_section = "llvm:noinline norecurse")]
 pub fn fail(fault: &'static str) -> ! {
     libc::fatal(&position(fault, ""))
 }
@@ -47,7 +47,7 @@ pub fn trace(entry_point: &'static str) {
 }
 
 #[cold]
-#[unsafe(link_section = "llvm:noinline")]
+#[unsafe(link_section = "llvm:noinline norecurse")]
 fn print_call(entry_point: &'static str) {
     if wave::is_first() {
         libc::report(&position(entry_point, "\n"));

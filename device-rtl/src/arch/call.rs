@@ -24,7 +24,7 @@ pub fn is_private(address: *const c_void) -> bool {
 
 /// An address above every frame of the caller and its callers: the stack grows up.
 #[inline(never)]
-#[unsafe(link_section = "llvm:noinline")]
+#[unsafe(link_section = "llvm:noinline norecurse")]
 pub fn stack_top() -> usize {
     let marker = 0u8;
     (&raw const marker).addr()

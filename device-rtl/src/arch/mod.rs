@@ -18,6 +18,10 @@ pub mod sync;
 pub mod wave;
 
 /// Stops the kernel, and has the host told that it failed.
+///
+/// Not inlined: on gfx11, llc 22 fails on a call that is laid out after a trap instruction.
+#[inline(never)]
+#[unsafe(link_section = "llvm:noinline norecurse cold")]
 pub fn trap() -> ! {
     core::intrinsics::abort()
 }
