@@ -4,6 +4,7 @@
 
 pub mod descriptor;
 pub mod dispatch;
+pub mod entry;
 pub mod environment;
 pub mod hostcall;
 pub mod processor;

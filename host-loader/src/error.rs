@@ -56,6 +56,10 @@ pub enum Error {
     Arguments { kernel: String, problem: ArgumentError },
     #[error("kernel `{}` {fault}", kernel.escape_debug())]
     Kernel { kernel: String, fault: Fault },
+    #[error("kernel `{kernel}` {message}")]
+    Panic { kernel: &'static str, message: String },
+    #[error("the image's kernel was not built from the declaration `{0}`")]
+    Signature(&'static str),
     #[error(
         "an earlier kernel of this module did not finish, so its locks and heap may be in any state"
     )]
@@ -130,6 +134,7 @@ impl Error {
             Self::Kernel { fault: Fault::Queue(Status::OUT_OF_RESOURCES), .. } => {
                 format!("lower {STACK_SIZE}")
             }
+            Self::Signature(_) => "build the image from the crate that declares it".into(),
             Self::Poisoned => "load the image again".into(),
             _ => return None,
         })

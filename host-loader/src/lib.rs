@@ -90,6 +90,7 @@ mod module;
 mod patch;
 mod plan;
 mod size;
+mod typed;
 
 pub use argument::{Argument, ArgumentError, Passing};
 pub use buffer::Buffer;
@@ -102,6 +103,7 @@ pub use kernel::Kernel;
 pub use module::{Global, Module};
 pub use plan::{Launch, Plan, PlanError, Problem};
 pub use size::{SizeError, parse_size};
+pub use typed::Parameter;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -113,7 +113,7 @@ impl Driver {
     pub fn link_code_object(&self, link: &DeviceLink) -> Result<()> {
         let mut clang = self.llvm.command("clang")?;
         clang.arg(format!("--target={TRIPLE}")).arg(format!("-mcpu={}", link.target));
-        clang.args(["-flto", "-nostdlib", "-nogpulib"]).arg(format!("-O{}", link.level));
+        clang.args(["-flto", "-nostdlib"]).arg(format!("-O{}", link.level));
         if link.wave64 {
             clang.args(["-Xlinker", LINK_WAVE64]);
         }

@@ -6,6 +6,9 @@
 /// A function in a section named `llvm:ATTRIBUTES` gets those attributes and loses the section.
 const ATTRIBUTE_SECTION: &str = " section \"llvm:";
 
+/// A zeroed static in this section moves to LDS, where it has no initial value.
+const LDS_SECTION: &str = " zeroinitializer, section \"llvm:lds\"";
+
 /// Attributes that tie a function to one processor, or that were inferred for one.
 const PROCESSOR_ATTRIBUTES: [&str; 4] =
     ["\"target-cpu\"", "\"target-features\"", "\"uniform-work-group-size\"", "\"amdgpu-no-"];
@@ -92,7 +95,42 @@ pub(crate) fn finish(ir: &str, role: Role, protected: &[&str]) -> String {
         let line = with_section_attributes(line);
         Export::parse(&line).map(|export| publish(&export, role, protected)).unwrap_or(line)
     };
+    let ir = with_formatting_out_of_line(&with_lds_variables(ir));
     ir.lines().map(|line| finish_line(line) + "\n").collect()
+}
+
+fn with_lds_variables(ir: &str) -> String {
+    let mut moved = ir.to_owned();
+    for line in ir.lines().filter(|line| line.starts_with('@')) {
+        let Some((definition, rest)) = line.split_once(LDS_SECTION) else { continue };
+        let Some((head, contents)) = definition.split_once(" addrspace(1) ") else { continue };
+        let name = head.split(' ').next().unwrap_or_default();
+        // `externally_initialized` makes an early read give some fixed value, and not `undef`.
+        let lds = format!("{name} = internal addrspace(3) externally_initialized {contents} undef");
+        // rustc only ever uses a static through a cast to the flat address space.
+        let cast = |space| format!("(ptr addrspace({space}) {name} to ptr)");
+        moved = moved.replace(line, &(lds + rest)).replace(&cast(1), &cast(3));
+    }
+    moved
+}
+
+/// rustc drops `#[inline(never)]` on this target, and LLVM inlines far more here than elsewhere:
+/// `Debug` for one tuple grows to 80 KB. So what formats or panics stays a call unless it is `#[inline]`.
+fn with_formatting_out_of_line(ir: &str) -> String {
+    let mut edited = String::new();
+    // The comment above a definition lists its attributes.
+    for (above, line) in [""].into_iter().chain(ir.lines()).zip(ir.lines()) {
+        let is_slow_path = line.starts_with("define ")
+            && !above.contains("inline")
+            && symbol(line)
+                .is_some_and(|name| name.contains("4core3fmt") || name.contains("4core9panicking"));
+        match is_slow_path {
+            true => edited += &line.replacen(" unnamed_addr ", " unnamed_addr noinline ", 1),
+            false => edited += line,
+        }
+        edited.push('\n');
+    }
+    edited
 }
 
 fn publish(export: &Export, role: Role, protected: &[&str]) -> String {
@@ -167,6 +205,39 @@ mod tests {
             r#"define internal void @f() #0 section "llvm:noinline \22a\22=\22b\22" {"#,
             r#"define internal void @f() #0 noinline "a"="b" {"#,
         );
+    }
+
+    #[test]
+    fn a_section_moves_a_static_to_lds() {
+        check(
+            Role::Program,
+            "@a = internal addrspace(1) global [8 x i8] zeroinitializer, section \"llvm:lds\", align 8\n\
+             ret ptr addrspacecast (ptr addrspace(1) @a to ptr)\n\
+             ret ptr addrspacecast (ptr addrspace(1) @ab to ptr)",
+            "@a = internal addrspace(3) externally_initialized global [8 x i8] undef, align 8\n\
+             ret ptr addrspacecast (ptr addrspace(3) @a to ptr)\n\
+             ret ptr addrspacecast (ptr addrspace(1) @ab to ptr)",
+        );
+    }
+
+    #[test]
+    fn formatting_is_only_inlined_where_its_source_asks() {
+        let function = |attributes, name, added| {
+            format!(
+                "; Function Attrs: {attributes}\ndefine internal void @{name}() unnamed_addr {added}#1 {{"
+            )
+        };
+        for (attributes, name, added) in [
+            ("nounwind", "_RNvNtCs1_4core3fmt5write", "noinline "),
+            ("inlinehint nounwind", "_RNvNtCs1_4core3fmt3new", ""),
+            ("nounwind", "_RNvCs1_4demo4step", ""),
+        ] {
+            check(
+                Role::Program,
+                &function(attributes, name, ""),
+                &function(attributes, name, added),
+            );
+        }
     }
 
     #[test]

@@ -145,6 +145,9 @@ impl Search<'_> {
                 || matches!(section.name, b".llvm.offloading" | b".hip_fatbin")
             {
                 self.containers(section.data)?;
+            } else if section.name == b".gcnrt.image" {
+                // What `host_loader::include_image!` puts in a Rust program.
+                self.found(section.data, b"")?;
             } else if let Some(label) = section.name.strip_prefix(bundle::MAGIC)
                 && bundle::is_for_gpu(label)
             {
