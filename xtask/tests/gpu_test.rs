@@ -1,6 +1,7 @@
 //! `gpu-test` must fail when it should.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 /// What `gpu-test --dir` prints for a folder of C programs, each given by its leading comment and
@@ -15,9 +16,14 @@ fn gpu_test(programs: &[(&str, &str, &str)], args: &[&str]) -> (bool, String, St
         );
         fs::write(dir.path().join(name), source).unwrap();
     }
-    let junit = dir.path().join("junit.xml");
+    run_folder(dir.path(), args)
+}
+
+/// Whether `gpu-test` passed, what it printed, and its JUnit report.
+fn run_folder(dir: &Path, args: &[&str]) -> (bool, String, String) {
+    let junit = dir.join("junit.xml");
     let mut xtask = Command::new(env!("CARGO_BIN_EXE_xtask"));
-    xtask.args(["gpu-test", "--opt=1", "--dir"]).arg(dir.path()).arg("--junit").arg(&junit);
+    xtask.args(["gpu-test", "--opt=1", "--dir"]).arg(dir).arg("--junit").arg(&junit);
     let output = xtask.args(args).env("ROCR_VISIBLE_DEVICES", "-1").output().unwrap();
     let printed = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
     (output.status.success(), printed, fs::read_to_string(junit).unwrap_or_default())
@@ -66,5 +72,41 @@ fn running_nothing_fails() {
     {
         let (passed, printed, _) = gpu_test(&[("right.c", "", "result = 1")], &[arg]);
         assert!(!passed && printed.contains(message), "{printed}");
+    }
+}
+
+#[test]
+fn a_kernel_that_is_wrong_silent_or_hangs_fails() {
+    let dir = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| fs::write(dir.path().join(name), text).unwrap();
+    fs::create_dir(dir.path().join("src")).unwrap();
+    write("Cargo.toml", "[package]\nname = 'cases'\nedition = '2024'\n[workspace]");
+    let mut root = "#![no_std]\n#![feature(abi_gpu_kernel)]\n\
+        unsafe extern \"C\" { fn puts(line: *const i8) -> i32; safe fn abort() -> !; }\n\
+        fn ok() { unsafe { puts(c\"ok\".as_ptr()) }; }\n\
+        #[panic_handler] fn panic(_: &core::panic::PanicInfo) -> ! { abort() }\n"
+        .to_owned();
+    for (name, comment, body) in [
+        ("right", "", "assert!(n == 1); crate::ok()"),
+        ("wrong", "", "assert!(n == 2); crate::ok()"),
+        ("silent", "", "assert!(n == 1)"),
+        ("hang", "// @timeout 1", "while n == 1 {} crate::ok()"),
+    ] {
+        root += &format!("mod {name};\n");
+        let kernel =
+            format!("#[unsafe(no_mangle)] extern \"gpu-kernel\" fn {name}(n: u32) {{ {body} }}");
+        write(&format!("src/{name}.rs"), &format!("{comment}\n// @args u32:1\n{kernel}"));
+    }
+    write("src/lib.rs", &root);
+
+    let (passed, printed, _) = run_folder(dir.path(), &[]);
+    assert!(!passed);
+    for line in [
+        "wrong.rs [gfx90a -O1]: it ended with exit status: 1",
+        "silent.rs [gfx90a -O1]: line 1 of stdout is not `ok`",
+        "hang.rs [gfx90a -O1]: it did not finish in 1 s",
+        "1 passed and 3 failed on the simulator",
+    ] {
+        assert!(printed.contains(line), "no `{line}` in {printed}");
     }
 }

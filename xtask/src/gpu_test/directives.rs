@@ -1,6 +1,7 @@
 //! The `@` lines in a test program's leading comment. `docs/testing.md` describes each.
 
 use std::num::NonZero;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -59,6 +60,12 @@ pub fn parse(source: &str) -> Result<Vec<Directives>> {
 }
 
 impl Directives {
+    /// The name of this variant of the file at `path`.
+    pub fn case_name(&self, path: &Path) -> String {
+        let variant = self.variant.as_ref().map(|name| format!(":{name}"));
+        format!("{}{}", path.display(), variant.unwrap_or_default())
+    }
+
     fn apply(&mut self, name: &str, value: &str) -> Result<()> {
         // Only a line of output can be empty, or begin with a space that matters.
         if name == "stdout" {

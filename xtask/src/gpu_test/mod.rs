@@ -1,6 +1,7 @@
 //! `cargo xtask gpu-test`: the conformance suite, on a GPU or on the simulator.
 
 mod directives;
+mod kernels;
 mod matrix;
 mod programs;
 mod report;
@@ -79,6 +80,10 @@ pub struct Args {
 /// Something that can be built and run in any configuration.
 trait Case: Sync {
     fn name(&self) -> &str;
+    /// Cases of one family share their builds, so `--spread` gives them the same configurations.
+    fn family(&self) -> &str {
+        self.name()
+    }
     fn directives(&self) -> &Directives;
     /// Whether its compiler can be asked for 64 lanes.
     fn has_wave64(&self) -> bool;
@@ -94,7 +99,7 @@ pub fn run(workspace: &Workspace, mut args: Args) -> Result<()> {
     let cases = select(workspace, &args, gpu.is_some())?;
     let mut jobs = Vec::new();
     for case in &cases {
-        let configs = args.matrix.configs(case.name(), case.directives()).into_iter();
+        let configs = args.matrix.configs(case.family(), case.directives()).into_iter();
         jobs.extend(configs.filter(|c| !c.wave64 || case.has_wave64()).map(|c| (case, c)));
     }
     ensure!(!jobs.is_empty(), "no case is selected");
@@ -161,12 +166,17 @@ fn select(workspace: &Workspace, args: &Args, on_gpu: bool) -> Result<Vec<Box<dy
     programs.retain(|program| !args.target_only || program.has_target_directive());
     let mut cases: Vec<_> = programs.into_iter().map(|p| Box::new(p) as Box<dyn Case>).collect();
 
-    cases.retain(|case| {
-        let mentions = |texts: &[String]| texts.iter().any(|text| case.name().contains(text));
-        let Directives { simulator_only, no_check, .. } = *case.directives();
-        let unfit = on_gpu && simulator_only || args.check && no_check;
+    let wanted = |name: &str, directives: &Directives| {
+        let mentions = |texts: &[String]| texts.iter().any(|text| name.contains(text));
+        let unfit = on_gpu && directives.simulator_only || args.check && directives.no_check;
         (args.filters.is_empty() || mentions(&args.filters)) && !mentions(&args.skip) && !unfit
-    });
+    };
+    cases.retain(|case| wanted(case.name(), case.directives()));
+    let kernels = match &args.dir {
+        Some(dir) => kernels::find(workspace, dir, "", wanted)?,
+        None => kernels::find(workspace, &workspace.root.join("tests/kernels"), "kernels", wanted)?,
+    };
+    cases.extend(kernels.into_iter().map(|kernels| Box::new(kernels) as Box<dyn Case>));
     if let Some(count) = args.sample {
         cases.sort_by_cached_key(|case| cache::digest(case.name()));
         cases.truncate(count);

@@ -40,10 +40,9 @@ pub fn find(root: &Path, prefix: &str) -> Result<Vec<Program>> {
         let text = String::from_utf8_lossy(&fs::read(&source).at(&source)?).into_owned();
         let path = Path::new(prefix).join(source.strip_prefix(root)?);
         for directives in directives::parse(&text).with_context(|| source.display().to_string())? {
-            let variant = directives.variant.as_ref().map(|name| format!(":{name}"));
             programs.push(Program {
-                name: format!("{}{}", path.display(), variant.unwrap_or_default()),
                 file_name: path.display().to_string(),
+                name: directives.case_name(&path),
                 source: source.clone(),
                 text: text.clone(),
                 language,
