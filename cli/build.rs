@@ -1,4 +1,5 @@
-//! Builds the files that the binary carries: the device runtime and the simulator library.
+//! Builds the files that the binary carries: the device runtime, the simulator library, and the
+//! sources that a Rust project needs.
 //!
 //! `GCNRT_RUNTIME` and `GCNRT_SIMULATOR` name ready files to carry instead.
 
@@ -11,6 +12,9 @@ use toolchain::{At, Result, Workspace, cache};
 
 /// The folders that the simulator library is built from.
 const SIMULATOR_SOURCES: [&str; 3] = ["hsa-sys", "simulator", "simulator-hsa"];
+
+/// The crates that `gcnrt new` copies into a project.
+const LIBRARIES: [&str; 6] = ["abi", "code-object", "device", "host-loader", "hsa-sys", "macros"];
 
 fn main() {
     if let Err(error) = build() {
@@ -27,7 +31,9 @@ fn build() -> Result<()> {
     let target_dir = out_dir.ancestors().nth(4).unwrap_or(&out_dir).join("nested");
     let workspace = Workspace { target_dir, ..Workspace::here() };
 
-    let watch = |path: &Path| println!("cargo::rerun-if-changed={}", path.display());
+    let table = out_dir.join("libraries.rs");
+    fs::write(&table, format!("&{:?}", libraries(&workspace.root)?)).at(&table)?;
+
     let embed = |name, ready: Option<PathBuf>, sources: &[&str], built: Result<PathBuf>| {
         println!("cargo::rerun-if-env-changed={name}");
         match ready {
@@ -44,4 +50,47 @@ fn build() -> Result<()> {
     };
     embed("GCNRT_RUNTIME", runtime_override()?, &RUNTIME_CRATES, workspace.runtime())?;
     embed("GCNRT_SIMULATOR", simulator_override()?, &SIMULATOR_SOURCES, workspace.simulator())
+}
+
+fn watch(path: &Path) {
+    println!("cargo::rerun-if-changed={}", path.display());
+}
+
+/// The path and text of each file in a workspace of [`LIBRARIES`] alone, without their tests.
+fn libraries(root: &Path) -> Result<Vec<(PathBuf, String)>> {
+    let mut pending = vec!["LICENSE-APACHE".into(), "LICENSE-MIT".into(), "rustfmt.toml".into()];
+    pending.push(PathBuf::from("Cargo.toml"));
+    pending.extend(
+        LIBRARIES
+            .iter()
+            .flat_map(|dir| ["Cargo.toml", "src"].map(|part| Path::new(dir).join(part))),
+    );
+    let mut files = Vec::new();
+    while let Some(name) = pending.pop() {
+        let path = root.join(&name);
+        watch(&path);
+        if path.is_dir() {
+            for entry in fs::read_dir(&path).at(&path)? {
+                pending.push(name.join(entry.at(&path)?.file_name()));
+            }
+        } else if name.ends_with("Cargo.toml") {
+            files.push((name, pruned(&fs::read_to_string(&path).at(&path)?)));
+        } else {
+            files.push((name, fs::read_to_string(&path).at(&path)?));
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// A manifest that names no crate but those. Blank lines part the tables of ours.
+fn pruned(manifest: &str) -> String {
+    let edit = |table: &str| match table.lines().next() {
+        Some("[dev-dependencies]") => None,
+        Some("[workspace]") => {
+            Some(format!("[workspace]\nresolver = \"3\"\nmembers = {LIBRARIES:?}"))
+        }
+        _ => Some(table.to_owned()),
+    };
+    Vec::from_iter(manifest.split("\n\n").filter_map(edit)).join("\n\n")
 }

@@ -9,6 +9,7 @@ mod failure;
 mod images;
 mod inspect;
 mod launch;
+mod new;
 mod run;
 mod targets;
 mod terminal;
@@ -41,6 +42,9 @@ enum Command {
     /// Print the flags that `cc`, `c++` and `fc` add, for other build systems
     #[command(after_help = "Example:\n  clang-22 $(gcnrt flags --arch gfx942) -O2 heat.c -o heat")]
     Flags(compile::FlagsArgs),
+    /// Start a Rust project with a kernel, in which `cargo run` and `cargo test` work
+    #[command(after_help = "Example:\n  gcnrt new demo && cd demo && cargo run")]
+    New(new::Args),
     /// Build a Rust kernel crate into a code object, and print its path
     #[command(after_help = "Example:\n  gcnrt build kernels --arch gfx942 -o kernels.hsaco")]
     Build(build::Args),
@@ -76,6 +80,7 @@ fn main() -> ExitCode {
         Command::Cxx(args) => compile::run(Language::Cxx, args),
         Command::Fc(args) => compile::run(Language::Fortran, args),
         Command::Flags(args) => compile::print_flags(args),
+        Command::New(args) => new::run(args),
         Command::Build(args) => build::run(args),
         Command::Run(args) => run::run(args),
         Command::Launch(args) => launch::run(args),

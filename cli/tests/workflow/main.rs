@@ -7,4 +7,5 @@ mod faults;
 mod launch;
 mod project;
 mod run;
+mod rust;
 mod sizes;
