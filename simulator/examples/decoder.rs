@@ -1,4 +1,5 @@
-//! Compares the decoder with LLVM's disassembler on every instruction of the programs or code objects that are named.
+//! Compares the decoder with LLVM's disassembler on every instruction of the programs or code
+//! objects that are named.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};

@@ -29,11 +29,13 @@ pub struct Config {
     pub processor: &'static Processor,
     /// Its compute units, which bound how many workgroups are resident at once.
     pub compute_units: NonZero<u32>,
-    /// With a seed, one host thread runs every wave of a dispatch, in an order that the seed decides.
+    /// With a seed, one host thread runs every wave of a dispatch, in an order that the seed
+    /// decides.
     pub seed: Option<u64>,
     /// The most host threads that one dispatch uses.
     pub host_threads: NonZero<usize>,
-    /// Whether to stop at a [`Finding`](crate::Finding). It implies a seed, which is 1 unless one is given.
+    /// Whether to stop at a [`Finding`](crate::Finding). It implies a seed, which is 1 unless one
+    /// is given.
     pub check: bool,
     /// Whether to fill in [`Report::profile`].
     pub profile: bool,
@@ -67,7 +69,8 @@ pub struct NotSimulated(pub &'static str);
 /// A request to run a kernel.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Dispatch<'a> {
-    /// The address of the AQL dispatch packet. Kernels read it, so it must be in [`Memory`] and stay as it is.
+    /// The address of the AQL dispatch packet. Kernels read it, so it must be in [`Memory`] and
+    /// stay as it is.
     pub packet: u64,
     /// What the kernel gets as its queue pointer.
     pub queue: u64,
@@ -118,7 +121,8 @@ impl Device {
         Ok(image)
     }
 
-    /// Runs a kernel to its end. The packet's header and completion signal are the caller's business.
+    /// Runs a kernel to its end. The packet's header and completion signal are the caller's
+    /// business.
     pub fn dispatch(&self, dispatch: &Dispatch) -> Result<Report, Fault> {
         let packet = engine::read_packet(&self.memory, dispatch.packet)?;
         let unknown = FaultKind::UnknownKernel(packet.kernel_object);

@@ -115,7 +115,8 @@ impl fmt::Display for Miss {
 pub struct Site {
     /// The workgroup's number in each dimension.
     pub team: [u32; 3],
-    /// The work-item's number in its workgroup. If a whole wave faulted, it is the first active one.
+    /// The work-item's number in its workgroup. If a whole wave faulted, it is the first active
+    /// one.
     pub thread: u32,
     /// The instruction's mnemonic.
     pub instruction: &'static str,
@@ -144,7 +145,8 @@ impl fmt::Display for Site {
     }
 }
 
-/// A dispatch that was refused or did not finish. It displays as a complete message of several lines.
+/// A dispatch that was refused or did not finish. It displays as a complete message of several
+/// lines.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     /// What went wrong.

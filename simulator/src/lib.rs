@@ -1,7 +1,8 @@
 //! Executes AMD GPU machine code on the host.
 //!
-//! A [`Device`] loads linked code objects into a [`Memory`] that it shares with the host, and runs the kernels that AQL
-//! dispatch packets name. It knows neither HSA nor OpenMP. `docs/simulator.md` says what is modelled and what is not.
+//! A [`Device`] loads linked code objects into a [`Memory`] that it shares with the host, and runs
+//! the kernels that AQL dispatch packets name. It knows neither HSA nor OpenMP. `docs/simulator.md`
+//! says what is modelled and what is not.
 //!
 //! ```
 //! use gcnrt_abi::processor::Processor;

@@ -22,8 +22,9 @@ pub enum Disagreement {
     Empty,
 }
 
-/// Decodes each instruction in a listing from the words in its comment. The simulator must be able to execute it, and
-/// must find the same mnemonic, size and vector registers. Returns how many instructions there were.
+/// Decodes each instruction in a listing from the words in its comment. The simulator must be able
+/// to execute it, and must find the same mnemonic, size and vector registers. Returns how many
+/// instructions there were.
 pub fn check_listing(processor: &'static Processor, listing: &str) -> Result<usize, Disagreement> {
     let lines: Vec<_> = listing.lines().filter_map(Line::parse).collect();
     let words = lines.iter().flat_map(|line| &line.words);
@@ -43,7 +44,8 @@ struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// Reads `TEXT // ADDRESS: WORD WORD`. The padding between and after functions is no instruction.
+    /// Reads `TEXT // ADDRESS: WORD WORD`. The padding between and after functions is no
+    /// instruction.
     fn parse(line: &'a str) -> Option<Self> {
         let (text, comment) = line.split_once("//")?;
         let words = comment

@@ -2,7 +2,8 @@
 
 use crate::Location;
 
-/// What waves executed. Each figure counts once per wave that executes it, whatever the number of active lanes.
+/// What waves executed. Each figure counts once per wave that executes it, whatever the number of
+/// active lanes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
     /// Instructions of every kind.

@@ -21,7 +21,8 @@ struct Encoding {
     value: u32,
     shift: u32,
     bits: u32,
-    /// Values for the other bits of the first two words. The disassembler accepts each opcode with one of them.
+    /// Values for the other bits of the first two words. The disassembler accepts each opcode with
+    /// one of them.
     operands: &'static [u64],
 }
 
@@ -75,7 +76,8 @@ fn encodings(generation: u32) -> Vec<Encoding> {
         ],
     });
     if generation >= 11 {
-        // Both halves number their operations alike, so the second is listed, beside a move in the first.
+        // Both halves number their operations alike, so the second is listed, beside a move in the
+        // first.
         encodings.push(encoding("vopd", 0xfc00_0000, 0xc800_0000, 17, 5, &[8 << 22]));
     }
     encodings

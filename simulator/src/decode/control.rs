@@ -1,4 +1,5 @@
-//! Scalar instructions that are no arithmetic: branches, waits, barriers, messages and hardware registers.
+//! Scalar instructions that are no arithmetic: branches, waits, barriers, messages and hardware
+//! registers.
 
 use gcnrt_abi::processor::Family;
 

@@ -86,7 +86,8 @@ pub(super) fn decode_scalar(reader: &Reader, name: &str) -> Decoded {
     }))
 }
 
-/// What to add to the numbers of data registers, given the bit that makes them accumulation registers.
+/// What to add to the numbers of data registers, given the bit that makes them accumulation
+/// registers.
 fn bank(reader: &Reader, bit: u32) -> u16 {
     if reader.family.has_unified_registers() && reader.bit(bit) { FIRST_AGPR } else { 0 }
 }

@@ -7,7 +7,8 @@ use super::vector::{Fields, Shape, copy, long_fields, take_dpp};
 use crate::instruction::{FIRST_AGPR, Field, Finish, Operand, Operation, Rest, Scalar, VectorOp};
 use crate::meaning::Type;
 
-/// The modifiers of VOP3P, with a bit for each source: the first for the low result, the second for the high one.
+/// The modifiers of VOP3P, with a bit for each source: the first for the low result, the second for
+/// the high one.
 struct Halves {
     select: [u32; 2],
     negate: [u32; 2],

@@ -13,7 +13,8 @@ pub(super) fn decode(reader: &Reader, name: &str) -> Decoded {
     let (stem, types) = name[2..].split_once('_').ok_or_else(|| reader.unknown())?;
     let exec = sgpr::EXEC.into();
     let (mut form, mut destination) = (ScalarForm::Plain, reader.register(own));
-    // Many instructions are another with its operands in other places. In SOPK, `LITERAL` stands for the immediate.
+    // Many instructions are another with its operands in other places. In SOPK, `LITERAL` stands
+    // for the immediate.
     let (stem, types, codes) = match (stem, types.split_once('_')) {
         (_, Some((exec_form @ ("saveexec" | "wrexec"), types))) => {
             form = ScalarForm::Exec { to: destination, old: exec_form == "saveexec" };

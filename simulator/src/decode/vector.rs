@@ -1,4 +1,5 @@
-//! The vector arithmetic encodings: VOP1, VOP2 and VOPC, their long form VOP3, and the SDWA and DPP extensions.
+//! The vector arithmetic encodings: VOP1, VOP2 and VOPC, their long form VOP3, and the SDWA and DPP
+//! extensions.
 
 use super::Decoded;
 use super::reader::{FIRST_VGPR, LITERAL, Reader};
@@ -25,7 +26,8 @@ pub(super) struct Fields {
     /// A bit for each source.
     pub absolute: u32,
     pub negate: u32,
-    /// Which 16-bit operands are in the high half: a bit for each source, and bit 3 for the destination.
+    /// Which 16-bit operands are in the high half: a bit for each source, and bit 3 for the
+    /// destination.
     pub high: u32,
     pub clamp: bool,
     pub factor: f32,
@@ -55,7 +57,8 @@ fn factor(output_modifier: u32) -> f32 {
 /// Many instructions are another with its operands in other places.
 pub(super) struct Shape {
     name: String,
-    /// For each source of the meaning, the bit of [`Fields::high`] that belongs to its operand; `None` is the literal.
+    /// For each source of the meaning, the bit of [`Fields::high`] that belongs to its operand;
+    /// `None` is the literal.
     order: [Option<usize>; 3],
     writes_exec: bool,
     relative: u8,
@@ -279,7 +282,8 @@ pub(super) fn decode_long(reader: &Reader, name: &str) -> Decoded {
     let mut fields = Fields { factor: factor(reader.field(60, 59)), ..long_fields(reader) };
     let dpp = take_dpp(reader, &mut fields);
     let shape = Shape::of(name);
-    // An operation with both a result and flags has the flags' register in place of these modifiers.
+    // An operation with both a result and flags has the flags' register in place of these
+    // modifiers.
     let both = Meaning::find(&shape.name)
         .is_some_and(|meaning| meaning.writes_flag && meaning.result != Type::None);
     if !both {

@@ -6,9 +6,9 @@ use crate::FaultKind;
 use crate::check::Checker;
 use crate::execute::{Executor, Space, Stop, Team, Wave};
 
-/// The instructions that the other waves of a group run, whatever the seed, while one waits for its first global
-/// load after a barrier. On hardware they leave the barrier side by side and the load takes hundreds of cycles, and
-/// code that works there relies on it: LLVM 19's dynamic loops do.
+/// The instructions that the other waves of a group run, whatever the seed, while one waits for its
+/// first global load after a barrier. On hardware they leave the barrier side by side and the load
+/// takes hundreds of cycles, and code that works there relies on it: LLVM 19's dynamic loops do.
 const STALL: u64 = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,7 +60,8 @@ impl Group {
         parked.map(|member| (&self.team, &member.wave))
     }
 
-    /// Gives its waves turns until the group has had its share or none can run. Returns whether any did.
+    /// Gives its waves turns until the group has had its share or none can run. Returns whether any
+    /// did.
     pub(super) fn run(
         &mut self,
         executor: &mut Executor,

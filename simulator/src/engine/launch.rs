@@ -1,4 +1,5 @@
-//! What the command processor does: it reads the packet and the kernel descriptor, and sets up each wave.
+//! What the command processor does: it reads the packet and the kernel descriptor, and sets up each
+//! wave.
 
 use std::sync::Arc;
 
@@ -149,7 +150,8 @@ impl<'a> Launch<'a> {
                 registers.rows.iter().zip(ids).for_each(|(row, id)| row.0[lane].set(*id));
             }
         }
-        // A kernel that asks for preloaded arguments starts with code that loads them, for firmware that does not.
+        // A kernel that asks for preloaded arguments starts with code that loads them, for firmware
+        // that does not.
         Wave::new(
             self.packet.kernel_object.wrapping_add_signed(self.descriptor.entry_offset),
             registers,

@@ -1,4 +1,5 @@
-//! Runs a dispatch: host threads take resident workgroups from one queue, give each a share, and put it back.
+//! Runs a dispatch: host threads take resident workgroups from one queue, give each a share, and
+//! put it back.
 
 mod group;
 mod launch;
@@ -168,7 +169,8 @@ impl Engine<'_> {
             } else {
                 queue.waiting.push_back(group);
             }
-            // The order may be random, so it takes a few rounds to be fairly sure that no group can run.
+            // The order may be random, so it takes a few rounds to be fairly sure that no group can
+            // run.
             let round = 4 * queue.resident.max(1);
             drop(queue);
             if idle_turns > 0 && idle_turns % round == 0 {

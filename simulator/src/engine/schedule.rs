@@ -5,7 +5,8 @@ const WAVE_SHARE: u64 = 2048;
 /// The instructions that a group runs before the next resident one has a turn.
 const GROUP_SHARE: u64 = 16 * WAVE_SHARE;
 
-/// Without a seed, everything takes equal turns in order. With one, order and lengths vary but repeat.
+/// Without a seed, everything takes equal turns in order. With one, order and lengths vary but
+/// repeat.
 pub(super) struct Schedule(Option<u64>);
 
 impl Schedule {
@@ -35,7 +36,8 @@ impl Schedule {
         self.share(GROUP_SHARE)
     }
 
-    /// Each power of two up to `most` is as likely, so that there are both fine interleavings and long runs.
+    /// Each power of two up to `most` is as likely, so that there are both fine interleavings and
+    /// long runs.
     fn share(&mut self, most: u64) -> u64 {
         self.random().map_or(most, |random| most >> (random % u64::from(most.ilog2() + 1)))
     }

@@ -1,4 +1,5 @@
-//! Scalar operands of vector instructions, copied to every lane. The copies are kept, since loops reuse them.
+//! Scalar operands of vector instructions, copied to every lane. The copies are kept, since loops
+//! reuse them.
 
 use super::Registers;
 use crate::instruction::{Operand, Scalar};

@@ -49,7 +49,8 @@ pub(super) fn execute(team: &Team, wave: &mut Wave, op: &Control) -> Outcome<Opt
             wave.poll.strongly_suspect();
             return Ok(Some(Stop::Yielded));
         }
-        // Every access is complete when its instruction is, except that the host may let a load pass a store.
+        // Every access is complete when its instruction is, except that the host may let a load
+        // pass a store.
         Control::Wait(_) | Control::Cache(_) => {
             if std::mem::take(&mut wave.stores_in_flight) {
                 fence(Ordering::SeqCst);

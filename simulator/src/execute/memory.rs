@@ -34,7 +34,8 @@ impl Space {
     }
 }
 
-/// Where the lanes' addresses come from: a scalar, plus none, one or two rows. Without a space they are flat.
+/// Where the lanes' addresses come from: a scalar, plus none, one or two rows. Without a space they
+/// are flat.
 #[inline]
 pub(crate) fn address_parts<'a>(
     registers: &'a Registers,
@@ -224,8 +225,8 @@ impl Executor<'_> {
         Err(Box::new(Failure { kind, lane: Some(lane) }))
     }
 
-    /// Compilers widen a load up to its alignment, which cannot fault on hardware. So a load that is aligned to its
-    /// size and starts in bounds reads garbage past the end.
+    /// Compilers widen a load up to its alignment, which cannot fault on hardware. So a load that
+    /// is aligned to its size and starts in bounds reads garbage past the end.
     #[cold]
     fn widened_load(
         &mut self,

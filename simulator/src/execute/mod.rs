@@ -101,8 +101,8 @@ impl<'a> Executor<'a> {
         Self { code, memory, view, stack_bytes, profile, alu: Box::default() }
     }
 
-    /// Runs whole blocks until at least `budget` instructions have run. After a failure, the wave's `pc` is the
-    /// instruction that failed.
+    /// Runs whole blocks until at least `budget` instructions have run. After a failure, the wave's
+    /// `pc` is the instruction that failed.
     pub fn run<O: Observer>(
         &mut self,
         team: &mut Team,
@@ -160,7 +160,8 @@ impl<'a> Executor<'a> {
         }
     }
 
-    /// Executes arithmetic or a move between lanes out of turn. If it fails, so will the real thing.
+    /// Executes arithmetic or a move between lanes out of turn. If it fails, so will the real
+    /// thing.
     pub fn rehearse(&mut self, team: &mut Team, wave: &mut Wave, instruction: &Instruction) {
         _ = self.step(team, wave, instruction);
     }

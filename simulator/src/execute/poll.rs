@@ -1,9 +1,10 @@
 //! Finds waves that only wait.
 //!
-//! A wave that comes back to an instruction with the same registers, having changed no memory on the way, will go
-//! round for ever unless something that it has read changes. It can be parked until then, and the turn that proved it
-//! is taken out of its counts. This is Brent's cycle detection: the state is saved at a backward branch, and compared
-//! at the following ones, of which there are twice as many each time.
+//! A wave that comes back to an instruction with the same registers, having changed no memory on
+//! the way, will go round for ever unless something that it has read changes. It can be parked
+//! until then, and the turn that proved it is taken out of its counts. This is Brent's cycle
+//! detection: the state is saved at a backward branch, and compared at the following ones, of which
+//! there are twice as many each time.
 
 use super::memory::Space;
 use super::wave::{Registers, Wave};
@@ -11,7 +12,8 @@ use crate::{CLOCK_FREQUENCY, Counts, clock};
 
 /// The most values that a parked wave watches.
 const MAX_WATCHED: usize = 1024;
-/// The most backward branches that pass before a wave is suspected of waiting, and that a saved state is kept for.
+/// The most backward branches that pass before a wave is suspected of waiting, and that a saved
+/// state is kept for.
 const MAX_TURNS: u32 = 1024;
 /// How long a loop that reads the clock sees it stand still.
 const TICK: u64 = CLOCK_FREQUENCY / 2000;
@@ -37,7 +39,8 @@ struct Progress {
 pub(crate) struct Poll {
     /// Since it last changed memory, the wave has done something that waiting loops do.
     suspect: bool,
-    /// How many turns pass before the first state is saved. It grows when ordinary loops waste saved states.
+    /// How many turns pass before the first state is saved. It grows when ordinary loops waste
+    /// saved states.
     patience: u32,
     /// Backward branches since the state was saved, or since the wave became suspect.
     turns: u32,
@@ -87,7 +90,8 @@ impl Poll {
         }
     }
 
-    /// The steady clock. It stands still for a moment in a loop that keeps reading it, so that the loop can be parked.
+    /// The steady clock. It stands still for a moment in a loop that keeps reading it, so that the
+    /// loop can be parked.
     pub fn read_clock(&mut self) -> u64 {
         let now = clock();
         if self.saved.is_none() || self.clock_reads < 2 || now >= self.last_clock + TICK {
@@ -99,7 +103,8 @@ impl Poll {
         self.last_clock
     }
 
-    /// Starts afresh after being parked. If only time has passed, the next turns will not count either.
+    /// Starts afresh after being parked. If only time has passed, the next turns will not count
+    /// either.
     pub fn wake(&mut self, changed: bool) {
         let timed_out = self.saved.take().filter(|_| !changed).map(|(progress, _)| progress);
         (self.timed_out, self.turns, self.window) = (timed_out, 0, 0);

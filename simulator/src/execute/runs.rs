@@ -1,5 +1,6 @@
-//! The quick way through a block. Neighbouring instructions of the two commonest kinds form runs, which execute in
-//! tight loops with all that can be known in advance worked out. The effect is that of one instruction at a time.
+//! The quick way through a block. Neighbouring instructions of the two commonest kinds form runs,
+//! which execute in tight loops with all that can be known in advance worked out. The effect is
+//! that of one instruction at a time.
 
 use std::ops::Range;
 

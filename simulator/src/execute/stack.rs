@@ -1,5 +1,5 @@
-//! The stacks of a wave's lanes. Like the hardware, it keeps the same word of every lane together, so that the usual
-//! access, with one offset for all lanes, copies a row.
+//! The stacks of a wave's lanes. Like the hardware, it keeps the same word of every lane together,
+//! so that the usual access, with one offset for all lanes, copies a row.
 
 use super::transfer::Backing;
 use super::{Outcome, Registers, WAVE_SCRATCH, Wave};
@@ -51,7 +51,8 @@ impl Wave {
         }
     }
 
-    /// Moves whole words at one offset for all lanes. Returns false, having done nothing, for any other access.
+    /// Moves whole words at one offset for all lanes. Returns false, having done nothing, for any
+    /// other access.
     #[inline]
     pub(super) fn move_stack_rows(
         &mut self,
@@ -89,7 +90,8 @@ impl Registers {
         if set_up { Ok(()) } else { Err(FaultKind::ScratchNotSetUp.into()) }
     }
 
-    /// Fails unless the buffer descriptor in these registers is the one of the wave's scratch memory.
+    /// Fails unless the buffer descriptor in these registers is the one of the wave's scratch
+    /// memory.
     #[inline]
     pub(super) fn check_scratch_buffer(&self, descriptor: u8) -> Outcome {
         const ADDS_LANE: u32 = 1 << 23;

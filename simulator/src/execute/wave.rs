@@ -6,8 +6,9 @@ use crate::meaning::{Pair, Row, Scalars, Type};
 use crate::memory::GARBAGE;
 use crate::{Counts, FaultKind};
 
-/// The address of a wave's scratch memory, as kernels see it in `FLAT_SCRATCH` and in their buffer descriptor. No
-/// memory is there: a stack belongs to its [`Registers`], and the address only shows that a kernel has set it up.
+/// The address of a wave's scratch memory, as kernels see it in `FLAT_SCRATCH` and in their buffer
+/// descriptor. No memory is there: a stack belongs to its [`Registers`], and the address only shows
+/// that a kernel has set it up.
 pub(crate) const WAVE_SCRATCH: u64 = 0x5c00_0001_0000;
 
 /// All that a wave can read without another being able to change it.
@@ -88,8 +89,8 @@ impl Registers {
         self.word(sgpr::SCC) != 0
     }
 
-    /// Fails unless the kernel has that many rows. Those of the AGPRs are made when they are first named, because
-    /// most kernels that have a few have them only from rounding up.
+    /// Fails unless the kernel has that many rows. Those of the AGPRs are made when they are first
+    /// named, because most kernels that have a few have them only from rounding up.
     #[inline]
     pub fn check_rows(&mut self, rows: u16) -> Result<(), FaultKind> {
         if usize::from(rows) < self.rows.len() { Ok(()) } else { self.add_agprs(rows) }
@@ -147,7 +148,8 @@ pub(crate) struct Wave {
     pub poll: Poll,
     /// It has stored to global memory since it last waited for its stores.
     pub stores_in_flight: bool,
-    /// Its vector loads have not reached global memory since its latest barrier, or since its start.
+    /// Its vector loads have not reached global memory since its latest barrier, or since its
+    /// start.
     pub in_step: bool,
 }
 

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use addr2line::Context;
 use addr2line::gimli::{Dwarf, EndianSlice, LittleEndian};
-use addr2line::{Context, demangle_auto};
 use object::read::elf::ElfFile64;
 use object::{Object, ObjectSection};
 
@@ -43,8 +43,8 @@ impl fmt::Display for Location {
 }
 
 impl Image {
-    /// A function from the address of an instruction to the calls that were inlined there, innermost first. There is
-    /// always at least one.
+    /// A function from the address of an instruction to the calls that were inlined there,
+    /// innermost first. There is always at least one.
     pub(crate) fn locator(&self) -> impl Fn(u64) -> Vec<Location> {
         let lines = self.lines();
         move |address| {
@@ -71,7 +71,7 @@ impl Image {
         let mut calls = Vec::new();
         while let Some(frame) = frames.next().ok()? {
             let function =
-                frame.function.and_then(|function| Some(function.demangle().ok()?.into_owned()));
+                frame.function.and_then(|function| Some(readable(&function.raw_name().ok()?)));
             let function =
                 function.unwrap_or_else(|| self.function_at(self.addresses.start + offset));
             let line = frame
@@ -85,8 +85,10 @@ impl Image {
     fn function_at(&self, address: u64) -> String {
         let before = &self.functions
             [..self.functions.partition_point(|function| function.address <= address)];
-        before.last().map_or("?".into(), |function| {
-            demangle_auto((&function.name).into(), None).into_owned()
-        })
+        before.last().map_or("?".into(), |function| readable(&function.name))
     }
+}
+
+fn readable(name: &str) -> String {
+    code_object::demangle(name).unwrap_or_else(|| name.to_owned())
 }

@@ -36,7 +36,8 @@ pub struct Symbol {
     pub kind: SymbolKind,
 }
 
-/// A code object that [`Device::load`](crate::Device::load) has loaded. Dropping the last reference unloads it.
+/// A code object that [`Device::load`](crate::Device::load) has loaded. Dropping the last reference
+/// unloads it.
 pub struct Image {
     memory: Arc<Memory>,
     addresses: Range<u64>,
@@ -77,7 +78,8 @@ impl std::fmt::Debug for Image {
 
 impl Drop for Image {
     fn drop(&mut self) {
-        // This fails only if the host has freed the image's address itself, and then nothing is left to do.
+        // This fails only if the host has freed the image's address itself, and then nothing is
+        // left to do.
         let _ = self.memory.free(self.addresses.start);
     }
 }

@@ -66,7 +66,8 @@ pub(crate) enum Control {
     ReadClock(Scalar),
     GetRegister(u8, HardwareField),
     SetRegister(HardwareField, Scalar),
-    /// Starts or ends the mode in which M0 is added to vector register numbers, as in [`VectorOp::relative`].
+    /// Starts or ends the mode in which M0 is added to vector register numbers, as in
+    /// [`VectorOp::relative`].
     Indexing {
         index: Option<Scalar>,
         operands: Option<u8>,

@@ -4,7 +4,8 @@ use super::{Field, Scalar};
 use crate::Access;
 use crate::meaning::Meaning;
 
-/// The bits with which an instruction steers the caches. They mean what AMDGPUUsage says for the processor.
+/// The bits with which an instruction steers the caches. They mean what AMDGPUUsage says for the
+/// processor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct CachePolicy {
     /// `glc`, which gfx94x calls `sc0`.
@@ -88,7 +89,8 @@ pub(crate) enum Address {
     Based(Scalar, u16),
     Lds(u16),
     Scratch(Scalar, Option<u16>),
-    /// The stack, through the descriptor in four scalar registers. The scalar offset counts the bytes of all lanes.
+    /// The stack, through the descriptor in four scalar registers. The scalar offset counts the
+    /// bytes of all lanes.
     Buffer {
         descriptor: u8,
         wave_offset: Scalar,

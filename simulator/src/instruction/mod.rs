@@ -49,7 +49,8 @@ pub(crate) struct Instruction {
 pub(crate) enum Operation {
     Scalar(ScalarOp),
     Vector(VectorOp),
-    /// Two operations that both read before either writes: VOPD, or the halves of a packed instruction.
+    /// Two operations that both read before either writes: VOPD, or the halves of a packed
+    /// instruction.
     Dual(Box<[VectorOp; 2]>),
     Lanes(LaneOp),
     ScalarLoad(ScalarLoad),

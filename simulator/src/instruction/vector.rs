@@ -80,7 +80,8 @@ pub(crate) struct VectorOp {
     pub modifiers: [Modifiers; 3],
     pub finish: Finish,
     pub dpp: Option<Dpp>,
-    /// M0 is added to some register numbers: bits 0 to 2 for the sources, and bit 3 for the destination.
+    /// M0 is added to some register numbers: bits 0 to 2 for the sources, and bit 3 for the
+    /// destination.
     pub relative: u8,
     pub to_scalar: bool,
 }
@@ -115,7 +116,8 @@ pub(crate) enum LaneOp {
         reach: u8,
     },
     Swap([(u16, Field); 2]),
-    /// Every second run of `run` lanes of the first register changes places with the run before it in the second.
+    /// Every second run of `run` lanes of the first register changes places with the run before it
+    /// in the second.
     SwapRuns {
         registers: [u16; 2],
         run: u8,
@@ -124,7 +126,8 @@ pub(crate) enum LaneOp {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Pattern {
-    /// The lane whose number, times four, is in `addresses`. It is in the same aligned group of `reach` lanes.
+    /// The lane whose number, times four, is in `addresses`. It is in the same aligned group of
+    /// `reach` lanes.
     Addressed {
         addresses: u16,
         offset: u32,
@@ -132,7 +135,8 @@ pub(crate) enum Pattern {
     },
     /// The `offset` field of `ds_swizzle_b32`.
     Swizzle(u16),
-    /// A lane of the same sixteen, or with `across` of the other sixteen of 32. Two scalars hold four bits for each.
+    /// A lane of the same sixteen, or with `across` of the other sixteen of 32. Two scalars hold
+    /// four bits for each.
     Sixteen {
         selectors: [Scalar; 2],
         across: bool,

@@ -62,7 +62,8 @@ fn partial<T: Float>(outcomes: u8) -> impl Fn(T, T) -> bool + Copy {
     move |a, b| select(a < b, less, select(a > b, greater, select(a == b, equal, unordered))) < 0
 }
 
-/// All ones for each outcome that is wanted. Selecting among these vectorises better than logic on `bool`s.
+/// All ones for each outcome that is wanted. Selecting among these vectorises better than logic on
+/// `bool`s.
 fn masks<const N: usize>(outcomes: u8) -> [i32; N] {
     std::array::from_fn(|outcome| -i32::from(outcomes >> outcome & 1))
 }

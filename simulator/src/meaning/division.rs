@@ -1,4 +1,5 @@
-//! The three helpers around the Newton iteration that compilers emit for a correctly rounded quotient.
+//! The three helpers around the Newton iteration that compilers emit for a correctly rounded
+//! quotient.
 
 use super::float::scale;
 use super::{Float, Meaning, Type, op};
@@ -17,8 +18,8 @@ fn step<T: Float>() -> i32 {
     if T::TYPE == Type::F64 { 128 } else { 64 }
 }
 
-/// Scales `value`, which is one of the other two, so that the iteration meets neither subnormals nor overflow. The
-/// flag says that only one of them is scaled, and so the quotient too.
+/// Scales `value`, which is one of the other two, so that the iteration meets neither subnormals
+/// nor overflow. The flag says that only one of them is scaled, and so the quotient too.
 fn prescale<T: Float>(value: T, denominator: T, numerator: T) -> (T, bool) {
     let step = step::<T>();
     let both = |exponent| (scale(value, exponent), false);
@@ -53,7 +54,8 @@ fn last_step<T: Float>(a: T, b: T, quotient: T, scaled: bool) -> T {
     if quotient.exponent() > T::BIAS {
         return scale(sum, step::<T>());
     }
-    // The result may be subnormal. If `sum` is halfway between two such, what its own rounding lost breaks the tie.
+    // The result may be subnormal. If `sum` is halfway between two such, what its own rounding lost
+    // breaks the tie.
     let result = scale(sum, -step::<T>());
     let lost_second = sum.widen() - scale(result, step::<T>()).widen();
     let lost_first = a.widen().mul_add(b.widen(), quotient.widen() - sum.widen());
@@ -65,7 +67,8 @@ fn last_step<T: Float>(a: T, b: T, quotient: T, scaled: bool) -> T {
     }
 }
 
-/// Gives the quotient its sign, and replaces it where the operands are special or it is out of range.
+/// Gives the quotient its sign, and replaces it where the operands are special or it is out of
+/// range.
 fn fix_up<T: Float>(quotient: T, denominator: T, numerator: T) -> T {
     let ordinary = |value: T| value.widen().is_finite() && value.widen() != 0.0;
     if !ordinary(numerator) || !ordinary(denominator) {

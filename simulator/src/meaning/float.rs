@@ -1,7 +1,7 @@
 //! Floating-point arithmetic, once for `f16`, `f32` and `f64`.
 //!
-//! The narrow formats compute in `f64`, which has enough digits that rounding twice changes no sum, product, quotient
-//! or root. Where the hardware approximates, these give the rounded exact result.
+//! The narrow formats compute in `f64`, which has enough digits that rounding twice changes no sum,
+//! product, quotient or root. Where the hardware approximates, these give the rounded exact result.
 
 use std::f64::consts::TAU;
 

@@ -1,8 +1,9 @@
 //! What each arithmetic operation means, written once as a function of one lane.
 //!
-//! An operation is a closure such as `|a: f32, b: f32| a + b`. Its signature tells the decoder how wide the operands
-//! are and how to read constants and modifiers. A `bool` argument is the lane's bit of a mask, or SCC; a `bool`
-//! result is written to one. Scalar, vector, packed and atomic instructions of every generation share these closures.
+//! An operation is a closure such as `|a: f32, b: f32| a + b`. Its signature tells the decoder how
+//! wide the operands are and how to read constants and modifiers. A `bool` argument is the lane's
+//! bit of a mask, or SCC; a `bool` result is written to one. Scalar, vector, packed and atomic
+//! instructions of every generation share these closures.
 
 mod atomic;
 mod compare;
@@ -40,7 +41,8 @@ pub(crate) struct Meaning {
     pub writes_flag: bool,
     /// Subnormal sources stay as they are even in a mode that flushes them.
     pub keeps_subnormals: bool,
-    /// Each bit of the result depends only on the same bit of the sources, and a flag says whether any is set.
+    /// Each bit of the result depends only on the same bit of the sources, and a flag says whether
+    /// any is set.
     pub bitwise: bool,
     lane: LaneFunction,
     pub wide: Option<Box<Kernel>>,
@@ -73,7 +75,8 @@ impl Meaning {
         (self.lane)(inputs)
     }
 
-    /// Writes the results of the `active` lanes and returns their flags. `result` may be one of the sources.
+    /// Writes the results of the `active` lanes and returns their flags. `result` may be one of the
+    /// sources.
     #[inline]
     pub fn apply_to_wave(
         &self,

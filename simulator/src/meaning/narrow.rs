@@ -7,8 +7,8 @@ use crate::instruction::{Scalar, sgpr};
 /// The scalar registers, indexed as in [`sgpr`]. The last only completes a pair.
 pub(crate) type Scalars = [u32; 257];
 
-/// A scalar instruction's operands, in a form that takes no branch to read: each source is a register ORed with a
-/// constant, of which one is zero.
+/// A scalar instruction's operands, in a form that takes no branch to read: each source is a
+/// register ORed with a constant, of which one is zero.
 #[derive(Clone, Copy)]
 pub(crate) struct Wiring {
     pub registers: [u8; 3],
@@ -63,8 +63,8 @@ pub(super) fn kernel<Arguments, F: Function<Arguments>>(function: F) -> Kernel {
     })
 }
 
-/// Any bitwise operation on two registers, as the coefficients of `k0 ^ k1 & a ^ k2 & b ^ k3 & a & b`. Divergent
-/// code is mostly these, on masks, and in this form they need no call.
+/// Any bitwise operation on two registers, as the coefficients of `k0 ^ k1 & a ^ k2 & b ^ k3 & a &
+/// b`. Divergent code is mostly these, on masks, and in this form they need no call.
 #[derive(Clone, Copy)]
 pub(crate) struct Bitwise {
     coefficients: [u64; 4],

@@ -5,7 +5,8 @@
 use super::{F16, Float, Meaning, Variant, op};
 
 pub(super) fn define(name: &str, variant: Variant) -> Option<Meaning> {
-    // For `dot2`, the selector has `op_sel` of both sources and then `op_sel_hi`; for `iu`, which are signed.
+    // For `dot2`, the selector has `op_sel` of both sources and then `op_sel_hi`; for `iu`, which
+    // are signed.
     let selected = move |bit: u8| variant.selector >> bit & 1 != 0;
     Some(match name {
         "dot2_i32_i16" => integer_dot(16, [true; 2], variant),

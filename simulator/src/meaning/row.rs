@@ -1,10 +1,12 @@
 //! A vector register.
 //!
-//! The loops here are plain ones with fixed bounds, which the compiler turns into vector instructions.
+//! The loops here are plain ones with fixed bounds, which the compiler turns into vector
+//! instructions.
 
 use std::cell::Cell;
 
-/// One vector register: a word for each lane. The words are cells because a result may overwrite its own source.
+/// One vector register: a word for each lane. The words are cells because a result may overwrite
+/// its own source.
 #[derive(Clone, PartialEq, Eq)]
 #[repr(align(64))]
 pub(crate) struct Row(pub [Cell<u32>; 64]);

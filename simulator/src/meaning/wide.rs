@@ -3,8 +3,8 @@
 use super::row::{Pair, expand};
 use super::value::{Function, Inputs, Output};
 
-/// Takes the result's rows, each source's, the active lanes and their flags, and returns the new flags. The result
-/// may be one of the sources.
+/// Takes the result's rows, each source's, the active lanes and their flags, and returns the new
+/// flags. The result may be one of the sources.
 pub(crate) type Kernel = dyn Fn(&Pair, &Pair, &Pair, &Pair, u64, u64) -> u64 + Send + Sync;
 
 /// The vectorised form of an operation, if the host has the instructions for it.
@@ -91,7 +91,8 @@ mod host {
     }
 }
 
-/// Computes each half of the wave that has an active lane. `pack` turns words of all ones into bits.
+/// Computes each half of the wave that has an active lane. `pack` turns words of all ones into
+/// bits.
 #[inline(always)]
 fn apply<Arguments, F: Function<Arguments>>(
     function: F,

@@ -20,7 +20,8 @@ impl Initialised {
         Self { start, chunks: chunks.collect() }
     }
 
-    /// The words that hold the bits of 1 to 64 bytes: the index of each, its mask, and the place of the first byte.
+    /// The words that hold the bits of 1 to 64 bytes: the index of each, its mask, and the place of
+    /// the first byte.
     #[inline]
     fn words(&self, address: u64, bytes: u32) -> impl Iterator<Item = (usize, u64, u32)> {
         let (index, shift) = ((address - self.start) as usize / 64, (address % 64) as u32);

@@ -1,7 +1,8 @@
 //! The memory of all devices, in one address space with the host's.
 //!
-//! As on a discrete GPU, the host cannot dereference the address of device memory or of a code object, and a device
-//! reaches only what it was granted. With XNACK, as on an APU, everyone reaches everything.
+//! As on a discrete GPU, the host cannot dereference the address of device memory or of a code
+//! object, and a device reaches only what it was granted. With XNACK, as on an APU, everyone
+//! reaches everything.
 
 mod initialised;
 mod pages;
@@ -19,11 +20,12 @@ pub(crate) use initialised::Initialised;
 pub(crate) use pages::map_pages;
 pub(crate) use view::{Span, View};
 
-/// The bit in which a device-only address differs from that of its pages. Linux maps nothing so far below them.
+/// The bit in which a device-only address differs from that of its pages. Linux maps nothing so far
+/// below them.
 const DEVICE_ONLY: u64 = 1 << 46;
 
-/// What fills registers, LDS, stacks and device memory before their first write. As a pointer it is wild, and as a
-/// number of any type it is far from zero.
+/// What fills registers, LDS, stacks and device memory before their first write. As a pointer it is
+/// wild, and as a number of any type it is far from zero.
 pub(crate) const GARBAGE: u32 = 0xdead_beef;
 
 /// Where an allocation came from.
@@ -100,7 +102,8 @@ pub enum MemoryError {
     },
 }
 
-/// An allocation with its pages, which stay mapped for as long as a running wave may hold their address.
+/// An allocation with its pages, which stay mapped for as long as a running wave may hold their
+/// address.
 #[derive(Clone, Debug)]
 struct Block {
     allocation: Allocation,
@@ -134,7 +137,8 @@ impl Table {
 #[derive(Debug)]
 pub struct Memory {
     table: RwLock<Table>,
-    /// Counts releases and changes of access, so that a [`View`] can tell when to forget what it has looked up.
+    /// Counts releases and changes of access, so that a [`View`] can tell when to forget what it
+    /// has looked up.
     releases: AtomicU64,
     xnack: bool,
     /// Whether new device memory remembers which of its bytes have been written.
@@ -157,12 +161,14 @@ impl Memory {
         self.xnack
     }
 
-    /// Keeps an [`Initialised`] for device memory that is allocated from now on, unless the host can write it unseen.
+    /// Keeps an [`Initialised`] for device memory that is allocated from now on, unless the host
+    /// can write it unseen.
     pub(crate) fn track_initialisation(&self) {
         self.tracks.store(!self.xnack, Ordering::Relaxed);
     }
 
-    /// The record of `address`, if it has one, and other addresses for which the answer is the same.
+    /// The record of `address`, if it has one, and other addresses for which the answer is the
+    /// same.
     pub(crate) fn initialised(&self, address: u64) -> (Range<u64>, Option<Arc<Initialised>>) {
         match self.table().find(address) {
             Some(block) => {
@@ -226,12 +232,13 @@ impl Memory {
         self.release(address, |table| table.owned.remove(&address))
     }
 
-    /// Lets the kernels of some [`devices`](Allocation::devices) access a range of the process's own memory. Ranges may overlap and repeat.
+    /// Lets the kernels of some [`devices`](Allocation::devices) access a range of the process's
+    /// own memory. Ranges may overlap and repeat.
     ///
     /// # Safety
     ///
-    /// Kernels read and write the range from other threads. It must stay mapped, and free of Rust references, until
-    /// it is unregistered and the dispatches that used it have returned.
+    /// Kernels read and write the range from other threads. It must stay mapped, and free of Rust
+    /// references, until it is unregistered and the dispatches that used it have returned.
     pub unsafe fn register(&self, address: u64, bytes: u64, devices: u64) {
         let allocation = Allocation { address, bytes, kind: AllocationKind::Registered, devices };
         let block = Block {

@@ -35,7 +35,8 @@ fn cover(pages: &mut [u8; SHEET]) -> io::Result<()> {
     static FILE: LazyLock<io::Result<File>> = LazyLock::new(sheet);
     let file = FILE.as_ref().map_err(|error| io::Error::from(error.kind()))?;
     let (access, flags) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_FIXED);
-    // SAFETY: the pages are borrowed exclusively and stay readable and writable, so this only changes their contents.
+    // SAFETY: the pages are borrowed exclusively and stay readable and writable, so this only
+    // changes their contents.
     match unsafe {
         libc::mmap(pages.as_mut_ptr().cast(), SHEET, access, flags, file.as_raw_fd(), 0)
     } {

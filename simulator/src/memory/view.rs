@@ -1,4 +1,5 @@
-//! Bounds-checked access to [`Memory`]. This is the only module that turns a device address into a pointer.
+//! Bounds-checked access to [`Memory`]. This is the only module that turns a device address into a
+//! pointer.
 
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -12,7 +13,8 @@ use super::{Allocation, AllocationKind, Block, Memory, MemoryError};
 /// How many blocks a view remembers.
 const REMEMBERED: usize = 8;
 
-/// One host thread's window on memory: it remembers the latest blocks, so that most accesses take no lock.
+/// One host thread's window on memory: it remembers the latest blocks, so that most accesses take
+/// no lock.
 pub(crate) struct View<'a> {
     memory: &'a Memory,
     /// The device's bit in [`Allocation::devices`], unless it needs no grants.
@@ -31,7 +33,8 @@ impl<'a> View<'a> {
         Self { memory, device: None, releases: 0, blocks: Vec::new() }
     }
 
-    /// Access to `addresses`, if one allocation holds them all and, for a write, lets them be written.
+    /// Access to `addresses`, if one allocation holds them all and, for a write, lets them be
+    /// written.
     #[inline]
     pub fn span(&mut self, addresses: Range<u64>, write: bool) -> Option<Span<'_>> {
         let releases = self.memory.releases.load(Acquire);
@@ -107,7 +110,8 @@ fn process_mapping(address: u64) -> Option<Arc<Block>> {
     }))
 }
 
-/// Addresses that are known to be mapped. Every access is atomic, because other waves and the host may race with it.
+/// Addresses that are known to be mapped. Every access is atomic, because other waves and the host
+/// may race with it.
 pub(crate) struct Span<'a> {
     addresses: Range<u64>,
     to_host: u64,
@@ -127,8 +131,8 @@ impl Span<'_> {
         let bytes = (count * size_of::<T>()) as u64;
         assert!(self.addresses.start <= address && address + bytes <= self.addresses.end);
         assert!(address.is_multiple_of(size_of::<T>() as u64));
-        // SAFETY: the range is aligned and inside a block that the borrowed view keeps mapped, or that the process has
-        // promised to keep mapped. `T` is an atomic integer.
+        // SAFETY: the range is aligned and inside a block that the borrowed view keeps mapped, or
+        // that the process has promised to keep mapped. `T` is an atomic integer.
         unsafe {
             std::slice::from_raw_parts(
                 with_exposed_provenance_mut((address ^ self.to_host) as usize),
@@ -142,15 +146,18 @@ impl Span<'_> {
         self.slice::<AtomicU8>(self.addresses.start, bytes).as_ptr().cast_mut().cast()
     }
 
-    /// Copies from the start of the span, as a copy engine does: a kernel that races with it leaves any bytes.
+    /// Copies from the start of the span, as a copy engine does: a kernel that races with it leaves
+    /// any bytes.
     pub(super) fn copy_to(&self, bytes: &mut [u8]) {
-        // SAFETY: `start` has checked the range, and no exclusive reference to simulated memory exists.
+        // SAFETY: `start` has checked the range, and no exclusive reference to simulated memory
+        // exists.
         unsafe { self.start(bytes.len()).copy_to_nonoverlapping(bytes.as_mut_ptr(), bytes.len()) }
     }
 
     /// The reverse of [`copy_to`](Self::copy_to).
     pub(super) fn copy_from(&self, bytes: &[u8]) {
-        // SAFETY: `start` has checked the range, which is made of atomics and so may be written while shared.
+        // SAFETY: `start` has checked the range, which is made of atomics and so may be written
+        // while shared.
         unsafe { self.start(bytes.len()).copy_from(bytes.as_ptr(), bytes.len()) }
     }
 
@@ -180,7 +187,8 @@ impl Span<'_> {
         }
     }
 
-    /// Stores the low 1, 2, 4 or 8 bytes of `value`; an aligned word or pair of words is never torn.
+    /// Stores the low 1, 2, 4 or 8 bytes of `value`; an aligned word or pair of words is never
+    /// torn.
     #[inline(always)]
     pub fn store(&self, address: u64, bytes: u32, value: u64) {
         match bytes {

@@ -10,7 +10,8 @@ const PAIRS: [&str; 4] = ["i16x2", "u16x2", "f16x2", "f32x2"];
 /// Each case reads three inputs of each kind: integer, `f16`, `f32` and `f64`.
 pub const INPUTS: usize = 12;
 
-/// In these, `@` is an operand, `$` the type and `%` the width less one. `differential.c` has the helpers.
+/// In these, `@` is an operand, `$` the type and `%` the width less one. `differential.c` has the
+/// helpers.
 #[rustfmt::skip]
 const ON_INTEGERS: [&str; 26] = [
     "@ + @", "@ - @", "@ * @", "@ * @ + @", "@ & @", "@ | @", "@ ^ @", "~@", "-@", "@ & ~@ | @",

@@ -2,8 +2,9 @@
 
 use crate::support::Gpu;
 
-/// LLVM turns this atomic operation into a scan over the wave, built from each generation's DPP and permute
-/// instructions. Since it is known to be right on hardware, it checks what the simulator makes of those.
+/// LLVM turns this atomic operation into a scan over the wave, built from each generation's DPP and
+/// permute instructions. Since it is known to be right on hardware, it checks what the simulator
+/// makes of those.
 #[test]
 fn the_scans_that_llvm_builds_from_dpp_are_right() {
     let source = "KERNEL scan(u64 *out) {
@@ -31,7 +32,8 @@ fn the_scans_that_llvm_builds_from_dpp_are_right() {
     }
 }
 
-/// Assembly that leaves its result in `%0`, which starts as 999, with the lane's number in `%1`; and that result.
+/// Assembly that leaves its result in `%0`, which starts as 999, with the lane's number in `%1`;
+/// and that result.
 type Case = (&'static str, fn(u32) -> u32);
 
 fn check(target: &str, threads: u32, cases: &[Case]) {

@@ -35,7 +35,8 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Compiles C for `target`, which is a processor and then clang's flags, and checks the decoder on the result.
+    /// Compiles C for `target`, which is a processor and then clang's flags, and checks the decoder
+    /// on the result.
     pub fn compile(target: &str, source: &str) -> Self {
         Self::compile_with(target, &[], source)
     }
@@ -92,7 +93,8 @@ impl Gpu {
         words(&bytes)
     }
 
-    /// Writes a packet, with 1 KiB of stack beyond the fixed frame if the kernel's stack is dynamic.
+    /// Writes a packet, with 1 KiB of stack beyond the fixed frame if the kernel's stack is
+    /// dynamic.
     pub fn packet(&self, kernel: &str, teams: u32, threads: u32, arguments: &[u64]) -> u64 {
         let object = self.image.symbol(&format!("{kernel}.kd")).unwrap().address;
         let mut descriptor = [0; KernelDescriptor::SIZE];
