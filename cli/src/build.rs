@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use gcnrt_abi::processor::TargetId;
-use toolchain::{At, DeviceCrate, DeviceLink, Rust};
+use toolchain::{DeviceCrate, DeviceLink, Rust};
 
 use crate::failure::{Failure, Result};
 use crate::terminal;
@@ -52,7 +52,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let output;
     if args.bitcode {
         output = args.output.unwrap_or(default_output);
-        std::fs::copy(&bitcode, &output).at(&output)?;
+        driver.bundle_math(&bitcode, &output)?;
     } else {
         let target = args.arch.map_or_else(|| driver.native_target(), Ok)?;
         let extension = format!("{}.hsaco", target.processor.name);

@@ -129,6 +129,15 @@ impl Driver {
         run(clang.arg("-o").arg(link.output))
     }
 
+    /// Copies bitcode with the math functions that it calls, which a program's own link lacks.
+    /// They are those for gfx900, whose instructions every later processor has.
+    pub fn bundle_math(&self, bitcode: &Path, output: &Path) -> Result<()> {
+        let oldest: TargetId = "gfx900".parse().expect("the processor table has gfx900");
+        let mut link = self.llvm.command("llvm-link")?;
+        link.args(["--only-needed", "--internalize", "--suppress-warnings"]).arg(bitcode);
+        run(link.args(rocm::math_libraries(oldest.processor, false)?).arg("-o").arg(output))
+    }
+
     /// The processor of this machine's first GPU, or else [`default_target`].
     pub fn native_target(&self) -> Result<TargetId> {
         let mut listing = String::new();

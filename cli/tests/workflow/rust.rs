@@ -117,7 +117,8 @@ fn a_target_region_in_c_calls_a_rust_function() {
         gcnrt build mixed/kernels --bitcode -o rust.bc --target-dir \"$CARGO_TARGET_DIR/gcnrt\"";
     with_cargo(&project, build).succeeds();
     let flags = "-fopenmp-offload-mandatory -Xoffload-linker rust.bc";
-    project.gcnrt(&format!("cc -O2 --offload-arch=gfx90a {flags} app.c -o app")).succeeds();
+    project.gcnrt(&format!("cc -O2 --offload-arch=gfx90a,gfx1100 {flags} app.c -o app")).succeeds();
     project.gcnrt("run --simulate gfx90a ./app 0").prints("5050\n");
+    project.gcnrt("run --simulate gfx1100 ./app 0").prints("5050\n");
     project.gcnrt("run --simulate gfx90a ./app -1").ends(1, &["lib.rs:7:5: -1 is negative"]);
 }
