@@ -1,13 +1,16 @@
 //! The buffers through which device code calls the host.
 //!
-//! The protocol is the one that libomptarget 22 serves. A *port* is a [`Header`], a [`Packet`] for each lane of a
-//! wave, and two mailbox words, each written by one side only. While the words are equal the port is the device's;
-//! while they differ it is the host's. A side hands the port over by inverting its word, between 0 and 1.
+//! The protocol is the one that libomptarget 22 serves. A *port* is a [`Header`], a [`Packet`] for
+//! each lane of a wave, and two mailbox words, each written by one side only. While the words are
+//! equal the port is the device's; while they differ it is the host's. A side hands the port over
+//! by inverting its word, between 0 and 1.
 //!
-//! A call is a series of *exchanges*: the device fills its lanes' packets and hands the port over, and the host
-//! reads them, perhaps writes an answer, and hands it back. [`Opcode`] says what the exchanges of each call hold.
+//! A call is a series of *exchanges*: the device fills its lanes' packets and hands the port over,
+//! and the host reads them, perhaps writes an answer, and hands it back. [`Opcode`] says what the
+//! exchanges of each call hold.
 
-/// The global that the host fills in before any code of the image runs. An image without it makes no calls.
+/// The global that the host fills in before any code of the image runs. An image without it makes
+/// no calls.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Client {
@@ -72,12 +75,14 @@ pub type Packet = [u64; 8];
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Opcode {
-    /// Ends the program. The first exchange is empty, and word 0 of the second, which is not answered, is the status.
+    /// Ends the program. The first exchange is empty, and word 0 of the second, which is not
+    /// answered, is the status.
     Exit = LIBC | 1,
     /// Writes each lane's bytes to standard output, in one piece.
     ///
-    /// A lane's packets, end to end, hold the length as a word and then the bytes. The call has as many exchanges as
-    /// the longest lane needs. Word 0 of the last answer is the number of bytes written.
+    /// A lane's packets, end to end, hold the length as a word and then the bytes. The call has as
+    /// many exchanges as the longest lane needs. Word 0 of the last answer is the number of bytes
+    /// written.
     WriteStdout = LIBC | 2,
     /// As [`WriteStdout`](Self::WriteStdout), to standard error.
     WriteStderr = LIBC | 3,
@@ -85,7 +90,8 @@ pub enum Opcode {
     Allocate = LIBC | 10,
     /// Frees what [`Allocate`](Self::Allocate) gave, in one exchange. Word 0 is the address.
     Free = LIBC | 11,
-    /// Flushes the host's streams, in one exchange. Word 0 is zero, for all of them, and then zero on success.
+    /// Flushes the host's streams, in one exchange. Word 0 is zero, for all of them, and then zero
+    /// on success.
     Flush = LIBC | 19,
 }
 
@@ -101,10 +107,11 @@ impl Opcode {
     }
 }
 
-/// The name of a `u64` global: the most bytes that the image's heap may take, its static arena included.
+/// The name of a `u64` global: the most bytes that the image's heap may take, its static arena
+/// included.
 ///
-/// It is weak and all ones, for no limit. A link may define it, and a loader may patch it before the first kernel.
-/// An image that has no heap may lack it.
+/// It is weak and all ones, for no limit. A link may define it, and a loader may patch it before
+/// the first kernel. An image that has no heap may lack it.
 pub const HEAP_LIMIT_SYMBOL: &str = "__gcnrt_heap_limit";
 
 #[cfg(test)]

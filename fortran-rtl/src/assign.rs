@@ -45,7 +45,8 @@ pub fn assign(to: Descriptor, from: Descriptor, length: Length, source: Source) 
 
     let (written, read) = (to.span(), from.span());
     let bytes = from.element_bytes();
-    // SAFETY: both sides have these elements, and where they overlap the copy goes through new memory.
+    // SAFETY: both sides have these elements, and where they overlap the copy goes through new
+    // memory.
     unsafe {
         if to.len() != 0 && written.start < read.end && read.start < written.end {
             let saved = source.allocate(from.len() * bytes);

@@ -4,8 +4,8 @@ use crate::libc::Source;
 use core::ops::Range;
 use core::{ptr, slice};
 
-/// The fixed start of a descriptor. A [`Dimension`] for each rank follows it, and then for a derived
-/// type an addendum of two words, the first of which points to the type's description.
+/// The fixed start of a descriptor. A [`Dimension`] for each rank follows it, and then for a
+/// derived type an addendum of two words, the first of which points to the type's description.
 #[repr(C)]
 #[derive(Clone, Copy)]
 struct Header {

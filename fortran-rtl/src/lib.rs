@@ -1,15 +1,15 @@
 //! The part of flang's runtime that device code calls.
 //!
 //! flang compiles most of Fortran to plain code, but calls a library for array assignment, `print`,
-//! `stop` and, without optimisation, reductions. This crate is those routines for the device. It is a
-//! second member of `libompdevice.a`, which only Fortran programs pull in, and it knows nothing of
-//! OpenMP: any lanes may call it, and it uses only the C library. A routine that is not here is a
-//! link error that names it.
+//! `stop` and, without optimisation, reductions. This crate is those routines for the device. It is
+//! a second member of `libompdevice.a`, which only Fortran programs pull in, and it knows nothing
+//! of OpenMP: any lanes may call it, and it uses only the C library. A routine that is not here is
+//! a link error that names it.
 //!
 //! The layout of list-directed output also builds for the host, and is tested there:
 //!
 //! ```
-//! let mut text = Vec::new();
+//! let mut text = Vec::<u8>::new();
 //! let mut record = fortran_rtl::list_output::Record::new(|line: &[u8]| text.extend(line));
 //! record.characters(b"x =");
 //! record.real(0.25_f32);

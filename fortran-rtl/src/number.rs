@@ -17,7 +17,8 @@ impl Complex {
         Complex(self.0 as f32, self.1 as f32)
     }
 
-    /// Smith's division, which scales by the divisor's larger part so as not to overflow needlessly.
+    /// Smith's division, which scales by the divisor's larger part so as not to overflow
+    /// needlessly.
     pub fn divide(self, by: Self) -> Self {
         // Multiplying both by -i swaps the divisor's parts.
         let (Self(a, b), Self(c, d)) = if by.0.abs() >= by.1.abs() {

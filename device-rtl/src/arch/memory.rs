@@ -80,7 +80,8 @@ pub unsafe fn with_stack_block(bytes: u32, body: Borrower, context: *mut c_void)
         body(stack_address(position.next_multiple_of(16)), context);
         move_stack_pointer((step + more).wrapping_neg());
     }
-    // The call in this check also keeps the scheduler from mixing that move with the epilogue's own.
+    // The call in this check also keeps the scheduler from mixing that move with the epilogue's
+    // own.
     if stack_position() != position {
         super::trap();
     }

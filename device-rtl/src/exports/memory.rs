@@ -8,8 +8,8 @@ use crate::memory::{shared, stack};
 use core::ffi::c_void;
 use core::{ptr, slice};
 
-// These two are never inlined: the optimiser looks for their calls, and replaces most of them with a
-// place on the private stack or in LDS.
+// These two are never inlined: the optimiser looks for their calls, and replaces most of them with
+// a place on the private stack or in LDS.
 
 #[unsafe(no_mangle)]
 #[unsafe(link_section = "llvm:noinline norecurse")]

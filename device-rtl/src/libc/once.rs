@@ -1,7 +1,7 @@
 //! The one-time initialisation of a C++ function's static variable.
 //!
-//! The compiler emits `if (!done && begin(&guard)) { initialise; finish(&guard); }`, where `done` is
-//! an acquiring load of the guard's first byte.
+//! The compiler emits `if (!done && begin(&guard)) { initialise; finish(&guard); }`, where `done`
+//! is an acquiring load of the guard's first byte.
 
 use crate::arch::{sync, wave};
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -12,8 +12,8 @@ const UNDER_WAY: u32 = 1 << 8;
 
 /// Whether the calling thread must initialise the variable.
 ///
-/// A wave waits here for another wave that is initialising. The lanes beside the chosen thread cannot
-/// wait for it, and need not: they are stopped while it runs the body of the `if`.
+/// A wave waits here for another wave that is initialising. The lanes beside the chosen thread
+/// cannot wait for it, and need not: they are stopped while it runs the body of the `if`.
 pub fn begin(guard: &AtomicU32) -> bool {
     let chosen =
         wave::is_first() && guard.compare_exchange(UNTOUCHED, UNDER_WAY, Relaxed, Relaxed).is_ok();

@@ -13,8 +13,9 @@ use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// An `omp_allocator_handle_t`.
 ///
-/// It is a small number for a predefined allocator, and a tagged address for one made on the device.
-/// One made on the host is an address that we cannot follow, and acts as the default allocator.
+/// It is a small number for a predefined allocator, and a tagged address for one made on the
+/// device. One made on the host is an address that we cannot follow, and acts as the default
+/// allocator.
 #[repr(transparent)]
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Allocator(pub usize);
@@ -60,7 +61,8 @@ struct Prefix {
     size: usize,
 }
 
-/// The handles that a task's one-byte ICV is too small for. An ICV of `ALIASES.len() + n` means the `n`th.
+/// The handles that a task's one-byte ICV is too small for. An ICV of `ALIASES.len() + n` means the
+/// `n`th.
 static ALIASES: [AtomicUsize; 128] = [const { AtomicUsize::new(0) }; 128];
 
 impl Allocator {
@@ -69,7 +71,8 @@ impl Allocator {
     const DEFAULT: Self = Self(1);
     const CUSTOM_TAG: usize = 1 << 63;
 
-    /// An allocator with these traits; [`NULL`](Self::NULL) if one is invalid or memory has run out.
+    /// An allocator with these traits; [`NULL`](Self::NULL) if one is invalid or memory has run
+    /// out.
     pub fn new(traits: &[Trait]) -> Self {
         let Some(custom) = Custom::new(traits) else { return Self::NULL };
         let record = heap::allocate(size_of::<Custom>(), ALIGN).cast::<Custom>();

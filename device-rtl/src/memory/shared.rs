@@ -1,8 +1,9 @@
 //! Variables that a team's threads share: a stack in LDS, which spills to the heap.
 //!
-//! No thread can reach another's private stack, so the compiler moves a variable whose address might
-//! go to another thread to `__kmpc_alloc_shared`. Each thread frees its own in reverse order, giving
-//! the size again. An optimised kernel rarely keeps any such call; at `-O0` every thread makes them.
+//! No thread can reach another's private stack, so the compiler moves a variable whose address
+//! might go to another thread to `__kmpc_alloc_shared`. Each thread frees its own in reverse order,
+//! giving the size again. An optimised kernel rarely keeps any such call; at `-O0` every thread
+//! makes them.
 //!
 //! The stack belongs to the thread that runs the team's sequential code. Its variables are the ones
 //! that parallel regions really share, and with one user the stack needs no atomic operation and no
@@ -46,7 +47,8 @@ pub fn allocate(size: usize) -> *mut u8 {
 extern "C" fn push(size: usize) -> *mut u8 {
     // A constructor is a launch of one thread, which has no LDS at all.
     let may_be_constructor = grid::threads() == 1 && grid::blocks() == 1;
-    // SAFETY: the pointer is to a variable. The read is volatile so that it is not made before the test.
+    // SAFETY: the pointer is to a variable. The read is volatile so that it is not made before the
+    // test.
     let owner = || u32::from(unsafe { shared_state().owner.as_ptr().read_volatile() });
     if !may_be_constructor && owner() == grid::thread() {
         let top = usize::from(shared_state().top.get());

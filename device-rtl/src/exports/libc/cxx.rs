@@ -1,4 +1,5 @@
-//! C++'s language support, under the Itanium ABI's names. With no exceptions, a throw stops the kernel.
+//! C++'s language support, under the Itanium ABI's names. With no exceptions, a throw stops the
+//! kernel.
 
 use super::text;
 use crate::libc::{self, Part, once};
@@ -61,8 +62,8 @@ standard! {
     }
 
     /// Accepts the destructor of a function's static variable, and never runs it: that would take a
-    /// destructor of the runtime's own, and so one more kernel in every image. Those of globals do not
-    /// come here, and do run.
+    /// destructor of the runtime's own, and so one more kernel in every image. Those of globals do
+    /// not come here, and do run.
     fn __cxa_atexit(_destructor: *const c_void, _object: *const c_void, _library: *const c_void) -> i32 {
         0
     }

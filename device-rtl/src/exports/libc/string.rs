@@ -1,4 +1,5 @@
-//! `<string.h>`. The backend expands Rust's copies and fills in place, so these do not call themselves.
+//! `<string.h>`. The backend expands Rust's copies and fills in place, so these do not call
+//! themselves.
 
 use super::text;
 use crate::libc::string::{bytes, compare};

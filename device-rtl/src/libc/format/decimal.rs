@@ -1,7 +1,7 @@
 //! The exact decimal digits of a `double`.
 //!
-//! A finite double is `m * 2^e`. For a negative `e` that is `m * 5^-e / 10^-e`, so its digits are always those of a
-//! whole number, of at most 767 digits, with a point put somewhere.
+//! A finite double is `m * 2^e`. For a negative `e` that is `m * 5^-e / 10^-e`, so its digits are
+//! always those of a whole number, of at most 767 digits, with a point put somewhere.
 
 const LIMB_DIGITS: usize = 4;
 const LIMB_BASE: u32 = 10_000;
@@ -21,7 +21,8 @@ pub struct Decimal {
 impl Decimal {
     pub const ZERO: Self = Self { limbs: [0; LIMBS], len: 0, lowest: 0 };
 
-    /// Turns zero into `mantissa * 2^exponent`, in place: a returned value would take the stack twice.
+    /// Turns zero into `mantissa * 2^exponent`, in place: a returned value would take the stack
+    /// twice.
     pub fn load(&mut self, mantissa: u64, exponent: i32) {
         if mantissa == 0 {
             return;
@@ -66,7 +67,8 @@ impl Decimal {
         (from.max(self.lowest)..to).find(|&power| self.digit(power) != 0).unwrap_or(to)
     }
 
-    /// Rounds to the nearest multiple of `10^power`, ties to even. The digits below it mean nothing afterwards.
+    /// Rounds to the nearest multiple of `10^power`, ties to even. The digits below it mean nothing
+    /// afterwards.
     pub fn round(&mut self, power: i64) {
         let next = self.digit(power - 1);
         let is_tie = next == 5 && self.last_nonzero(self.lowest, power - 1) == power - 1;

@@ -17,7 +17,8 @@ pub struct Directive {
 }
 
 impl Directive {
-    /// Reads the directive that follows a `%`, and gives the text after it too. `star` fetches the value of a `*`.
+    /// Reads the directive that follows a `%`, and gives the text after it too. `star` fetches the
+    /// value of a `*`.
     pub fn parse(mut text: &[u8], mut star: impl FnMut() -> i32) -> Option<(Self, &[u8])> {
         let mut directive = Self { bits: 32, ..Self::default() };
         loop {

@@ -1,8 +1,8 @@
 //! `printf`'s formats, with the output of the GNU C library in the C locale.
 //!
-//! Formatting happens on the device, so a host only has to write bytes, every loader prints the same ones, and
-//! `snprintf` needs no host at all. Nothing here allocates: text goes to a [`Window`], which keeps the part that its
-//! caller has room for and counts the rest.
+//! Formatting happens on the device, so a host only has to write bytes, every loader prints the
+//! same ones, and `snprintf` needs no host at all. Nothing here allocates: text goes to a
+//! [`Window`], which keeps the part that its caller has room for and counts the rest.
 
 mod decimal;
 mod directive;
@@ -37,8 +37,8 @@ impl Arguments {
 
 /// Writes what `printf(format, arguments...)` prints.
 ///
-/// After a directive that is not understood nobody can tell which argument is next, so the format is written as it
-/// stands from there on.
+/// After a directive that is not understood nobody can tell which argument is next, so the format
+/// is written as it stands from there on.
 ///
 /// # Safety
 /// `format` must be a C string, and the arguments must be what it says.
@@ -135,7 +135,8 @@ fn integer(out: &mut Window, directive: &Directive, raw: u64) {
     out.repeat(b' ', padding);
 }
 
-/// Divides by a radix of 2, 8, 10 or 16. The device has no divider, and a division by a variable is a long routine.
+/// Divides by a radix of 2, 8, 10 or 16. The device has no divider, and a division by a variable is
+/// a long routine.
 fn divide(value: u64, radix: u32) -> u64 {
     if radix == 10 { value / 10 } else { value >> radix.trailing_zeros() }
 }

@@ -13,7 +13,8 @@ unsafe extern "C" {
     fn snprintf(buffer: *mut u8, size: usize, template: *const u8, ...) -> i32;
 }
 
-/// The part of our output that starts at `offset` and fits in `capacity`, and the length of all of it.
+/// The part of our output that starts at `offset` and fits in `capacity`, and the length of all of
+/// it.
 fn window(template: &str, slots: &[u32], offset: usize, capacity: usize) -> (String, usize) {
     let template = CString::new(template).unwrap();
     let mut buffer = std::vec![0; capacity];

@@ -15,8 +15,8 @@ impl Window {
     ///
     /// # Safety
     ///
-    /// While the window is used, `buffer` must be writable for `capacity` bytes or to the text's end.
-    /// That is all that `sprintf` knows, so it cannot be a slice.
+    /// While the window is used, `buffer` must be writable for `capacity` bytes or to the text's
+    /// end. That is all that `sprintf` knows, so it cannot be a slice.
     pub unsafe fn new(buffer: *mut u8, capacity: usize, offset: usize) -> Self {
         Self { buffer, capacity, offset, len: 0 }
     }

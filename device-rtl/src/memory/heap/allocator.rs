@@ -21,7 +21,8 @@ use super::regions::Regions;
 use super::slab::{self, Slab, nth_set_bit};
 use super::slots::{Reserve, Slots};
 
-/// A slab with this many free blocks is worth claiming from, even if some lanes must then go round again.
+/// A slab with this many free blocks is worth claiming from, even if some lanes must then go round
+/// again.
 const WORTHWHILE_BLOCKS: u32 = slab::BLOCKS / 4;
 
 /// How many closed slabs are looked at before a new one is made.
@@ -137,7 +138,8 @@ impl<P: Atomics + Threads + Source> Allocator<P> {
     }
 
     fn claim_locked(&self, class: Class, count: u32) -> Option<Claim> {
-        // Waves that miss together queue for the lock together, and the first one's slab may do for the others.
+        // Waves that miss together queue for the lock together, and the first one's slab may do for
+        // the others.
         self.locked(|store| {
             self.claim_open(class, count).or_else(|| {
                 let slab = self.find_slab(store, class)?;
@@ -203,7 +205,8 @@ impl<P: Atomics + Threads + Source> Allocator<P> {
             slots.close_all::<P>(reserve);
             for _ in 0..reserve.closed.len() {
                 if let Some(slab) = reserve.closed.take(1, Slab::retire::<P>) {
-                    // SAFETY: the slab's memory came from the regions, and none of its blocks is in use.
+                    // SAFETY: the slab's memory came from the regions, and none of its blocks is in
+                    // use.
                     unsafe { store.regions.put_back(&self.platform, slab.memory()) };
                 }
             }

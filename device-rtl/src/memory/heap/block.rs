@@ -1,4 +1,5 @@
-//! A block as its user has it: a pointer, with a header just before it that leads back to where it came from.
+//! A block as its user has it: a pointer, with a header just before it that leads back to where it
+//! came from.
 
 use core::ptr::NonNull;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -25,7 +26,8 @@ pub enum Home {
 pub struct Large(pub NonNull<u8>);
 
 impl Large {
-    /// The room that the size takes. Freed memory begins with a link of this size, which so spares the header.
+    /// The room that the size takes. Freed memory begins with a link of this size, which so spares
+    /// the header.
     pub const PREFIX_BYTES: usize = ALIGN;
 
     /// # Safety
@@ -117,7 +119,8 @@ impl Header {
         room.addr().get() + room.len() - (NonNull::from(self).addr().get() + HEADER_BYTES)
     }
 
-    /// Marks the block as freed. The swap lets only one of several threads that free it at once succeed.
+    /// Marks the block as freed. The swap lets only one of several threads that free it at once
+    /// succeed.
     pub fn mark_freed(&self) -> Result<(), Misuse> {
         match self.mark.swap(Self::FREED, Relaxed) {
             Self::LIVE => Ok(()),

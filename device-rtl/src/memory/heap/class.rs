@@ -15,7 +15,8 @@ impl Class {
         if size > Self::LARGEST.bytes() {
             return None;
         }
-        // A class is a tiny floating-point number: an exponent, and the two leading bits of the last unit's index.
+        // A class is a tiny floating-point number: an exponent, and the two leading bits of the
+        // last unit's index.
         let last_unit = (size as u32).saturating_sub(1) / ALIGN as u32;
         let exponent = (last_unit | 2).ilog2() - 1;
         Some(Self(2 * exponent + (last_unit >> exponent)))

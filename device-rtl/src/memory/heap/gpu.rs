@@ -99,7 +99,8 @@ struct Gpu {
 
 impl Atomics for Gpu {
     fn load(word: &AtomicU64) -> u64 {
-        // SAFETY: the allocator's words are in the image or in a region, so in this device's memory.
+        // SAFETY: the allocator's words are in the image or in a region, so in this device's
+        // memory.
         unsafe { memory::device_load(word) }
     }
 

@@ -4,11 +4,11 @@
 //! block outlives its kernel, and any thread may free it. When memory runs out the result is null.
 //!
 //! A lock that threads take one by one would deadlock a wave, and a shared list would serve its 64
-//! lanes in 64 turns. So blocks of up to 4096 bytes come from [`slab`]s, where one lane claims for
-//! all that want the same [`class`] with one atomic operation, and all classes do so at once. Only
+//! lanes in 64 turns. So blocks of up to 4096 bytes come from slabs, where one lane claims for
+//! all that want the same size class with one atomic operation, and all classes do so at once. Only
 //! making a slab, and larger blocks, take a lock, one lane at a time.
 //!
-//! The policy is in [`allocator`]. It knows the machine only as a [`platform`], so it is tested on
+//! The policy is in `allocator`. It knows the machine only as a `platform`, so it is tested on
 //! the host; `gpu` is the real one.
 
 #![cfg_attr(

@@ -4,7 +4,8 @@ use super::class::Class;
 use core::ptr::NonNull;
 use core::sync::atomic::AtomicU64;
 
-/// Atomic operations and fences that span the device. The operations are relaxed: only the fences order.
+/// Atomic operations and fences that span the device. The operations are relaxed: only the fences
+/// order.
 pub trait Atomics {
     fn load(word: &AtomicU64) -> u64;
     fn store(word: &AtomicU64, value: u64);

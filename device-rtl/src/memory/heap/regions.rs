@@ -6,9 +6,9 @@
 //! | Region | a slab record for each 2 KiB of what follows | memory that `linked_list_allocator` hands out |
 //! ```
 //!
-//! No slab is smaller than 2 KiB, so a slab's address picks a record that no other slab has. Records must last for
-//! ever, so regions are never given back. A huge block therefore does not get a region: it is asked of the host by
-//! itself, and goes back when it is freed.
+//! No slab is smaller than 2 KiB, so a slab's address picks a record that no other slab has.
+//! Records must last for ever, so regions are never given back. A huge block therefore does not get
+//! a region: it is asked of the host by itself, and goes back when it is freed.
 
 use core::alloc::Layout;
 use core::iter::successors;
@@ -77,7 +77,8 @@ impl Regions {
                 Some(huge)
             });
         }
-        // The caller has just swept every slab. If that left little room, grow now rather than sweep again soon.
+        // The caller has just swept every slab. If that left little room, grow now rather than
+        // sweep again soon.
         if taken.is_none() || self.free_bytes() < self.region_bytes / 8 {
             let mut growth = (self.region_bytes / 4).max(GROWTH_BYTES).min(allowance);
             while let Some(region_bytes) = usable(growth, bytes) {
@@ -121,7 +122,8 @@ impl Regions {
 
     fn add(&mut self, memory: NonNull<u8>, bytes: usize) {
         let overhead = Region::overhead(bytes);
-        // SAFETY: the source gave this memory for good, and `usable` saw that it is longer than its overhead.
+        // SAFETY: the source gave this memory for good, and `usable` saw that it is longer than its
+        // overhead.
         unsafe {
             let holes = Holes::new(memory.add(overhead).as_ptr(), bytes - overhead);
             memory.cast().write(Region { holes, next: self.first });
@@ -159,7 +161,8 @@ impl Regions {
     }
 }
 
-/// `bytes` rounded down to a region's size, if such a region would have room for more than `needed`.
+/// `bytes` rounded down to a region's size, if such a region would have room for more than
+/// `needed`.
 fn usable(bytes: usize, needed: usize) -> Option<usize> {
     let bytes = bytes / ALIGN * ALIGN;
     (bytes > Region::overhead(bytes) + needed).then_some(bytes)

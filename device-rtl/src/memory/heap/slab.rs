@@ -1,9 +1,10 @@
 //! A slab: 64 blocks of one class, with a word that has a bit set for each free one.
 //!
-//! Whoever clears a bit owns that block, and one atomic operation can clear a bit for every lane of a wave. No lock
-//! is held around that, so a wave may be about to claim from a slab at the moment that it is retired. That is safe
-//! because a [`Slab`] is only a record, kept apart from the blocks and never used for anything else: the late wave
-//! finds no free bit, or finds a new slab there, whose class it checks.
+//! Whoever clears a bit owns that block, and one atomic operation can clear a bit for every lane of
+//! a wave. No lock is held around that, so a wave may be about to claim from a slab at the moment
+//! that it is retired. That is safe because a [`Slab`] is only a record, kept apart from the blocks
+//! and never used for anything else: the late wave finds no free bit, or finds a new slab there,
+//! whose class it checks.
 
 use core::cell::Cell;
 use core::ptr::NonNull;
@@ -23,7 +24,8 @@ pub const fn bytes(class: Class) -> usize {
 pub struct Slab {
     /// Zero while the slab is retired.
     free: AtomicU64,
-    /// These two are written before any bit is free, and read by owners of blocks and under the heap's lock.
+    /// These two are written before any bit is free, and read by owners of blocks and under the
+    /// heap's lock.
     start: Cell<NonNull<u8>>,
     class: Cell<Class>,
     /// The link of a [`Queue`], used under the heap's lock.
@@ -34,15 +36,16 @@ impl Slab {
     /// Makes a slab with every block free.
     ///
     /// # Safety
-    /// `record` must be unused or retired, and never be anything but a `Slab`. The caller must hold the heap's lock
-    /// and own the [`bytes`] at `start`.
+    /// `record` must be unused or retired, and never be anything but a `Slab`. The caller must hold
+    /// the heap's lock and own the [`bytes`] at `start`.
     pub unsafe fn create<A: Atomics>(
         record: NonNull<Self>,
         start: NonNull<u8>,
         class: Class,
     ) -> &'static Self {
         let record = record.as_ptr();
-        // SAFETY: late waves read nothing of a retired record but `free`, which is written atomically.
+        // SAFETY: late waves read nothing of a retired record but `free`, which is written
+        // atomically.
         let slab = unsafe {
             (&raw mut (*record).start).write(Cell::new(start));
             (&raw mut (*record).class).write(Cell::new(class));
@@ -50,8 +53,9 @@ impl Slab {
             A::store(&(*record).free, 0);
             &*record
         };
-        // Pairs with the fence in `accept`: whoever wins a bit sees the fields. And a wave that learns of this record
-        // before the bits are free finds the zero, not what the memory held before.
+        // Pairs with the fence in `accept`: whoever wins a bit sees the fields. And a wave that
+        // learns of this record before the bits are free finds the zero, not what the memory held
+        // before.
         A::release();
         A::store(&slab.free, u64::MAX);
         slab
@@ -63,7 +67,8 @@ impl Slab {
 
     /// Tries for `count` of the blocks that were `seen` free, and gives the bits that it won.
     ///
-    /// The search starts at a bit that `seed` picks, so that waves which share a slab rarely try for the same ones.
+    /// The search starts at a bit that `seed` picks, so that waves which share a slab rarely try
+    /// for the same ones.
     pub fn claim<A: Atomics>(&self, seen: u64, count: u32, seed: u32) -> u64 {
         let turned = seen.rotate_right(seed);
         let last = nth_set_bit(turned, count - 1).unwrap_or(BLOCKS - 1);
@@ -71,7 +76,8 @@ impl Slab {
         A::fetch_and(&self.free, !wanted) & wanted
     }
 
-    /// Takes over a block that was claimed, or frees it again if the record now describes another class.
+    /// Takes over a block that was claimed, or frees it again if the record now describes another
+    /// class.
     pub fn accept<A: Atomics>(&self, index: u32, class: Class) -> bool {
         // Pairs with the fence in `free`: the last owner's accesses to the block are over.
         A::acquire();
@@ -114,7 +120,8 @@ impl Slab {
 
 /// The position of the set bit that has `rank` set bits below it.
 ///
-/// A binary search takes every lane the same few steps, where clearing bits one by one would take the wave 64.
+/// A binary search takes every lane the same few steps, where clearing bits one by one would take
+/// the wave 64.
 pub fn nth_set_bit(bits: u64, mut rank: u32) -> Option<u32> {
     if rank >= bits.count_ones() {
         return None;
@@ -160,7 +167,8 @@ impl Queue {
         Some(first)
     }
 
-    /// Takes out the first slab that is `wanted` among the next `tries`, and moves those before it to the back.
+    /// Takes out the first slab that is `wanted` among the next `tries`, and moves those before it
+    /// to the back.
     pub fn take(
         &mut self,
         tries: usize,

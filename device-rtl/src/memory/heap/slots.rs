@@ -1,8 +1,9 @@
 //! The *open* slabs of one class: those that waves can find without taking the heap's lock.
 //!
-//! They sit in a hash table. A wave looks at a few slots from the one that its seed picks, so it tends to come back
-//! to the slab that it last freed into, and to have it to itself. The part of the table that is in use starts small
-//! and doubles as it fills, so a few waves share a few slabs and thousands of waves get hundreds.
+//! They sit in a hash table. A wave looks at a few slots from the one that its seed picks, so it
+//! tends to come back to the slab that it last freed into, and to have it to itself. The part of
+//! the table that is in use starts small and doubles as it fills, so a few waves share a few slabs
+//! and thousands of waves get hundreds.
 
 use core::ptr;
 use core::sync::atomic::AtomicU64;
@@ -23,7 +24,8 @@ pub struct Slots {
     slots: [AtomicU64; MAX_SLOTS],
 }
 
-/// The part that only the holder of the heap's lock uses. Each slab of the class is either open or in `closed`.
+/// The part that only the holder of the heap's lock uses. Each slab of the class is either open or
+/// in `closed`.
 pub struct Reserve {
     open_count: usize,
     pub closed: Queue,
