@@ -12,7 +12,7 @@ pub fn size() -> u32 {
 
 /// The waves that it takes to hold `threads` threads.
 pub fn count(threads: u32) -> u32 {
-    (threads + size() - 1) / size()
+    threads.div_ceil(size())
 }
 
 /// This thread's lane.

@@ -85,7 +85,8 @@ impl Sharers {
     pub fn threads(context: Context) -> Self {
         let team = context.team();
         if team.size > 1 && doacross::is_running() {
-            let index = (team.thread % wave::size() == 0).then_some(team.thread / wave::size());
+            let index =
+                team.thread.is_multiple_of(wave::size()).then_some(team.thread / wave::size());
             return Self { index, count: wave::count(team.size) };
         }
         Self { index: Some(team.thread), count: team.size }
