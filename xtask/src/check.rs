@@ -69,5 +69,6 @@ pub fn device_clippy(workspace: &Workspace) -> Result<()> {
     let mut clippy =
         Rust::find()?.device_cargo("clippy", &manifest, &workspace.device_target_dir())?;
     clippy.args(RUNTIME_CRATES.map(|name| format!("--package={name}")));
+    clippy.arg("--package=gcnrt-device");
     Ok(run(clippy.args(["--", "-Dwarnings"]))?)
 }

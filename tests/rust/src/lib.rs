@@ -3,7 +3,9 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
-use gcnrt_device::{Float, Output, Shared, eprintln, grid, kernel, println, team};
+#[cfg_attr(test, allow(unused_imports, reason = "with `std`, floats have the methods themselves"))]
+use gcnrt_device::Float;
+use gcnrt_device::{Output, Shared, eprintln, grid, kernel, println, team};
 
 /// Copies parameters of every size, in an order that needs padding.
 #[kernel]
