@@ -1,6 +1,7 @@
 // Uninitialised memory matters when it decides a branch or an address, and only then.
+// The flag keeps the local array on the stack at -O0.
 // @run --check
-// @flags -g
+// @flags -g -fopenmp-cuda-mode
 // @arch gfx90a gfx942 gfx1100
 // @variant lds
 // @args lds

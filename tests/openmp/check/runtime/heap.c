@@ -1,0 +1,23 @@
+// Memory passes from team to team: as blocks of a slab, as a slab that is new, and as one that has been retired.
+// @run --check
+// @arch gfx942 gfx1100
+// @opt 2
+#include "conformance.h"
+
+enum { TEAMS = 16, ROUNDS = 24 };
+
+int main(void) {
+#pragma omp target teams distribute parallel for num_teams(TEAMS) thread_limit(1)
+  for (int team = 0; team < TEAMS; team++) {
+    for (int round = 0; round < ROUNDS; round++) {
+      // A block that is larger than the heap makes it retire the empty slabs before it grows.
+      size_t bytes = team == 0 ? 9 << 20 : 16 << round % 6;
+      int *block = malloc(bytes);
+      CHECK(block);
+      block[0] = team + 1;
+      __asm__ volatile("" ::: "memory");
+      free(block);
+    }
+  }
+  return finish();
+}
