@@ -24,6 +24,10 @@ const LINK_WAVE64: &str = "-plugin-opt=-mattr=+wavefrontsize64";
 /// would then get a fixed stack of one frame, and overflow it in silence.
 const ALLOW_RECURSION: &str = "-mllvm=-force-remove-attribute=norecurse";
 
+/// Keeps each team on one compute unit of a Radeon. On two, a barrier must invalidate a cache, and
+/// clang's OpenMP optimiser deletes the fence that does so. Other processors have no other mode.
+const ONE_COMPUTE_UNIT: &str = "-mcumode";
+
 /// A source language, which decides the compiler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Language {
@@ -74,6 +78,7 @@ impl Driver {
             flags.push("--start-no-unused-arguments".into());
             flags.push(joined("-isystem", &self.include_dir));
             flags.extend(["-Xarch_device", ALLOW_RECURSION].map(OsString::from));
+            flags.extend(["-Xarch_device", ONE_COMPUTE_UNIT].map(OsString::from));
             if request.wave64 {
                 flags.extend(["-Xarch_device".into(), WAVE64.into()]);
             }

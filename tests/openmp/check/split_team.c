@@ -1,5 +1,6 @@
-// A Radeon spreads a team over two compute units, so a bare barrier does not order global memory.
+// If a Radeon spreads a team over two compute units, a bare barrier does not order global memory.
 // @run --check
+// @flags -Xarch_device -mno-cumode
 // @arch gfx1030 gfx1100 gfx1200
 // @opt 2
 // @variant fenced

@@ -1,6 +1,11 @@
 // Data crosses each fork, join and barrier in both directions. At -O0 the workers run the runtime's loop.
 // @run --check
+// @variant usual
 // @arch gfx90a gfx1100
+// @variant split-teams
+// @flags -Xarch_device -mno-cumode
+// @arch gfx1100
+// @opt 0
 #include "conformance.h"
 
 enum { WIDTH = 192, ROUNDS = 2 };
