@@ -19,5 +19,16 @@ int main(void) {
       free(block);
     }
   }
+
+  // Blocks that are kept use up slab after slab. The pauses let a wave find one while its maker still holds the lock.
+#pragma omp target teams distribute parallel for num_teams(TEAMS) thread_limit(16)
+  for (int thread = 0; thread < 16 * TEAMS; thread++) {
+    for (int round = 0; round < 8 * ROUNDS; round++) {
+      int *volatile block = malloc(16);
+      CHECK(block);
+#pragma clang loop unroll(disable)
+      for (int turn = 0; turn < 1000; turn++) __asm__ volatile("");
+    }
+  }
   return finish();
 }
