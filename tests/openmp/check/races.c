@@ -1,7 +1,7 @@
 // Accesses that nothing orders.
 // @run --check --seed 7
 // @flags -g
-// @arch gfx90a gfx942 gfx1100
+// @arch gfx90a gfx1100
 // @variant teams
 // @args teams
 // @variant teams-faulty

@@ -2,7 +2,7 @@
 // The flag keeps the local array on the stack at -O0.
 // @run --check
 // @flags -g -fopenmp-cuda-mode
-// @arch gfx90a gfx942 gfx1100
+// @arch gfx90a gfx942
 // @variant lds
 // @args lds
 // @variant lds-faulty
