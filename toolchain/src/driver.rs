@@ -119,6 +119,11 @@ impl Driver {
         let mut clang = self.llvm.command("clang")?;
         clang.arg(format!("--target={TRIPLE}")).arg(format!("-mcpu={}", link.target));
         clang.args(["-flto", "-nostdlib"]).arg(format!("-O{}", link.level));
+        if link.level == 0 {
+            // A crate's bitcode is always optimised. The code that LLVM 22 generates from that at
+            // level 0 has been seen to hang, and to take wrong branches, in divergent loops.
+            clang.args(["-Xlinker", "--lto-CGO1"]);
+        }
         if link.wave64 {
             clang.args(["-Xlinker", LINK_WAVE64]);
         }
