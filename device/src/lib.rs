@@ -77,6 +77,11 @@ pub use shared::{Scalar, Shared};
 /// }
 /// ```
 ///
+/// ```compile_fail,E0597
+/// #[gcnrt_device::kernel]
+/// fn keep(x: &'static [f32]) {}
+/// ```
+///
 /// Anything that could hold an address of the host's is refused:
 ///
 /// ```compile_fail,E0277
