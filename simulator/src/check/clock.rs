@@ -97,7 +97,7 @@ impl Clock {
 impl Node {
     fn shares_all_with(&self, other: &Self) -> bool {
         let address = |clock: &Clock| clock.0.as_ref().map(Rc::as_ptr);
-        Rc::ptr_eq(&self.waves, &other.waves)
+        (Rc::ptr_eq(&self.waves, &other.waves) || self.waves.is_empty() && other.waves.is_empty())
             && self.children.iter().map(address).eq(other.children.iter().map(address))
     }
 }
