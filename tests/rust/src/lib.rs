@@ -3,7 +3,10 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
-#[cfg_attr(test, allow(unused_imports, reason = "with `std`, floats have the methods themselves"))]
+#[cfg_attr(
+    test,
+    allow(unused_imports, reason = "with `std`, floats have the methods themselves")
+)]
 use gcnrt_device::Float;
 use gcnrt_device::{Output, Shared, eprintln, grid, kernel, println, team};
 
