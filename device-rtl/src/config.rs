@@ -57,9 +57,12 @@ pub fn dynamic_lds_bytes() -> u32 {
     environment().dynamic_lds_bytes
 }
 
-/// Ticks per second of the steady clock.
+/// Ticks per second of the steady clock. A constructor gets the rate of every processor so far.
 pub fn clock_frequency() -> u64 {
-    environment().clock_frequency
+    match environment().clock_frequency {
+        0 => 100_000_000,
+        known => known,
+    }
 }
 
 /// The `declare target indirect` functions, sorted by host address.

@@ -3,7 +3,7 @@
 //! Without `-fopenmp-target-debug` the kind is the constant 0, and an optimised link keeps none of
 //! this. A failed assertion stops the kernel; it is never turned into an optimiser's assumption.
 
-use crate::arch::{grid, wave};
+use crate::arch::{grid, sync, wave};
 use crate::libc::{self, Part};
 use crate::{config, memory};
 use gcnrt_abi::environment::debug;
@@ -36,6 +36,17 @@ pub fn allocate(bytes: usize, alignment: usize, fault: &'static str) -> *mut u8 
         fail(fault);
     }
     block
+}
+
+/// Polls until `done`, or fails with `fault` once that has taken `seconds`.
+pub fn wait_until(done: impl Fn() -> bool, seconds: u64, fault: &'static str) {
+    let deadline = sync::steady_clock() + seconds * config::clock_frequency();
+    while !done() {
+        if sync::steady_clock() > deadline {
+            fail(fault);
+        }
+        sync::pause();
+    }
 }
 
 /// With tracing on, prints that this wave called `entry_point`.

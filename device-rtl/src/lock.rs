@@ -6,9 +6,10 @@
 //! the owner is a lane of the same wave, the wait can never end, and we stop the kernel with the
 //! reason. And two waves whose lanes want the same locks could each take some and wait for the
 //! rest, although no thread wants two. So a wave that cannot have all its locks at once gives them
-//! back, and takes them in order of address.
+//! back, and takes them in order of address. That cannot help with locks that were set earlier, so
+//! threads that hold several at once can still deadlock; that too ends with a message.
 
-use crate::arch::{grid, lds, sync, wave};
+use crate::arch::{self, grid, lds, sync, wave};
 use crate::debug;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -35,6 +36,7 @@ pub fn start() {
 
 /// This thread, as it appears in a lock that it owns.
 fn identity() -> u64 {
+    arch::keep_generic_mode();
     if team_token().load(Relaxed) == 0 && wave::is_first() {
         // If another wave is quicker, its token stands.
         let fresh = TOKENS.fetch_add(1, Relaxed) + 1;
@@ -134,9 +136,9 @@ impl Lock {
                      while this one waits; use `critical`, or `omp_test_lock` in a loop",
                 );
             }
-            while self.0.load(Relaxed) == word {
-                sync::pause();
-            }
+            let fault = "deadlock: a lock has had the same owner for 30 seconds; a thread that \
+                         holds one lock stands still while a lane of its wave waits for another";
+            debug::wait_until(|| self.0.load(Relaxed) != word, 30, fault);
         }
     }
 

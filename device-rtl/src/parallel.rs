@@ -82,15 +82,18 @@ pub unsafe fn run(caller: Context, region: Region) {
     }
 
     if nested {
-        team::ascend();
-    } else {
-        team::set_outer_size(0);
+        return team::ascend();
     }
-    // What follows must see the region's writes, and threads that were left out must not reach
-    // another barrier while it runs. Where neither applies, each wave goes on to its next chunk.
     if forks_block && (mode.has_sequential_part() || narrow) {
+        // What follows must see the region's writes, and threads that were left out must not
+        // reach another barrier while it runs.
         sync::aligned_barrier();
+    } else {
+        // Each wave goes on to its next chunk by itself. But its lanes share the state below, so
+        // one that is done early must not get there first.
+        sync::rejoin_lanes();
     }
+    team::set_outer_size(0);
 }
 
 /// Starts an outermost region in SPMD mode.

@@ -11,6 +11,9 @@ use walkdir::WalkDir;
 
 type Names = BTreeSet<String>;
 
+/// A variable, and the runtime's own signal to the optimiser.
+const NOT_ENTRY_POINTS: [&str; 2] = ["__llvm_rpc_client", "__kmpc_kernel_prepare_parallel"];
+
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
@@ -46,7 +49,10 @@ fn exported(llvm: &Llvm) -> Names {
     let symbols = output(&mut nm).unwrap();
     let functions = symbols.lines().filter(|line| line.contains(" T ") || line.contains(" W "));
     let names = functions.filter_map(|line| words(line).last());
-    names.filter(|name| is_openmp(name) && *name != "__llvm_rpc_client").map(Into::into).collect()
+    names
+        .filter(|name| is_openmp(name) && !NOT_ENTRY_POINTS.contains(name))
+        .map(Into::into)
+        .collect()
 }
 
 /// The names in `tests/host_only.txt`, where each paragraph is a `#` reason and then names.

@@ -20,6 +20,13 @@ define void @gcnrt.trap_in_passing() alwaysinline {
   ret void
 }
 
+; The optimiser knows this name as an entry point that rules out SPMD mode, and no compiler calls it. It is weak so that
+; it stays a call until then, and it has an effect so that it is not taken for dead.
+define weak hidden void @__kmpc_kernel_prepare_parallel(ptr %unused) nounwind norecurse {
+  call void @llvm.sideeffect()
+  ret void
+}
+
 ; --- arch/grid.rs ---
 
 define i128 @gcnrt.implicit_arguments(i64 %offset) alwaysinline {

@@ -31,4 +31,14 @@ unsafe extern "C" {
     /// more way out of each of them, for which every trip would have to keep a mask of lanes.
     #[link_name = "gcnrt.trap_in_passing"]
     pub safe fn trap_in_passing();
+    safe fn __kmpc_kernel_prepare_parallel(unused: *const u8);
+}
+
+/// Keeps a kernel whose sequential part gets here from being rewritten as SPMD. It is no instruction.
+///
+/// The rewrite has every thread run that part, and leaves only its stores to thread 0. That breaks
+/// any function in which a thread acts as itself: one that counts lanes, or names its caller.
+#[inline(always)]
+pub fn keep_generic_mode() {
+    __kmpc_kernel_prepare_parallel(core::ptr::null());
 }

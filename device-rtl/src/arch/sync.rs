@@ -30,10 +30,16 @@ unsafe extern "C" {
     pub safe fn steady_clock() -> u64;
 }
 
+/// A point that the compiler must have the wave's lanes reach together. It is no instruction.
+#[inline(always)]
+pub fn rejoin_lanes() {
+    amdgpu::wave_barrier();
+}
+
 /// Orders memory among the lanes of a wave. They run in step, so this binds only the compiler.
 #[inline(always)]
 pub fn wave_barrier() {
-    amdgpu::wave_barrier();
+    rejoin_lanes();
     fence_wave();
 }
 

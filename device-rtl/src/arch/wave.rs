@@ -12,7 +12,8 @@ pub fn size() -> u32 {
 
 /// The waves that it takes to hold `threads` threads.
 pub fn count(threads: u32) -> u32 {
-    threads.div_ceil(size())
+    // Not `div_ceil`, which becomes a 16-bit division that llc 22 cannot select at `-O0`.
+    (threads + size() - 1) >> size().trailing_zeros()
 }
 
 /// This thread's lane.

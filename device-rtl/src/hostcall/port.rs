@@ -15,9 +15,6 @@ use gcnrt_abi::hostcall::{Client, Header, Opcode, Packet};
 /// How long the host may take over one exchange before we conclude that nobody is serving.
 const PATIENCE_SECONDS: u64 = 30;
 
-/// The steady clock's rate on every processor so far, for constructors, which are not told it.
-const USUAL_CLOCK_FREQUENCY: u64 = 100_000_000;
-
 #[repr(transparent)]
 struct HostWritten(UnsafeCell<Client>);
 
@@ -69,10 +66,7 @@ impl Port {
             outbox.store(handed_over, Relaxed);
         }
 
-        let frequency = match config::clock_frequency() {
-            0 => USUAL_CLOCK_FREQUENCY,
-            known => known,
-        };
+        let frequency = config::clock_frequency();
         let start = sync::steady_clock();
         while wave::first(inbox.load(Relaxed)) != handed_over {
             if sync::steady_clock().wrapping_sub(start) > PATIENCE_SECONDS * frequency {

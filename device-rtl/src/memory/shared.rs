@@ -10,7 +10,7 @@
 //! bookkeeping for each thread. The other threads' variables go to the heap.
 
 use super::heap::{self, ALIGN};
-use crate::arch::{grid, lds, memory};
+use crate::arch::{self, grid, lds, memory};
 use crate::libc::{self, Part};
 use core::cell::{Cell, UnsafeCell};
 
@@ -45,6 +45,7 @@ pub fn allocate(size: usize) -> *mut u8 {
 }
 
 extern "C" fn push(size: usize) -> *mut u8 {
+    arch::keep_generic_mode();
     // A constructor is a launch of one thread, which has no LDS at all.
     let may_be_constructor = grid::threads() == 1 && grid::blocks() == 1;
     // SAFETY: the pointer is to a variable. The read is volatile so that it is not made before the

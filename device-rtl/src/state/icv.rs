@@ -6,7 +6,7 @@
 
 use super::Hint;
 use crate::arch::grid::{self, MAX_THREADS};
-use crate::arch::lds;
+use crate::arch::{self, lds};
 use crate::{config, debug};
 use core::cell::Cell;
 
@@ -85,6 +85,7 @@ pub fn update(change: impl FnOnce(&mut Icvs)) {
         || !config::assume_no_thread_state(),
         "a task or an ICV is used, against -fopenmp-assume-no-thread-state",
     );
+    arch::keep_generic_mode();
     let mut values = get();
     change(&mut values);
     icvs_changed().raise();

@@ -8,7 +8,7 @@
 //! wave, has to wait; if it is, the kernel stops with a message after [`PATIENCE_SECONDS`].
 
 use crate::arch::{grid, lds, sync};
-use crate::{config, debug};
+use crate::debug;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 lds::variables! {
@@ -49,24 +49,9 @@ pub fn fulfil(event: Event) {
 }
 
 /// Waits until the team has no open event.
-#[inline(always)]
 pub fn wait() {
-    if open_events().load(Relaxed) != 0 {
-        wait_for_other_waves();
-    }
+    let fault = "a detached task's event is still open; tasks are not deferred on the device, so \
+                 fulfil it before the next taskwait, end of a taskgroup or task with dependences";
+    debug::wait_until(|| open_events().load(Relaxed) == 0, PATIENCE_SECONDS, fault);
     sync::acquire_block();
-}
-
-#[cold]
-fn wait_for_other_waves() {
-    let deadline = sync::steady_clock() + PATIENCE_SECONDS * config::clock_frequency();
-    while open_events().load(Relaxed) != 0 {
-        if sync::steady_clock() > deadline {
-            debug::fail(
-                "a detached task's event is still open; tasks are not deferred on the device, so \
-                 fulfil it before the next taskwait, end of a taskgroup or task with dependences",
-            );
-        }
-        sync::pause();
-    }
 }

@@ -39,16 +39,17 @@ fn narrow<C: Counter>(
 ) {
     let first = *variables.lower;
     let count = first.count_through(*variables.upper);
+    let limit = C::LIMIT.wrapping_sub(first.widen());
     let share = match (sharers.index, chunk) {
         (None, _) => Share::none(count),
         (Some(index), Some(chunk)) if chunk <= usual_chunk => {
             debug::check(
-                || chunk * u64::from(sharers.count) <= C::LIMIT - count,
+                || chunk * u64::from(sharers.count) <= limit - count,
                 "a loop is so long that its counter will overflow; give it a wider type",
             );
             Share::round_robin(count, chunk, index, sharers.count)
         }
-        (Some(index), _) => Share::of(count, chunk, index, sharers.count, C::LIMIT),
+        (Some(index), _) => Share::of(count, chunk, index, sharers.count, limit),
     };
     let place_in_chunk = || (count - 1 - share.first.start) % share.stride.max(1);
     *variables.is_last = (share.has_last && gets_value(place_in_chunk())).into();

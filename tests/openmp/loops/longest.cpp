@@ -18,6 +18,7 @@ template <class T> void check(int argc) {
   COUNT(parallel for num_threads(70) schedule(static, chunk));
   COUNT(parallel for num_threads(70) schedule(dynamic, chunk));
   COUNT(parallel for num_threads(70) schedule(guided));
+  COUNT(teams distribute parallel for num_teams(2) thread_limit(3) dist_schedule(static) schedule(static, chunk / 3));
   COUNT(teams distribute num_teams(3));
   COUNT(teams distribute num_teams(3) dist_schedule(static, chunk));
 }

@@ -10,15 +10,14 @@ int failed_line;
 
 // The optimiser cannot guard a call of this, and so leaves a kernel that calls it in generic mode.
 static inline void keep_generic_mode(void) {
-  omp_set_dynamic(0);
+  omp_set_max_active_levels(1);
 }
-
-extern signed char __kmpc_is_spmd_exec_mode(void) __asm__("__kmpc_is_spmd_exec_mode");
 #pragma omp end declare target
 
 #ifdef __AMDGPU__
 #define CHECK(condition) ((condition) ? (void)0 : (void)__atomic_exchange_n(&failed_line, __LINE__, __ATOMIC_RELAXED))
-#define IS_SPMD() __kmpc_is_spmd_exec_mode()
+// In generic mode the block has a wave more than the team. The optimiser would answer a direct question too early.
+#define IS_SPMD() (omp_get_thread_limit() == __builtin_amdgcn_workgroup_size_x())
 #else
 #define CHECK(condition) ((condition) ? (void)0 : fail(__LINE__))
 #define IS_SPMD() (fail(__LINE__), 0)
