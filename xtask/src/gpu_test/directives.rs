@@ -37,8 +37,15 @@ pub enum Exit {
     NonZero,
 }
 
+/// Whose a source file is. Others' comments may hold `@` words of their own, such as Doxygen's.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Ours,
+    Foreign,
+}
+
 /// The variants that a source file declares: at least one.
-pub fn parse(source: &str) -> Result<Vec<Directives>> {
+pub fn parse(source: &str, origin: Origin) -> Result<Vec<Directives>> {
     let mut common = Directives::default();
     let mut variants: Vec<Directives> = Vec::new();
     for (index, line) in source.trim_start_matches('\u{feff}').lines().enumerate() {
@@ -54,7 +61,9 @@ pub fn parse(source: &str) -> Result<Vec<Directives>> {
             variants.push(common.clone());
         }
         let current = variants.last_mut().unwrap_or(&mut common);
-        current.apply(&name, value).with_context(|| format!("line {}: @{name}", index + 1))?;
+        current
+            .apply(&name, value, origin)
+            .with_context(|| format!("line {}: @{name}", index + 1))?;
     }
     Ok(if variants.is_empty() { vec![common] } else { variants })
 }
@@ -66,14 +75,13 @@ impl Directives {
         format!("{}{}", path.display(), variant.unwrap_or_default())
     }
 
-    fn apply(&mut self, name: &str, value: &str) -> Result<()> {
+    fn apply(&mut self, name: &str, value: &str, origin: Origin) -> Result<()> {
         // Only a line of output can be empty, or begin with a space that matters.
         if name == "stdout" {
             self.stdout_lines.push(value.into());
             return Ok(());
         }
         let value = value.trim();
-        ensure!(!value.is_empty(), "it needs a value");
         let words = || shlex::split(value).context("a quote is not closed");
         let list = || value.split([' ', '\t', ',']).filter(|item| !item.is_empty());
         match name {
@@ -104,8 +112,10 @@ impl Directives {
             "timeout" => self.timeout = Some(parse_seconds(value)?),
             "simulator-only" => self.simulator_only = true,
             "no-check" => self.no_check = true,
+            _ if origin == Origin::Foreign => return Ok(()),
             _ => bail!("there is no such directive"),
         }
+        ensure!(!value.is_empty(), "it needs a value");
         Ok(())
     }
 }
@@ -133,9 +143,18 @@ mod tests {
     fn variants_add_to_what_is_common() {
         let source = "// A test.\r\n// @flags -DA='b c'\r\n\r\n// @variant one\r\n// @exit 3\r\n\
                       // @variant two\r\n// @flags -g\r\nint x;\r\n// @flags -DLATE\r\n";
-        let [one, two] = &parse(source).unwrap()[..] else { panic!("expected two variants") };
+        let [one, two] = &parse(source, Origin::Ours).unwrap()[..] else {
+            panic!("expected two variants")
+        };
         assert_eq!((&one.flags[..], one.exit), (&["-DA=b c".to_owned()][..], Exit::Code(3)));
         assert_eq!((two.flags.join(" "), two.exit), ("-DA=b c -g".into(), Exit::Success));
+    }
+
+    #[test]
+    fn a_foreign_file_keeps_its_own_words() {
+        let variants =
+            parse("// @todo's\n// @brief A test\n// @exit 3\n", Origin::Foreign).unwrap();
+        assert_eq!(variants, [Directives { exit: Exit::Code(3), ..Directives::default() }]);
     }
 
     #[test]
@@ -146,7 +165,7 @@ mod tests {
             ("// @env A", "line 1: @env: write NAME=VALUE"),
             ("// @stderr", "line 1: @stderr: it needs a value"),
         ] {
-            assert_eq!(format!("{:#}", parse(source).unwrap_err()), message);
+            assert_eq!(format!("{:#}", parse(source, Origin::Ours).unwrap_err()), message);
         }
     }
 }

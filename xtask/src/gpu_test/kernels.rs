@@ -56,7 +56,9 @@ pub fn find(
         let (source, file) = (entry.path(), entry.file_name().to_string_lossy());
         let Some(stem) = file.strip_suffix(".rs").filter(|&stem| stem != "lib") else { continue };
         let text = fs::read_to_string(source).at(source)?;
-        for mut directives in directives::parse(&text).with_context(|| file.to_string())? {
+        for mut directives in
+            directives::parse(&text, directives::Origin::Ours).with_context(|| file.to_string())?
+        {
             if directives.exit == Exit::Success && directives.stdout_lines.is_empty() {
                 directives.stdout_lines.push("ok".into());
             }

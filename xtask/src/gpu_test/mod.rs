@@ -155,11 +155,15 @@ fn select(workspace: &Workspace, args: &Args, on_gpu: bool) -> Result<Vec<Box<dy
     match &args.dir {
         Some(dir) => {
             ensure!(dir.is_dir(), "{} is not a folder", dir.display());
-            programs = programs::find(dir, "")?;
+            programs = programs::find(dir, "", directives::Origin::Foreign)?;
         }
         None => {
             for (prefix, dir) in SUITES {
-                programs.extend(programs::find(&workspace.root.join(dir), prefix)?);
+                programs.extend(programs::find(
+                    &workspace.root.join(dir),
+                    prefix,
+                    directives::Origin::Ours,
+                )?);
             }
         }
     }

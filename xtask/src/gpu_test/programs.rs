@@ -10,7 +10,7 @@ use toolchain::{At, Language, cache};
 use walkdir::WalkDir;
 
 use super::Case;
-use super::directives::{self, Directives, Exit};
+use super::directives::{self, Directives, Exit, Origin};
 use super::matrix::Config;
 use super::report::{Problem, Stage};
 use super::session::{Finished, Session};
@@ -31,7 +31,7 @@ pub struct Program {
 }
 
 /// Every program under `root`, once for each variant, named by `prefix` and its path from there.
-pub fn find(root: &Path, prefix: &str) -> Result<Vec<Program>> {
+pub fn find(root: &Path, prefix: &str, origin: Origin) -> Result<Vec<Program>> {
     let mut programs = Vec::new();
     let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
     for entry in walk.filter_entry(|entry| entry.depth() == 0 || entry.file_name() != SUPPORT) {
@@ -39,7 +39,9 @@ pub fn find(root: &Path, prefix: &str) -> Result<Vec<Program>> {
         let Some(language) = language(&source).filter(|_| source.is_file()) else { continue };
         let text = String::from_utf8_lossy(&fs::read(&source).at(&source)?).into_owned();
         let path = Path::new(prefix).join(source.strip_prefix(root)?);
-        for directives in directives::parse(&text).with_context(|| source.display().to_string())? {
+        for directives in
+            directives::parse(&text, origin).with_context(|| source.display().to_string())?
+        {
             programs.push(Program {
                 file_name: path.display().to_string(),
                 name: directives.case_name(&path),
