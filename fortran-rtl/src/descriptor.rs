@@ -142,6 +142,19 @@ impl Descriptor {
         packed.is_some() || self.len() == 0
     }
 
+    /// Whether both describe the same storage, of some size, in the same order.
+    pub fn is_associated_with(self, target: Self) -> bool {
+        let storage = |array: Self| (array.base(), array.element_bytes(), array.rank());
+        !self.base().is_null()
+            && storage(self) == storage(target)
+            && self.element_bytes() != 0
+            && self.len() != 0
+            && self.dimensions().zip(target.dimensions()).all(|(ours, theirs)| {
+                ours.extent == theirs.extent
+                    && (ours.extent == 1 || ours.stride_bytes == theirs.stride_bytes)
+            })
+    }
+
     /// The addresses from the lowest element's first byte to the highest one's last.
     pub fn span(self) -> Range<usize> {
         let first = self.base().addr();

@@ -41,6 +41,11 @@ routines! {
         array.is_contiguous()
     }
 
+    /// `associated(pointer, target)`. The target may be an absent optional argument.
+    fn _FortranAPointerIsAssociatedWith(pointer: Descriptor, target: Option<Descriptor>) -> bool {
+        target.map_or(!pointer.base().is_null(), |target| pointer.is_associated_with(target))
+    }
+
     /// Makes a contiguous copy of an argument.
     fn _FortranACopyInAssign(copy: Descriptor, variable: Descriptor, file: File, line: i32) {
         copy.establish(variable, variable.rank());
