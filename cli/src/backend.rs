@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::value_parser;
 use gcnrt_abi::processor::{Feature, TargetId};
 use host_loader::Hsa;
-use simulator_settings::Settings;
+use simulator_settings::{PRODUCT_PREFIX, Settings};
 use toolchain::{At, default_target};
 
 use crate::failure::{Failure, Result};
@@ -86,14 +86,17 @@ impl Options {
 }
 
 /// ROCm and its first GPU. The inner error says that this machine has none.
-pub fn find_gpu() -> Result<std::result::Result<(Hsa, TargetId), host_loader::Error>> {
+pub fn find_gpu() -> Result<std::result::Result<(Hsa, TargetId), String>> {
     use host_loader::Error::{NoGpu, NoLibrary};
     match Hsa::system() {
+        Ok(hsa) if hsa.devices()[0].name().starts_with(PRODUCT_PREFIX) => {
+            Ok(Err(format!("the HSA library {} is the simulator, not a GPU", hsa.path().display())))
+        }
         Ok(hsa) => {
             let target = hsa.devices()[0].target();
             Ok(Ok((hsa, target)))
         }
-        Err(reason @ (NoLibrary { .. } | NoGpu { .. })) => Ok(Err(reason)),
+        Err(reason @ (NoLibrary { .. } | NoGpu { .. })) => Ok(Err(reason.to_string())),
         Err(error) => Err(error.into()),
     }
 }
@@ -110,7 +113,7 @@ impl Simulation {
 
         let inherited = Settings::from_env().map_err(Failure::unusable)?;
         let settings = Settings {
-            processor: target.processor.name.into(),
+            processor: TargetId { xnack: Feature::Any, ..target }.to_string(),
             devices: self.devices.unwrap_or(inherited.devices),
             compute_units: self.compute_units.unwrap_or(inherited.compute_units),
             threads: self.host_threads.or(inherited.threads),
@@ -166,6 +169,16 @@ impl Backend {
             }
         };
         // libomptarget opens HSA by a bare name, and ignores the program's own search path.
+        if library.extension().is_some_and(|version| version != "so")
+            && !library.with_extension("").exists()
+        {
+            let message = format!(
+                "libomptarget will not find {}, since it only opens the name without a version\n  \
+                 install ROCm's development package for HSA, or make that link",
+                library.display()
+            );
+            terminal::say("warning", message);
+        }
         let Some(folder) = library.parent().filter(|_| library.is_absolute()) else {
             return Ok(());
         };

@@ -26,7 +26,19 @@ const TEMPLATE: [(&str, &str); 8] = [
 const LIBRARIES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/libraries.rs"));
 
 /// Names that cargo keeps for itself, or that the project's other packages have.
-const TAKEN: [&str; 6] = ["build", "deps", "examples", "incremental", "host-loader", "gcnrt"];
+const TAKEN: [&str; 11] = [
+    "build",
+    "deps",
+    "examples",
+    "incremental",
+    "host-loader",
+    "gcnrt",
+    "code-object",
+    "hsa-sys",
+    "gcnrt-abi",
+    "gcnrt-device",
+    "gcnrt-macros",
+];
 
 #[derive(clap::Args)]
 pub struct Args {

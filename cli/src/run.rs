@@ -52,7 +52,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         );
         terminal::say("warning", message);
     }
-    if config.heap_bytes.is_some() {
+    let mut kernels = loaded.iter().flat_map(|image| &image.kernels);
+    if config.heap_bytes.is_some() && kernels.any(|kernel| kernel.environment.is_some()) {
         let message = "libomptarget ignores LIBOMPTARGET_HEAP_SIZE; link with --heap-limit instead";
         terminal::say("warning", message);
     }

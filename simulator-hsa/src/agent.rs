@@ -111,7 +111,9 @@ impl Runtime {
 
             (AgentInfo::DEVICE, _) => DeviceType::GPU.0.into(),
             (AgentInfo::NAME, _) => Answer::text(processor.name, 64),
-            (AgentInfo::PRODUCT_NAME, _) => Answer::text(&format!("simulated {processor}"), 64),
+            (AgentInfo::PRODUCT_NAME, _) => {
+                Answer::text(&format!("{}{processor}", simulator_settings::PRODUCT_PREFIX), 64)
+            }
             (AgentInfo::UUID, _) => Answer::text(&format!("GPU-{:016x}", agent.node()), 21),
             (AgentInfo::FEATURE, _) => KERNEL_DISPATCH.into(),
             (AgentInfo::PROFILE, _) => Profile::BASE.0.into(),

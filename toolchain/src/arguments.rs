@@ -32,7 +32,15 @@ impl Request {
                 }
                 WAVE64 => wave64 = true,
                 "-mno-wavefrontsize64" => wave64 = false,
-                "-o" => output = args.next().unwrap_or_default().into(),
+                // The next word is another tool's.
+                "-Xlinker" | "-Xoffload-linker" | "-Xclang" | "-Xflang" | "-Xassembler"
+                | "-mllvm" => {
+                    args.next();
+                }
+                "-o" | "--output" => output = args.next().unwrap_or_default().into(),
+                joined if joined.starts_with("--output=") => {
+                    output = OsString::from_vec(arg.into_vec().split_off("--output=".len())).into();
+                }
                 joined if joined.starts_with("-o") => {
                     output = OsString::from_vec(arg.into_vec().split_off(2)).into();
                 }
@@ -73,6 +81,9 @@ mod tests {
             ("a.c", Some("a.out")),
             ("a.o -o app", Some("app")),
             ("-xc - -oapp", Some("app")),
+            ("a.c --output=app", Some("app")),
+            ("a.c --output app", Some("app")),
+            ("a.o -o app -Xlinker -E -mllvm -openmp-opt-disable", Some("app")),
             ("-c a.c -o a.o", None),
             ("-v", None),
         ] {

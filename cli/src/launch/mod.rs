@@ -12,7 +12,7 @@ use host_loader::{Argument, Buffer, Config, Device, Error, Fault, Launch, parse_
 use toolchain::At;
 
 use crate::failure::{Failure, Result};
-use crate::{backend, images};
+use crate::{backend, images, terminal};
 use value::Value;
 
 #[derive(clap::Args)]
@@ -73,7 +73,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
         module.unload()
     });
     match outcome {
-        Err(Error::Kernel { fault: Fault::Exit(status), .. }) => return Ok((status as u8).into()),
+        Err(Error::Kernel { fault: Fault::Exit(status), .. }) => {
+            let message =
+                format!("the kernel called exit({status}), so no output file was written");
+            terminal::say("note", message);
+            return Ok((status as u8).into());
+        }
         Err(error @ Error::Kernel { .. }) => return Err(Failure::failed(&error).help(error.help())),
         other => other?,
     }
@@ -107,6 +112,9 @@ impl<'a> Operand<'a> {
             Value::Out { bytes, file } => {
                 // A mistyped folder should not cost the whole run.
                 std::fs::metadata(file.with_file_name(".")).at(file)?;
+                if file.is_dir() {
+                    return Err(Failure::unusable(format!("{} is a folder", file.display())));
+                }
                 Self::Buffer { buffer: device.zeroed(*bytes as usize)?, output: Some(file) }
             }
         })

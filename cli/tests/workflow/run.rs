@@ -23,6 +23,19 @@ fn it_says_when_it_simulates_unasked() {
 }
 
 #[test]
+fn the_simulator_never_passes_for_a_gpu() {
+    let nested = Project::with(&[]).gcnrt("run --simulate gfx90a gcnrt run --hardware true");
+    nested.ends(2, &["is the simulator, not a GPU"]);
+}
+
+#[test]
+fn the_simulated_device_takes_the_programs_features() {
+    let project = Project::with(&[("app.c", SUM)]);
+    project.gcnrt("cc -O1 --offload-arch=gfx90a:sramecc- app.c -o app").succeeds();
+    project.gcnrt("run --seed 1 ./app").prints(SUM_OUTPUT);
+}
+
+#[test]
 fn nothing_falls_back_to_the_host_unnoticed() {
     let project = Project::compiled(SUM, "-O1");
     project.gcnrt("run printenv OMP_TARGET_OFFLOAD").prints("MANDATORY\n");

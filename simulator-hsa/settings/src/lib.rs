@@ -64,6 +64,9 @@ impl Default for Settings {
     }
 }
 
+/// How a simulated device's product name starts, so that nobody takes it for a GPU.
+pub const PRODUCT_PREFIX: &str = "simulated ";
+
 /// A variable whose value cannot be used.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
