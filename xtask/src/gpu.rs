@@ -7,7 +7,8 @@ use host_loader::Hsa;
 /// What the first GPU is. The error says why there is none.
 pub fn first() -> Result<TargetId> {
     let hsa = Hsa::system()?;
-    let device = hsa.devices().first().context("HSA lists no GPU")?;
+    let devices = hsa.devices();
+    let device = devices.first().context("HSA lists no GPU")?;
     let is_simulated = device.name().starts_with(simulator_settings::PRODUCT_PREFIX);
     ensure!(!is_simulated, "the HSA library {} is the simulator, not a GPU", hsa.path().display());
     Ok(device.target())
