@@ -73,13 +73,13 @@ fn files(dir: &Path, extension: &str) -> Vec<PathBuf> {
 /// What a program's device code calls, over all its variants.
 fn calls(source: &Path, language: Language) -> String {
     let (workspace, text) = (Workspace::here(), fs::read_to_string(source).unwrap());
-    let dialect = if language == Language::Fortran {
-        "-nogpulib"
-    } else {
-        "-fopenmp-version=60 -fopenmp-extensions"
-    };
-    let mut variants: Vec<_> =
-        text.lines().filter(|line| line.starts_with("// @flags -D")).collect();
+    let flags =
+        text.lines().filter(|line| line.starts_with("// @flags ")).flat_map(str::split_whitespace);
+    let dialect: Vec<_> = flags.filter(|flag| flag.starts_with("-fopenmp-")).collect();
+    let mut variants: Vec<_> = text
+        .lines()
+        .filter(|line| line.starts_with("// @flags ") && line.contains(" -D"))
+        .collect();
     if variants.is_empty() {
         variants.push("");
     }
@@ -87,8 +87,12 @@ fn calls(source: &Path, language: Language) -> String {
     for variant in variants {
         let common = "--offload-arch=gfx90a --offload-device-only -S -emit-llvm -o- -w";
         let defines = variant.split(' ').filter(|flag| flag.starts_with("-D"));
-        let mut args: Vec<OsString> =
-            common.split(' ').chain(dialect.split(' ')).chain(defines).map(Into::into).collect();
+        let mut args: Vec<OsString> = common
+            .split(' ')
+            .chain(dialect.iter().copied())
+            .chain(defines)
+            .map(Into::into)
+            .collect();
         args.extend([
             "-I".into(),
             workspace.root.join("tests/openmp/support").into(),
@@ -114,9 +118,13 @@ fn each_entry_point_is_exported_or_host_only() {
 fn each_export_is_called_by_a_conformance_case() {
     let tests = Workspace::here().root.join("tests");
     // The Rust kernels are built with warnings denied, so each function that they declare is used.
-    let kernels = files(&tests.join("kernels"), "rs")
-        .into_iter()
-        .map(|path| fs::read_to_string(path).unwrap());
+    let kernels = files(&tests.join("kernels"), "rs").into_iter().map(|path| {
+        // They declare each loop entry point once for all four counters, by the middle of its name.
+        let text = fs::read_to_string(path).unwrap();
+        let stems = words(&text).filter(|word| word.ends_with("_static_loop"));
+        let widths = |stem| ["4", "4u", "8", "8u"].map(|width| format!(" __kmpc_{stem}_{width}"));
+        stems.flat_map(widths).collect::<String>() + " " + &text
+    });
     let languages = [("c", Language::C), ("cpp", Language::Cxx), ("f90", Language::Fortran)];
     let programs = languages.into_iter().flat_map(|(extension, language)| {
         files(&tests.join("openmp"), extension)

@@ -171,16 +171,4 @@ export!(
     ) -> *mut c_void {
         variable
     }
-
-    /// Programs may not use `threadprivate` on a device. clang does, to leave the size of an
-    /// array section for the functions that set up and combine copies, which we never call.
-    fn __kmpc_threadprivate_cached(
-        _: Location,
-        _: Context,
-        variable: *mut c_void,
-        _bytes: usize,
-        _cache: List,
-    ) -> *mut c_void {
-        variable
-    }
 );

@@ -15,6 +15,10 @@ use gcnrt_abi::hostcall::{Client, Header, Opcode, Packet};
 /// How long the host may take over one exchange before we conclude that nobody is serving.
 const PATIENCE_SECONDS: u64 = 30;
 
+/// The most lanes in one call. libomptarget serves as many as the device's usual wave has, which on
+/// Radeon processors is 32 even for a kernel that was compiled for 64.
+const LANES: u32 = 32;
+
 #[repr(transparent)]
 struct HostWritten(UnsafeCell<Client>);
 
@@ -30,27 +34,40 @@ static LOCK: WaveLock = WaveLock::new();
 pub struct Port(&'static Client);
 
 impl Port {
-    /// Makes one call for all the active lanes. They must stay together in `exchanges`.
-    pub fn call<R>(opcode: Opcode, exchanges: impl FnOnce(&mut Self) -> R) -> R {
+    /// Makes one call for the active lanes of each half of the wave. They must stay together in `exchanges`.
+    pub fn call<R>(opcode: Opcode, mut exchanges: impl FnMut(&mut Self) -> R) -> R {
         // SAFETY: nothing writes it while a kernel runs.
         let client = unsafe { &*CLIENT.0.get() };
         if client.port_count == 0 {
             arch::trap();
         }
-        LOCK.hold(|| {
-            let header = Header { lanes: wave::active(), opcode: opcode as u32 };
-            if wave::is_first() {
-                // SAFETY: the last call waited for its answer, so the port is not the host's.
-                unsafe { at::<Header>(client.headers as usize).write(header) };
+        let (mut result, mut waiting) = (None, wave::active());
+        while waiting != 0 {
+            let is_next = wave::lane() / LANES == waiting.trailing_zeros() / LANES;
+            waiting &= !wave::ballot(is_next);
+            if is_next {
+                result = Some(LOCK.hold(|| exchanges(&mut Self::open(client, opcode))));
             }
-            exchanges(&mut Self(client))
-        })
+        }
+        result.unwrap_or_else(|| arch::trap())
+    }
+
+    /// Starts a call for the active lanes, which lie in one half of the wave and hold the lock.
+    fn open(client: &'static Client, opcode: Opcode) -> Self {
+        let active = wave::active();
+        let lanes = u64::from((active | active >> LANES) as u32);
+        let header = Header { lanes, opcode: opcode as u32 };
+        if wave::is_first() {
+            // SAFETY: the last call waited for its answer, so the port is not the host's.
+            unsafe { at::<Header>(client.headers as usize).write(header) };
+        }
+        Self(client)
     }
 
     /// This lane's packet: the next request, or the last answer.
     pub fn packet(&mut self) -> &mut Packet {
         // SAFETY: the port has a packet for each lane, which the host touches only in `exchange`.
-        unsafe { &mut *at::<Packet>(self.0.packets as usize).add(wave::lane() as usize) }
+        unsafe { &mut *at::<Packet>(self.0.packets as usize).add((wave::lane() % LANES) as usize) }
     }
 
     /// Hands the port to the host, and waits to get it back.

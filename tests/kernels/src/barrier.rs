@@ -7,6 +7,8 @@ use crate::support::{Region, Team, final_region};
 
 unsafe extern "C" {
     safe fn __kmpc_cancel_barrier(_: Location, id: i32) -> i32;
+    safe fn __kmpc_barrier_simple_spmd(_: Location, id: i32);
+    safe fn __kmpc_is_spmd_exec_mode() -> i8;
 }
 
 target!("barrier", || {
@@ -17,6 +19,10 @@ target!("barrier", || {
     final_region(|team| {
         exchange(team, Team::barrier);
         exchange(team, |team| assert_eq!(__kmpc_cancel_barrier(HERE, team.id), 0));
+        // The optimiser's own barrier, which is for the whole block.
+        if __kmpc_is_spmd_exec_mode() != 0 {
+            exchange(team, |team| __kmpc_barrier_simple_spmd(HERE, team.id));
+        }
     });
 });
 
