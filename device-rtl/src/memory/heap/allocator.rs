@@ -110,13 +110,10 @@ impl<P: Atomics + Threads + Source> Allocator<P> {
         Some(index.map(|index| Home::Slab(slab, index)))
     }
 
-    /// All but the first try. A kernel reserves as many registers as its hungriest callee, so this
-    /// one is told to spill instead.
+    /// All but the first try. Capping its registers would help occupancy, but with the spills that
+    /// follow, an unoptimised link of the conformance kernels loses half of a pointer.
     #[inline(never)]
-    #[cfg_attr(
-        target_arch = "amdgpu",
-        unsafe(link_section = "llvm:noinline norecurse cold \"amdgpu-num-vgpr\"=\"40\"")
-    )]
+    #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline norecurse cold"))]
     fn allocate_slowly(&self, padded: usize, align: usize) -> Option<NonNull<u8>> {
         let claim = |heap: &Self, class, count| {
             heap.claim_open(class, count).or_else(|| heap.claim_locked(class, count))
