@@ -66,8 +66,7 @@ fn host_only() -> Names {
 
 fn files(dir: &Path, extension: &str) -> Vec<PathBuf> {
     let paths = WalkDir::new(dir).into_iter().map(|entry| entry.unwrap().into_path());
-    let cases = paths.filter(|path| !path.iter().any(|part| part == "support" || part == "target"));
-    cases.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
+    paths.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
 }
 
 /// What a program's device code calls, over all its variants.
@@ -129,6 +128,7 @@ fn each_export_is_called_by_a_conformance_case() {
     let programs = languages.into_iter().flat_map(|(extension, language)| {
         files(&tests.join("openmp"), extension)
             .into_iter()
+            .filter(|source| !source.with_file_name("").ends_with("support"))
             .map(move |source| calls(&source, language))
     });
     let mut uncalled = exported(&Llvm::find().unwrap());
