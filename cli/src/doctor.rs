@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use toolchain::install::Package;
 use toolchain::llvm::PARTS;
-use toolchain::{Error, Llvm, Rust, rocm};
+use toolchain::{Error, Llvm, Rust, host_runtime, rocm};
 
 use crate::failure::{FAILED, Result};
 use crate::{backend, embedded, terminal};
@@ -18,6 +18,7 @@ pub fn run() -> Result<ExitCode> {
         Ok(format!("{} in {}", llvm.version(), llvm.prefix().display()))
     });
     let flang = Llvm::find().and_then(|llvm| llvm.tool("flang")).map(shown);
+    let libomp = Llvm::find().and_then(|llvm| host_runtime::folder(&llvm)).map(shown);
     let rust = Rust::find().and_then(|rust| {
         Ok(format!("{}, with sources in {}", rust.version(), rust.library_sources()?.display()))
     });
@@ -26,6 +27,7 @@ pub fn run() -> Result<ExitCode> {
         ("math library", None, rocm::device_libraries().map(shown)),
         ("runtime", None, embedded::runtime().map(shown)),
         ("simulator", None, embedded::simulator().map(shown)),
+        ("host libomp", Some("the host's allocators and Fortran's `if`"), libomp),
         ("flang", Some("Fortran"), flang),
         ("Rust", Some("Rust kernels"), rust),
     ];

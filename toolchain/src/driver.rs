@@ -9,7 +9,7 @@ use gcnrt_abi::processor::TargetId;
 
 use crate::arguments::{Request, WAVE64};
 use crate::process::{output, run};
-use crate::{Llvm, Result, TRIPLE, rocm};
+use crate::{Llvm, Result, TRIPLE, host_runtime, rocm};
 
 /// The processor to compile for and to simulate when nothing else decides.
 pub fn default_target() -> TargetId {
@@ -27,6 +27,9 @@ const ALLOW_RECURSION: &str = "-mllvm=-force-remove-attribute=norecurse";
 /// Keeps each team on one compute unit of a Radeon. On two, a barrier must invalidate a cache, and
 /// clang's OpenMP optimiser deletes the fence that does so. Other processors have no other mode.
 const ONE_COMPUTE_UNIT: &str = "-mcumode";
+
+/// GNU ld reads all of the libLLVM that libomptarget needs, which doubles a small program's build.
+const QUICK_LINKER: &str = "-fuse-ld=lld";
 
 /// A source language, which decides the compiler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -105,6 +108,7 @@ impl Driver {
             Some(_) => self.flags(language, &request)?,
             None => self.compile_flags(language, &request)?,
         });
+        command.args(request.linked_file.as_ref().map(|_| QUICK_LINKER));
         // clang would give the bare flag to the host alone, and warn. flang refuses it.
         let forwarded = |index: usize| index > 0 && args[index - 1] == "-Xarch_device";
         let keep = |&(index, arg): &(usize, &OsString)| {
@@ -178,7 +182,11 @@ impl Driver {
         for_device.extend(request.wave64.then(|| LINK_WAVE64.into()));
         let mut flags: Vec<_> =
             for_device.into_iter().flat_map(|flag| ["-Xoffload-linker".into(), flag]).collect();
-        flags.push(joined("-Wl,-rpath,", &self.llvm.prefix().join("lib")));
+        // Most programs also work with an older libomp, so its absence is left to `gcnrt doctor`.
+        let mut libraries = Vec::from_iter(host_runtime::folder(&self.llvm).ok());
+        libraries.push(self.llvm.prefix().join("lib"));
+        libraries.dedup();
+        flags.extend(libraries.iter().map(|dir| joined("-Wl,-rpath,", dir)));
         Ok(flags)
     }
 }

@@ -16,7 +16,7 @@ pub enum Package {
     Conda {
         /// Its name.
         name: &'static str,
-        /// Its exact version.
+        /// Its version, or the start of it.
         version: String,
     },
     /// A component of the Rust toolchain.

@@ -17,6 +17,7 @@ pub mod cache;
 pub mod diagnostics;
 mod driver;
 mod error;
+pub mod host_runtime;
 pub mod install;
 mod ir;
 pub mod llvm;

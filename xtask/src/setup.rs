@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use toolchain::install::{Package, apt_get};
+use toolchain::install::{Package, apt_get, has_conda};
 use toolchain::process::{run, shell_words};
-use toolchain::{Llvm, Rust, rocm};
+use toolchain::{Llvm, Rust, host_runtime, rocm};
 
 /// A file, by its path from LLVM's prefix or the root or by its name on the `PATH`, and the Debian
 /// package that provides it.
@@ -36,7 +36,11 @@ pub fn install_missing(extra: &[Need]) -> Result<()> {
     if !debian.is_empty() {
         install(&Package::Debian(debian))?;
     }
-    for found in [Rust::find()?.library_sources(), rocm::device_libraries()] {
+    let mut findings = vec![Rust::find()?.library_sources(), rocm::device_libraries()];
+    if has_conda() {
+        findings.push(host_runtime::folder(&Llvm::find()?));
+    }
+    for found in findings {
         let Err(error) = found else { continue };
         let Some(package) = error.missing_package() else { return Err(error.into()) };
         install(package)?;
