@@ -37,13 +37,13 @@ pub fn start() {
 /// This thread, as it appears in a lock that it owns.
 fn identity() -> u64 {
     arch::keep_generic_mode();
-    if team_token().load(Relaxed) == 0 && wave::is_first() {
+    let mut team = team_token().load(Relaxed);
+    if team == 0 {
+        let drawn = if wave::is_first() { TOKENS.fetch_add(1, Relaxed) } else { 0 };
+        let fresh = wave::first_u64(drawn) + 1;
         // If another wave is quicker, its token stands.
-        let fresh = TOKENS.fetch_add(1, Relaxed) + 1;
-        let _ = team_token().compare_exchange(0, fresh, Relaxed, Relaxed);
+        team = team_token().compare_exchange(0, fresh, Relaxed, Relaxed).err().unwrap_or(fresh);
     }
-    sync::wave_barrier();
-    let team = team_token().load(Relaxed);
     (team * grid::MAX_THREADS as u64 + u64::from(grid::thread())) << DEPTH_BITS
 }
 

@@ -7,6 +7,9 @@ use crate::arch::{self, sync, wave};
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// A ticket lock: waves get it in the order in which they asked, and waiting is only reading.
+///
+/// A wave draws a ticket for each of its lanes, and each lane hands in its own. So the next wave
+/// waits for them all, and sees what all wrote, even if the compiler lets them leave apart.
 pub struct WaveLock {
     next_ticket: AtomicU32,
     now_serving: AtomicU32,
@@ -20,19 +23,17 @@ impl WaveLock {
     /// Runs `act` in all the active lanes at once, while no other wave holds the lock.
     pub fn hold<R>(&self, act: impl FnOnce() -> R) -> R {
         arch::keep_generic_mode();
-        let is_first = wave::is_first();
-        let ticket = wave::first(if is_first { self.next_ticket.fetch_add(1, Relaxed) } else { 0 });
+        let lanes = wave::active().count_ones();
+        let drawn = if wave::is_first() { self.next_ticket.fetch_add(lanes, Relaxed) } else { 0 };
+        let ticket = wave::first(drawn);
         while wave::first(self.now_serving.load(Relaxed)) != ticket {
             sync::pause();
         }
         // This pair of fences shows each holder what the one before it wrote.
         sync::acquire_device();
         let result = act();
-        sync::wave_barrier();
         sync::release_device();
-        if is_first {
-            self.now_serving.store(ticket.wrapping_add(1), Relaxed);
-        }
+        self.now_serving.fetch_add(1, Relaxed);
         result
     }
 

@@ -70,9 +70,9 @@ pub fn fork(wrapper: Wrapper, size: u32, captured: &[Word]) {
 /// Lets the workers end. Called by the main thread.
 #[inline(always)]
 pub fn dismiss() {
+    // The workers' barrier opens when this wave ends. That needs no release: `s_endpgm` itself
+    // waits for the wave's stores.
     work().set(None);
-    // The workers' barrier opens when this wave ends, and the store must be done by then.
-    sync::release_block();
 }
 
 /// A worker's loop.
