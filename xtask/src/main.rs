@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod codegen;
 mod dist;
+mod fences;
 mod gcnrt;
 mod gpu;
 mod gpu_test;
@@ -33,6 +34,8 @@ enum Task {
     GpuTest(Box<gpu_test::Args>),
     /// Compare the runtime with LLVM 19's, and time the simulator
     Bench(bench::Args),
+    /// Remove each of the runtime's fences and barriers in turn, and expect a test to fail
+    Fences,
     /// Pack a release archive and print its path
     Dist,
     /// Regenerate the simulator's opcode tables from LLVM's disassembler
@@ -68,6 +71,7 @@ fn perform(task: Task) -> Result<()> {
         Task::Test { steps } => check::run_steps(workspace, &steps)?,
         Task::GpuTest(args) => gpu_test::run(workspace, *args)?,
         Task::Bench(args) => bench::run(workspace, args)?,
+        Task::Fences => fences::run(workspace)?,
         Task::Dist => dist::pack(workspace)?,
         Task::Codegen => codegen::run()?,
         Task::Runtime { line_tables } => {
