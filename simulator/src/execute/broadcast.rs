@@ -9,9 +9,10 @@ use crate::meaning::{Pair, Row};
 const KEPT: usize = 16;
 
 /// An operand, with the place of its copy if it is a scalar.
+#[derive(Clone, Copy)]
 pub(super) struct Source {
     /// The row, or the place.
-    index: u16,
+    pub index: u16,
     scalar: Option<Scalar>,
 }
 

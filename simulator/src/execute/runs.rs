@@ -8,7 +8,8 @@ use super::broadcast::{Broadcasts, Source};
 use super::control::branch;
 use super::{Registers, Wave};
 use crate::instruction::{
-    Condition, Control, Instruction, Operation, Scalar, ScalarForm, ScalarOp, VectorOp, sgpr,
+    Condition, Control, Instruction, Operand, Operation, Scalar, ScalarForm, ScalarOp, VectorOp,
+    sgpr,
 };
 use crate::meaning::{Bitwise, Kernel, Type};
 
@@ -22,17 +23,20 @@ pub(crate) struct Run {
 #[repr(u8)]
 pub(crate) enum Shortcut {
     None,
-    Bitwise(Vec<Bitwise>),
+    Bitwise(Bitwise),
     /// None of them changes EXEC.
     Vector(Vec<Direct>),
     Branch(Condition, u64),
 }
 
 /// A vector instruction without modifiers, whose kernel writes straight to the destination.
+#[derive(Clone, Copy)]
 pub(crate) struct Direct {
     kernel: &'static Kernel,
     destination: u16,
     sources: [Source; 3],
+    /// It has no scalar source and no flags.
+    only_rows: bool,
     flags_in: Option<u8>,
     flags_out: Option<u8>,
 }
@@ -44,6 +48,9 @@ impl Direct {
             kernel: meaning.wide.as_deref()?,
             destination: if meaning.result == Type::None { 0 } else { op.destination },
             sources: [0, 1, 2].map(|index| Source::new(op.sources[index], index)),
+            only_rows: !meaning.reads_flag
+                && !meaning.writes_flag
+                && op.sources.iter().all(|source| matches!(source, Operand::Vector(_))),
             flags_in: match op.flags_in {
                 _ if !meaning.reads_flag => None,
                 Scalar::Word(register) | Scalar::Pair(register) => Some(register),
@@ -67,15 +74,15 @@ impl Direct {
 }
 
 /// A scalar instruction as bitwise steps.
-fn bitwise(op: &ScalarOp) -> Option<Vec<Bitwise>> {
+fn bitwise(op: &ScalarOp) -> Option<Bitwise> {
     let own = Bitwise::new(op.meaning, &op.wiring)?;
     match op.form {
-        ScalarForm::Plain => Some(vec![own]),
+        ScalarForm::Plain => Some(own),
         // The old EXEC cannot be saved first if that would overwrite the source.
         ScalarForm::Exec { to, old: true }
             if to.abs_diff(op.wiring.registers[0]) >= op.meaning.result.words() as u8 =>
         {
-            Some(vec![own.copying(sgpr::EXEC, to), own])
+            Some(own.after_copying(sgpr::EXEC, to))
         }
         _ => None,
     }
@@ -93,11 +100,18 @@ pub(crate) fn find_runs(instructions: &[Instruction]) -> Vec<Run> {
             Operation::Dual(ops) => Direct::both(ops).map(Shortcut::Vector),
             _ => None,
         };
-        match (runs.last_mut().map(|run| &mut run.shortcut), shortcut.unwrap_or(Shortcut::None)) {
-            (Some(Shortcut::None), Shortcut::None) => {}
-            (Some(Shortcut::Bitwise(ops)), Shortcut::Bitwise(more)) => ops.extend(more),
-            (Some(Shortcut::Vector(ops)), Shortcut::Vector(more)) => ops.extend(more),
-            (_, shortcut) => runs.push(Run { instructions: index..index, shortcut }),
+        let shortcut = shortcut.unwrap_or(Shortcut::None);
+        let joined = match (runs.last_mut().map(|run| &mut run.shortcut), &shortcut) {
+            (Some(Shortcut::None), Shortcut::None) => true,
+            (Some(Shortcut::Bitwise(steps)), Shortcut::Bitwise(more)) => steps.extend(more),
+            (Some(Shortcut::Vector(ops)), Shortcut::Vector(more)) => {
+                ops.extend(more);
+                true
+            }
+            _ => false,
+        };
+        if !joined {
+            runs.push(Run { instructions: index..index, shortcut });
         }
         runs.last_mut().into_iter().for_each(|run| run.instructions.end = index + 1);
     }
@@ -109,10 +123,8 @@ impl Shortcut {
     #[inline(always)]
     pub(super) fn take(&self, wave: &mut Wave, broadcasts: &Broadcasts) -> bool {
         let registers = &mut wave.registers;
-        if let Self::Bitwise(ops) = self {
-            for op in ops {
-                op.apply(&mut registers.scalars);
-            }
+        if let Self::Bitwise(steps) = self {
+            steps.apply(&mut registers.scalars);
         } else if let Self::Vector(ops) = self
             && registers.plain()
         {
@@ -131,6 +143,11 @@ fn vector(ops: &[Direct], registers: &mut Registers, broadcasts: &Broadcasts) {
     let active = registers.exec();
     for op in ops {
         let [a, b, c] = &op.sources;
+        if op.only_rows {
+            let [a, b, c] = [a, b, c].map(|source| registers.pair(source.index));
+            (op.kernel)(registers.pair(op.destination), a, b, c, active, 0);
+            continue;
+        }
         let (a, b, c) = (
             broadcasts.fetch(registers, a),
             broadcasts.fetch(registers, b),

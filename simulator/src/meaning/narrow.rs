@@ -64,13 +64,31 @@ pub(super) fn kernel<Arguments, F: Function<Arguments>>(function: F) -> Kernel {
 }
 
 /// Any bitwise operation on two registers, as the coefficients of `k0 ^ k1 & a ^ k2 & b ^ k3 & a &
-/// b`. Divergent code is mostly these, on masks, and in this form they need no call.
+/// b`.
 #[derive(Clone, Copy)]
-pub(crate) struct Bitwise {
+struct Step {
     coefficients: [u64; 4],
     sources: [u8; 2],
     destination: u8,
-    flag: u8,
+}
+
+impl Step {
+    #[inline(always)]
+    fn apply<const WORDS: usize>(&self, scalars: &mut Scalars) -> u64 {
+        let [k0, k1, k2, k3] = self.coefficients;
+        let (a, b) = (read(scalars, self.sources[0], WORDS), read(scalars, self.sources[1], WORDS));
+        let value = k0 ^ k1 & a ^ (k2 ^ k3 & a) & b;
+        write(scalars, self.destination, WORDS, value);
+        value
+    }
+}
+
+/// Bitwise operations of one width, one after the other. Divergent code is mostly these, on masks,
+/// and in this form they need no call.
+pub(crate) struct Bitwise {
+    steps: Vec<Step>,
+    /// How many steps there are up to the last that sets SCC. What earlier ones set is never seen.
+    flagged: usize,
     wide: bool,
 }
 
@@ -82,27 +100,32 @@ impl Bitwise {
             };
             meaning.apply(&Inputs { values: [value(0, a), value(1, b), 0], ..Inputs::default() }).0
         };
-        let [neither, a, b, both] = meaning
-            .bitwise
+        let [neither, a, b, both] = (meaning.bitwise && !wiring.registers.contains(&sgpr::SCC))
             .then(|| [result(0, 0), result(!0, 0), result(0, !0), result(!0, !0)])?;
-        Some(Self {
+        let step = Step {
             coefficients: [neither, neither ^ a, neither ^ b, neither ^ a ^ b ^ both],
             sources: [wiring.registers[0], wiring.registers[1]],
             destination: wiring.destination,
-            flag: if meaning.writes_flag { sgpr::SCC } else { sgpr::DISCARD },
-            wide: meaning.result.words() == 2,
-        })
+        };
+        let (flagged, wide) = (meaning.writes_flag.into(), meaning.result.words() == 2);
+        Some(Self { steps: vec![step], flagged, wide })
     }
 
-    /// A move of the same width.
-    pub fn copying(self, from: u8, destination: u8) -> Self {
-        Self {
-            coefficients: [0, !0, 0, 0],
-            sources: [from; 2],
-            destination,
-            flag: sgpr::DISCARD,
-            ..self
+    /// The same, after a move.
+    pub fn after_copying(mut self, from: u8, destination: u8) -> Self {
+        self.steps.insert(0, Step { coefficients: [0, !0, 0, 0], sources: [from; 2], destination });
+        Self { flagged: self.flagged + usize::from(self.flagged > 0), ..self }
+    }
+
+    /// Adds the steps of `next`, if they have the same width.
+    pub fn extend(&mut self, next: &Self) -> bool {
+        if self.wide == next.wide {
+            if next.flagged > 0 {
+                self.flagged = self.steps.len() + next.flagged;
+            }
+            self.steps.extend(&next.steps);
         }
+        self.wide == next.wide
     }
 
     #[inline(always)]
@@ -112,11 +135,12 @@ impl Bitwise {
 
     #[inline(always)]
     fn apply_to<const WORDS: usize>(&self, scalars: &mut Scalars) {
-        let [k0, k1, k2, k3] = self.coefficients;
-        let (a, b) = (read(scalars, self.sources[0], WORDS), read(scalars, self.sources[1], WORDS));
-        let value = k0 ^ k1 & a ^ (k2 ^ k3 & a) & b;
-        write(scalars, self.destination, WORDS, value);
-        write(scalars, self.flag, 1, (value != 0).into());
+        let (flagged, rest) = self.steps.split_at(self.flagged);
+        if let Some(value) = flagged.iter().fold(None, |_, step| Some(step.apply::<WORDS>(scalars)))
+        {
+            write(scalars, sgpr::SCC, 1, (value != 0).into());
+        }
+        rest.iter().for_each(|step| _ = step.apply::<WORDS>(scalars));
     }
 }
 
