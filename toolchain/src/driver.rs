@@ -43,7 +43,8 @@ pub enum Language {
 }
 
 impl Language {
-    fn compiler(self) -> &'static str {
+    /// The name of its [tool](Llvm::tool).
+    pub fn compiler(self) -> &'static str {
         match self {
             Self::C => "clang",
             Self::Cxx => "clang++",

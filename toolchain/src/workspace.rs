@@ -72,7 +72,7 @@ impl Workspace {
         let dir = self.target_dir.join("simulator");
         let _lock = cache::lock(&dir)?;
         let (manifest, target_dir) =
-            (self.root.join("simulator-hsa/Cargo.toml"), self.target_dir.join("host"));
+            (self.root.join("simulator-hsa/Cargo.toml"), self.host_target_dir());
         let mut cargo = Rust::find()?.cargo("build", &manifest, &target_dir);
         run(cargo.args(["--release", "--lib"]))?;
 
@@ -90,6 +90,11 @@ impl Workspace {
             include_dir: self.root.join("device-rtl/include"),
             device_objects: Vec::new(),
         })
+    }
+
+    /// The target directory of the optimised simulator.
+    pub fn host_target_dir(&self) -> PathBuf {
+        self.target_dir.join("host")
     }
 
     /// The target directory that this checkout's device builds share, so that `core` is built once.

@@ -10,7 +10,7 @@ fn gpu_test(programs: &[(&str, &str, &str)], args: &[&str]) -> (bool, String, St
     let dir = tempfile::tempdir().unwrap();
     for (name, comment, statement) in programs {
         let source = format!(
-            "{comment}\n#pragma omp declare target\nint absent(void);\n#pragma omp end declare target\n\
+            "{comment}\n#pragma omp declare target\nint absent(void), getpid(void);\n#pragma omp end declare target\n\
              int main(void) {{\n  volatile int result = 0;\n#pragma omp target map(result)\n\
              {{ {statement}; }}\n  return result != 1;\n}}\n"
         );
@@ -31,11 +31,15 @@ fn run_folder(dir: &Path, args: &[&str]) -> (bool, String, String) {
 
 #[test]
 fn a_right_result_passes_and_the_summary_says_where() {
-    let programs = [("right.c", "", "result = 1"), ("broken.c", "", "result = = 1")];
+    let programs = [
+        ("right.c", "", "result = 1"),
+        ("broken.c", "", "result = = 1"),
+        ("incomplete.c", "", "result = absent()"),
+    ];
     let (passed, printed, _) = gpu_test(&programs, &["--seeds=2"]);
     assert!(passed, "{printed}");
     assert!(
-        printed.contains("1 passed and 0 failed on the simulator; 1 more excluded"),
+        printed.contains("1 passed and 0 failed on the simulator; 2 more excluded"),
         "{printed}"
     );
 }
@@ -45,7 +49,7 @@ fn each_kind_of_failure_fails_and_is_told_apart() {
     let programs = [
         ("wrong <&\">.c", "", "result = 2"),
         ("hang.c", "// @timeout 1", "for (;;) result++"),
-        ("unlinked.c", "", "result = absent()"),
+        ("unlinked.c", "", "result = getpid()"),
         ("silent.c", "// @stdout hello", "result = 1"),
         ("survives.c", "// @exit nonzero", "result = 1"),
     ];
@@ -67,9 +71,12 @@ fn each_kind_of_failure_fails_and_is_told_apart() {
 }
 
 #[test]
-fn running_nothing_fails() {
-    for (arg, message) in [("no-such-name", "no case is selected"), ("--hardware", "--hardware: ")]
-    {
+fn running_nothing_or_saying_nothing_fails() {
+    for (arg, message) in [
+        ("no-such-name", "no case is selected"),
+        ("--hardware", "--hardware: "),
+        ("--stdout-has=passed", "stdout lacks `passed`"),
+    ] {
         let (passed, printed, _) = gpu_test(&[("right.c", "", "result = 1")], &[arg]);
         assert!(!passed && printed.contains(message), "{printed}");
     }

@@ -45,7 +45,7 @@ pub fn find(
     workspace: &Workspace,
     dir: &Path,
     prefix: &str,
-    wanted: impl Fn(&str, &Directives) -> bool,
+    mut wanted: impl FnMut(&str, &Directives) -> bool,
 ) -> Result<Vec<Kernels>> {
     if !dir.join("Cargo.toml").is_file() {
         return Ok(Vec::new());
@@ -162,6 +162,7 @@ impl Case for Kernels {
 
     fn run(&self, session: &Session, config: Config) -> Result<Option<Problem>> {
         let image = self.link(session, config)?;
+        session.record(&image);
         let object = CodeObject::parse(&fs::read(&image).at(&image)?)?;
         let names = symbols(&self.stem);
         let kernels: Vec<_> = names.iter().filter(|k| object.kernel(k).is_some()).collect();

@@ -1,5 +1,6 @@
 //! `cargo xtask gpu-test`: the conformance suite, on a GPU or on the simulator.
 
+mod decoder;
 mod directives;
 mod kernels;
 mod matrix;
@@ -60,6 +61,9 @@ pub struct Args {
     /// Leave out the programs that have no `target` directive
     #[arg(long)]
     target_only: bool,
+    /// Pass only the programs that print this
+    #[arg(long, value_name = "TEXT", requires = "dir")]
+    stdout_has: Vec<String>,
     /// Run only N of the selected cases, the same ones each time
     #[arg(long, value_name = "N")]
     sample: Option<usize>,
@@ -96,7 +100,11 @@ pub fn run(workspace: &Workspace, mut args: Args) -> Result<()> {
     if let Some(gpu) = gpu.filter(|_| args.matrix.arch.is_empty()) {
         args.matrix.arch.push(gpu.processor.into());
     }
-    let cases = select(workspace, &args, gpu.is_some())?;
+    let (cases, unfit) = select(workspace, &args, gpu.is_some())?;
+    if !unfit.is_empty() {
+        let mode = if args.check { "under --check" } else { "on a GPU" };
+        eprintln!("{} cases say that they cannot run {mode}: {}", unfit.len(), unfit.join(", "));
+    }
     let mut jobs = Vec::new();
     for case in &cases {
         let configs = args.matrix.configs(case.family(), case.directives()).into_iter();
@@ -132,6 +140,11 @@ pub fn run(workspace: &Workspace, mut args: Args) -> Result<()> {
         fs::write(path, report::junit(&outcomes, &device)).at(path)?;
     }
     println!("{}", report::summary(&outcomes, &device));
+    if args.matrix.spread || args.matrix.all {
+        let files = Vec::from_iter(session.built.into_inner().expect("a case panicked"));
+        let count = decoder::compare(workspace, &files, args.jobs)?;
+        eprintln!("the decoder agrees with LLVM on {count} instructions in {} files", files.len());
+    }
     ensure!(!outcomes.iter().any(Outcome::failed), "some cases failed");
     ensure!(outcomes.iter().any(Outcome::passed), "no case could be built");
     Ok(())
@@ -150,12 +163,16 @@ fn choose_gpu(args: &Args) -> Result<Option<TargetId>> {
     if args.hardware { found.map(Some).context("--hardware") } else { Ok(found.ok()) }
 }
 
-fn select(workspace: &Workspace, args: &Args, on_gpu: bool) -> Result<Vec<Box<dyn Case>>> {
+type Cases = Vec<Box<dyn Case>>;
+
+/// The cases to run, and the names of those that were asked for but cannot run in this way.
+fn select(workspace: &Workspace, args: &Args, on_gpu: bool) -> Result<(Cases, Vec<String>)> {
     let mut programs = Vec::new();
     match &args.dir {
         Some(dir) => {
             ensure!(dir.is_dir(), "{} is not a folder", dir.display());
             programs = programs::find(dir, "", directives::Origin::Foreign)?;
+            programs.iter_mut().for_each(|program| program.expect_output(&args.stdout_has));
         }
         None => {
             for (prefix, dir) in SUITES {
@@ -170,10 +187,13 @@ fn select(workspace: &Workspace, args: &Args, on_gpu: bool) -> Result<Vec<Box<dy
     programs.retain(|program| !args.target_only || program.has_target_directive());
     let mut cases: Vec<_> = programs.into_iter().map(|p| Box::new(p) as Box<dyn Case>).collect();
 
-    let wanted = |name: &str, directives: &Directives| {
+    let mut unfit = Vec::new();
+    let mut wanted = |name: &str, directives: &Directives| {
         let mentions = |texts: &[String]| texts.iter().any(|text| name.contains(text));
-        let unfit = on_gpu && directives.simulator_only || args.check && directives.no_check;
-        (args.filters.is_empty() || mentions(&args.filters)) && !mentions(&args.skip) && !unfit
+        let named = (args.filters.is_empty() || mentions(&args.filters)) && !mentions(&args.skip);
+        let fits = !(on_gpu && directives.simulator_only || args.check && directives.no_check);
+        unfit.extend((named && !fits).then(|| name.to_owned()));
+        named && fits
     };
     cases.retain(|case| wanted(case.name(), case.directives()));
     let kernels = match &args.dir {
@@ -185,7 +205,7 @@ fn select(workspace: &Workspace, args: &Args, on_gpu: bool) -> Result<Vec<Box<dy
         cases.sort_by_cached_key(|case| cache::digest(case.name()));
         cases.truncate(count);
     }
-    Ok(cases)
+    Ok((cases, unfit))
 }
 
 fn start_session(workspace: &Workspace, args: &Args, gpu: Option<TargetId>) -> Result<Session> {
@@ -207,6 +227,7 @@ fn start_session(workspace: &Workspace, args: &Args, gpu: Option<TargetId>) -> R
         timeout: args.timeout,
         flags,
         build_digest,
+        built: Default::default(),
         work_dir: target_dir(workspace).join("gpu-test"),
     })
 }

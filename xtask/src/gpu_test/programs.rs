@@ -1,12 +1,13 @@
 //! Cases that are OpenMP programs: compiled by `gcnrt cc`, and run through libomptarget.
 
+use std::env::consts::ARCH;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use toolchain::{At, Language, cache};
+use toolchain::{At, Language, Llvm, cache};
 use walkdir::WalkDir;
 
 use super::Case;
@@ -88,6 +89,11 @@ impl Program {
         })
     }
 
+    /// Makes it fail unless it prints each of `texts`.
+    pub fn expect_output(&mut self, texts: &[String]) {
+        self.directives.stdout_has.extend_from_slice(texts);
+    }
+
     /// The compiler's command, without its output.
     fn compiler(&self, session: &Session, config: Config, dir: &Path) -> Command {
         let mut command = session.gcnrt.command(match self.language {
@@ -98,6 +104,10 @@ impl Program {
         command.arg(format!("-O{}", config.level));
         command.arg(format!("--offload-arch={}", config.target));
         command.args(config.wave64.then_some(toolchain::arguments::WAVE64));
+        self.with_inputs(command, session, dir)
+    }
+
+    fn with_inputs(&self, mut command: Command, session: &Session, dir: &Path) -> Command {
         if self.language == Language::Fortran {
             command.arg("-J").arg(dir);
         }
@@ -135,10 +145,34 @@ impl Program {
         // The runtime plays no part before the link.
         let mut compile = self.compiler(session, config, &dir);
         let compiled = Finished::run(compile.args(["-c", "-o", "/dev/null"]), BUILD_LIMIT)?;
-        Ok(Some(match compiled.succeeded() {
-            true => Problem::new(Stage::Link, "it does not link", &built),
-            false => Problem::new(Stage::Compile, "the compiler cannot build it", &built),
+        Ok(Some(if !compiled.succeeded() {
+            Problem::new(Stage::Compile, "the compiler cannot build it", &built)
+        } else if let Some(symbol) = self.always_undefined(session, &built, &dir)? {
+            let reason = format!("`{symbol}` is undefined, also when the device is the host");
+            Problem::new(Stage::Compile, reason, &built)
+        } else {
+            Problem::new(Stage::Link, "it does not link", &built)
         }))
+    }
+
+    /// The symbol that a `failed` link lacked, if the compiler also lacks it when it offloads to the
+    /// host's processor. There it has all of the host's libraries, and nothing of gcnrt's.
+    fn always_undefined<'a>(
+        &self,
+        session: &Session,
+        failed: &'a Finished,
+        dir: &Path,
+    ) -> Result<Option<&'a str>> {
+        let undefined = |line: &'a str| Some(line.split_once("undefined symbol: ")?.1);
+        let Some(symbol) = failed.stderr.lines().find_map(undefined) else { return Ok(None) };
+        let mut plain = Llvm::find()?.command(self.language.compiler())?;
+        plain
+            .args(["-fopenmp", "-o", "/dev/null"])
+            .arg(format!("-fopenmp-targets={ARCH}-pc-linux-gnu"));
+        let mut plain = self.with_inputs(plain, session, dir);
+        let stderr = Finished::run(plain.arg("-lm"), BUILD_LIMIT)?.stderr;
+        let ways = [format!("undefined symbol: {symbol}\n"), format!("reference to `{symbol}'")];
+        Ok(ways.iter().any(|way| stderr.contains(way)).then_some(symbol))
     }
 }
 
@@ -164,6 +198,7 @@ impl Case for Program {
         if problem.is_some() || link_error.is_some() {
             return Ok(problem);
         }
+        session.record(&program);
         for seed in session.seeds(&self.directives) {
             let mut run = session.device_command("run", config, seed);
             run.args(&self.directives.run_options).arg(&program).args(&self.directives.args);

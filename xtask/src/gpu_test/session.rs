@@ -1,9 +1,11 @@
 //! What every case in one run shares, and how a case starts a process.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -27,6 +29,8 @@ pub struct Session {
     /// Changes whenever a build from an earlier run may be out of date.
     pub build_digest: String,
     pub work_dir: PathBuf,
+    /// The programs and code objects that cases have run.
+    pub built: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl Session {
@@ -44,6 +48,11 @@ impl Session {
         let plain = label.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         let short = &plain[plain.len().saturating_sub(100)..];
         self.work_dir.join(format!("{short}-{}", &cache::digest(label)[..6]))
+    }
+
+    /// Adds a file to [`built`](Self::built).
+    pub fn record(&self, file: &Path) {
+        self.built.lock().expect("a case panicked").insert(file.into());
     }
 
     /// `gcnrt run` or `gcnrt launch`, with the options that choose the device.
