@@ -124,8 +124,11 @@ pub fn print_flags(args: FlagsArgs) -> Result<ExitCode> {
     }
     let driver = driver(args.heap_limit)?;
     let language = if args.fortran { Language::Fortran } else { Language::C };
-    let request =
-        Request { names_processor: !args.arch.is_empty(), wave64: args.wave64, linked_file: None };
+    let request = Request {
+        names_processor: !args.arch.is_empty(),
+        wave64: args.wave64,
+        ..Request::default()
+    };
     let mut flags = match (args.compile, args.link) {
         (true, _) => driver.compile_flags(language, &request)?,
         (_, true) => driver.link_flags(&request)?,

@@ -5,12 +5,14 @@ use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
 /// What a command line for clang or flang asks for.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Request {
     /// Whether it names the processors to compile for.
     pub names_processor: bool,
     /// Whether it asks for 64 lanes in a wave.
     pub wave64: bool,
+    /// Whether its last level of optimisation is `-O0`.
+    pub unoptimised: bool,
     /// The file that it links, if it goes as far as that.
     pub linked_file: Option<PathBuf>,
 }
@@ -18,7 +20,7 @@ pub struct Request {
 impl Request {
     /// Reads a command line, and the response files that it names.
     pub fn read(args: &[OsString]) -> Self {
-        let (mut names_processor, mut wave64) = (false, false);
+        let (mut names_processor, mut wave64, mut unoptimised) = (false, false, false);
         let (mut has_input, mut stops_early) = (false, false);
         let mut output = PathBuf::from("a.out");
         let mut args = args.iter().flat_map(expand);
@@ -32,6 +34,7 @@ impl Request {
                 }
                 WAVE64 => wave64 = true,
                 "-mno-wavefrontsize64" => wave64 = false,
+                level if level.starts_with("-O") => unoptimised = level == "-O0",
                 // The next word is another tool's.
                 "-Xlinker" | "-Xoffload-linker" | "-Xclang" | "-Xflang" | "-Xassembler"
                 | "-mllvm" => {
@@ -51,7 +54,8 @@ impl Request {
                 _ => has_input = true,
             }
         }
-        Self { names_processor, wave64, linked_file: (has_input && !stops_early).then_some(output) }
+        let linked_file = (has_input && !stops_early).then_some(output);
+        Self { names_processor, wave64, unoptimised, linked_file }
     }
 }
 
@@ -92,7 +96,8 @@ mod tests {
     }
 
     #[test]
-    fn the_last_wave_size_counts() {
+    fn the_last_wave_size_and_level_count() {
+        assert!(read("-O2 -O0").unoptimised && !read("-O0 -Os").unoptimised);
         assert!(read("-mno-wavefrontsize64 -mwavefrontsize64").wave64);
         assert!(!read("-mwavefrontsize64 -mno-wavefrontsize64").wave64);
     }
@@ -101,8 +106,11 @@ mod tests {
     fn response_files_are_read() {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, "--offload-arch=gfx942\r\n-o 'my app' a.o\r\n").unwrap();
-        let expected =
-            Request { names_processor: true, wave64: false, linked_file: Some("my app".into()) };
+        let expected = Request {
+            names_processor: true,
+            linked_file: Some("my app".into()),
+            ..Request::default()
+        };
         assert_eq!(read(&format!("@{}", file.path().display())), expected);
     }
 }

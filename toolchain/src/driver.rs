@@ -28,6 +28,20 @@ const ALLOW_RECURSION: &str = "-mllvm=-force-remove-attribute=norecurse";
 /// clang's OpenMP optimiser deletes the fence that does so. Other processors have no other mode.
 const ONE_COMPUTE_UNIT: &str = "-mcumode";
 
+/// flang leaves a sequential part's variables on the stack. Rewritten as SPMD, each thread would go
+/// its own way by its own copies. And the optimiser crashes if it writes the workers' loop for a
+/// region of flang's, which has no wrapper. The compiler passes these on to the link.
+const LEAVE_GENERIC_KERNELS: [&str; 4] = [
+    "-mllvm",
+    "-openmp-opt-disable-spmdization",
+    "-mllvm",
+    "-openmp-opt-disable-state-machine-rewrite",
+];
+
+/// At level 0, LLVM 22's code generator loses scalar registers that it has spilled across a loop's
+/// back edge (llvm-project pull 186348), so that divergent loops hang or take wrong branches.
+const SOUND_CODE_GENERATOR: &str = "--lto-CGO1";
+
 /// GNU ld reads all of the libLLVM that libomptarget needs, which doubles a small program's build.
 const QUICK_LINKER: &str = "-fuse-ld=lld";
 
@@ -77,7 +91,9 @@ impl Driver {
     /// The flags for compiling. Those that `request` already holds are not among them.
     pub fn compile_flags(&self, language: Language, request: &Request) -> Result<Vec<OsString>> {
         let mut flags = self.offload_flags(request)?;
-        if language != Language::Fortran {
+        if language == Language::Fortran {
+            flags.extend(LEAVE_GENERIC_KERNELS.map(OsString::from));
+        } else {
             // An assembler file has no use for these.
             flags.push("--start-no-unused-arguments".into());
             flags.push(joined("-isystem", &self.include_dir));
@@ -125,9 +141,7 @@ impl Driver {
         clang.arg(format!("--target={TRIPLE}")).arg(format!("-mcpu={}", link.target));
         clang.args(["-flto", "-nostdlib"]).arg(format!("-O{}", link.level));
         if link.level == 0 {
-            // A crate's bitcode is always optimised. The code that LLVM 22 generates from that at
-            // level 0 has been seen to hang, and to take wrong branches, in divergent loops.
-            clang.args(["-Xlinker", "--lto-CGO1"]);
+            clang.args(["-Xlinker", SOUND_CODE_GENERATOR]);
         }
         if link.wave64 {
             clang.args(["-Xlinker", LINK_WAVE64]);
@@ -181,6 +195,7 @@ impl Driver {
         let mut for_device = vec![joined("-L", &self.runtime_dir)];
         for_device.extend(self.device_objects.iter().map(OsString::from));
         for_device.extend(request.wave64.then(|| LINK_WAVE64.into()));
+        for_device.extend(request.unoptimised.then(|| SOUND_CODE_GENERATOR.into()));
         let mut flags: Vec<_> =
             for_device.into_iter().flat_map(|flag| ["-Xoffload-linker".into(), flag]).collect();
         // Most programs also work with an older libomp, so its absence is left to `gcnrt doctor`.
