@@ -1,0 +1,3 @@
+//! Nothing but what `build.rs` adds: the whole runtime as a code object.
+
+#![no_std]
