@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use gcnrt_abi::environment::DeviceEnvironment;
 use gcnrt_abi::processor::TargetId;
 
-use crate::hsa::{Gpu, Library, Queue};
+use crate::hsa::{Gpu, Library, Queue, fatal_fault};
 use crate::{Config, Error, Result, lock};
 
 /// An HSA runtime that has at least one GPU. It stays open for as long as anything made from it lives.
@@ -120,8 +120,8 @@ impl Device {
 
     /// Lends a queue. If `work` fails, the queue is destroyed, and with it any kernel that is still running.
     pub(crate) fn with_queue(&self, work: impl FnOnce(&mut Queue) -> Result) -> Result {
-        let idle = std::iter::from_fn(|| lock(&self.idle_queues).pop())
-            .find(|queue| queue.device_fault().is_none());
+        fatal_fault().map_or(Ok(()), |fault| Err(Error::AfterFault(fault)))?;
+        let idle = lock(&self.idle_queues).pop();
         let mut queue = idle.map_or_else(|| Queue::new(&self.gpu), Ok)?;
         work(&mut queue)?;
         lock(&self.idle_queues).push(queue);

@@ -64,18 +64,21 @@ pub enum Error {
         "an earlier kernel of this module did not finish, so its locks and heap may be in any state"
     )]
     Poisoned,
+    #[error("no kernel can be launched, since an earlier one {0}")]
+    AfterFault(Fault),
 }
 
 /// Why a kernel that was dispatched did not finish.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
-    /// A kernel on the device used this address, and may not. HSA does not say which, so all that were running fail.
+    /// A kernel used this address, and may not. HSA does not say which, and would report no second fault, so all
+    /// that were running fail, and the process can launch no more.
     #[error("was stopped by a memory fault at {0:#x}")]
     Memory(u64),
     /// The queue reported this status.
     #[error("{} ({})", explain(*.0), describe(*.0))]
     Queue(Status),
-    /// The device hung or failed, and the driver reset it.
+    /// The device hung or failed, and the driver reset it. The process can launch no more.
     #[error("was lost in a reset of the device")]
     Reset,
     /// It ran for this long, and was abandoned.
@@ -136,6 +139,7 @@ impl Error {
             }
             Self::Signature(_) => "build the image from the crate that declares it".into(),
             Self::Poisoned => "load the image again".into(),
+            Self::AfterFault(_) => "start a new process".into(),
             _ => return None,
         })
     }

@@ -3,10 +3,12 @@
 use std::ptr::with_exposed_provenance_mut;
 use std::slice;
 
+use hsa_sys::PointerType;
 use simulator::{AllocationKind, Memory};
 
 use crate::agent::Agent;
 use crate::refusal::{Refusal, Result};
+use crate::runtime::Runtime;
 
 /// The bytes that go from one device to another at a time.
 const CHUNK: usize = 1 << 16;
@@ -34,9 +36,23 @@ impl Transfer {
                 Err(Refusal::NotGranted { device, address: allocation.address })
             }
             Some(allocation) if self.bytes <= allocation.end() - address => Ok(()),
-
             _ => Err(Refusal::UnknownMemory { address, bytes: self.bytes }),
         })
+    }
+
+    /// Checks a blocking copy between a device and a pool of the host. ROCr locks the process's own memory for such a
+    /// copy, but gives a pool's to the device as it is.
+    pub fn check_host_grant(&self, runtime: &Runtime) -> Result {
+        let owner = |address| {
+            let info = runtime.allocations.pointer_info(address);
+            (info.kind == PointerType::HSA).then(|| runtime.agent(info.owner)).transpose()
+        };
+        match (owner(self.to)?, owner(self.from)?) {
+            (Some(Agent::Cpu), Some(other)) | (Some(other), Some(Agent::Cpu)) => {
+                self.check_access(&runtime.memory, other)
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn run(self, memory: &Memory) -> Result {

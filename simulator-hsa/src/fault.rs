@@ -1,5 +1,7 @@
 //! How a failed packet reaches the client. The report goes to stderr, because HSA carries nothing but a status.
 
+use std::sync::atomic::Ordering;
+
 use hsa_sys::{Event, EventType, PAGE_NOT_PRESENT, Status};
 use simulator::{Fault, FaultKind};
 
@@ -74,6 +76,12 @@ impl Runtime {
                     .iter()
                     .filter(|other| other.device == queue.device)
                     .for_each(|other| other.halt());
+                if self.has_reported_memory_fault.swap(true, Ordering::SeqCst) {
+                    process::complain(
+                        "like ROCr, the simulator tells a client only of its first memory fault",
+                    );
+                    return true;
+                }
                 let agent = Agent::Gpu(queue.device).handle();
                 let event = Event {
                     kind: EventType::MEMORY_FAULT,

@@ -7,6 +7,8 @@
 //! LD_LIBRARY_PATH=folder/of/the/library GCNRT_SIM_PROCESSOR=gfx942 ./program
 //! ```
 //!
+//! rustdoc runs no example of a C library, so `tests/libomptarget.rs` runs this one.
+//!
 //! It behaves as ROCr does on a discrete GPU, and where hardware would misbehave in silence it refuses and says why.
 //! `refusal` lists those rules. `exports` is the C boundary, and the modules beside it hold the objects of HSA.
 

@@ -1,6 +1,7 @@
 //! Everything that exists between `hsa_init` and the last `hsa_shut_down`.
 
 use std::num::NonZero;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use gcnrt_abi::processor::{Feature, TargetId, TargetIdError};
@@ -35,6 +36,7 @@ pub struct Runtime {
     pub frozen_symbols: Handles<Symbol>,
     pub handler_thread: HandlerThread,
     pub fault_handlers: Mutex<Vec<MemoryFaultHandler>>,
+    pub has_reported_memory_fault: AtomicBool,
 }
 
 /// Settings that cannot be used.
@@ -127,6 +129,7 @@ impl Runtime {
             frozen_symbols: Handles::new(Status::INVALID_CODE_OBJECT),
             handler_thread,
             fault_handlers: Mutex::default(),
+            has_reported_memory_fault: AtomicBool::new(false),
         })
     }
 }

@@ -15,7 +15,7 @@ use hsa_sys::{Api, Status, SystemInfo, Visitor};
 pub use agent::Gpu;
 pub use executable::Executable;
 pub use memory::{DeviceMemory, HostMemory, Region};
-pub use queue::Queue;
+pub use queue::{Queue, fatal_fault};
 
 use crate::{Error, Result};
 

@@ -15,8 +15,14 @@ use hsa_sys::{
 use super::{Gpu, Library, ask, call};
 use crate::{Fault, Result, lock};
 
-/// Every fault that was reported for a whole device. It is static because a handler can never be removed.
+/// The faults that were reported for a whole device. It is static because a handler can never be removed.
 static DEVICE_FAULTS: Mutex<Vec<(Agent, Fault)>> = Mutex::new(Vec::new());
+
+/// The fault after which nothing may run in this process. ROCr reports only one of each kind, on whichever device,
+/// so a kernel that met another would be awaited for ever.
+pub fn fatal_fault() -> Option<Fault> {
+    lock(&DEVICE_FAULTS).first().map(|&(_, fault)| fault)
+}
 
 /// Has memory faults recorded. Without a handler, ROCr aborts the process.
 pub(super) fn watch_for_faults(library: &Library) -> Result {
@@ -57,8 +63,6 @@ pub struct Queue {
     ticks_per_second: u64,
     /// The status that the queue's handler was given, or success.
     status: Arc<AtomicU32>,
-    /// The length of [`DEVICE_FAULTS`] when the queue was made.
-    earlier_faults: usize,
 }
 
 // SAFETY: any thread may use an HSA queue.
@@ -77,7 +81,6 @@ impl Queue {
         let library = &gpu.library;
         let (packets, ticks_per_second) =
             (library.number(gpu.agent, AgentInfo::QUEUE_MIN_SIZE)?, library.timestamp_frequency()?);
-        let earlier_faults = lock(&DEVICE_FAULTS).len();
         let status = Arc::new(AtomicU32::new(Status::SUCCESS.0));
         let (data, unknown) = (Arc::as_ptr(&status).cast_mut().cast(), u32::MAX);
         // SAFETY: the answers are a handle and an address. No list of consumers means any agent.
@@ -90,7 +93,7 @@ impl Queue {
                 library,
                 hsa_queue_create(gpu.agent, packets, QueueType::MULTI, Some(record), data, unknown, unknown) -> *mut hsa_sys::Queue
             )?;
-            Ok(Self { gpu: gpu.clone(), raw, completion, ticks_per_second, status, earlier_faults })
+            Ok(Self { gpu: gpu.clone(), raw, completion, ticks_per_second, status })
         }
     }
 
@@ -125,15 +128,6 @@ impl Queue {
         }
     }
 
-    /// The fault for which the driver has stopped this queue, with all the others of its device.
-    pub fn device_fault(&self) -> Option<Fault> {
-        let faults = lock(&DEVICE_FAULTS);
-        faults[self.earlier_faults..]
-            .iter()
-            .find(|(agent, _)| *agent == self.gpu.agent)
-            .map(|&(_, fault)| fault)
-    }
-
     /// Waits for about `limit` at most, and returns whether the kernel has finished. One that fails never does.
     pub fn wait(&self, limit: Duration) -> Result<bool, Fault> {
         let ticks = (limit.as_secs_f64() * self.ticks_per_second as f64) as u64;
@@ -141,7 +135,7 @@ impl Queue {
         // SAFETY: the signal is ours.
         let finished =
             unsafe { wait(self.completion.1, Condition::LT, 1, ticks, WaitState::BLOCKED) } < 1;
-        match (Status(self.status.load(Ordering::Acquire)), self.device_fault()) {
+        match (Status(self.status.load(Ordering::Acquire)), fatal_fault()) {
             (Status::SUCCESS, Some(fault)) if !finished => Err(fault),
             (Status::SUCCESS, _) => Ok(finished),
             (status, _) => Err(Fault::Queue(status)),
@@ -151,7 +145,7 @@ impl Queue {
 
 impl Drop for Queue {
     fn drop(&mut self) {
-        if self.device_fault().is_some() {
+        if lock(&DEVICE_FAULTS).iter().any(|&(agent, _)| agent == self.gpu.agent) {
             // Destroying it would wait for an exception handler that ROCr has removed. It is left, with what it uses.
             return std::mem::forget((self.gpu.clone(), self.status.clone()));
         }

@@ -1,8 +1,8 @@
-//! A kernel that fails gives an error, and leaves the device usable.
+//! A kernel that fails gives an error. Unless that is a memory fault, the device stays usable.
 
 use std::time::Duration;
 
-use host_loader::{Argument, Error, Fault, Launch, Module};
+use host_loader::{Argument, Device, Error, Fault, Launch, Module};
 use hsa_sys::Status;
 
 use crate::support::{devices, fault, load, on_device, results, simulate};
@@ -11,14 +11,13 @@ use crate::support::{devices, fault, load, on_device, results, simulate};
 fn each_fault_is_told_apart_and_poisons_only_its_module() {
     on_device(|device| {
         let cases = [
-            ("store", vec![Argument::address(0x1234_5670)], Fault::Memory(0x1234_5670)),
-            ("trap", vec![], Fault::Queue(Status::EXCEPTION)),
-            ("strange_call", vec![], Fault::UnknownHostCall(0x1234)),
+            ("trap", Fault::Queue(Status::EXCEPTION)),
+            ("strange_call", Fault::UnknownHostCall(0x1234)),
         ];
         let bystander = load(device, "faults");
-        for (kernel, arguments, expected) in cases {
+        for (kernel, expected) in cases {
             let module = load(device, "faults");
-            assert_eq!(fault(&module, kernel, &arguments), expected);
+            assert_eq!(fault(&module, kernel, &[]), expected);
             let store = |module| results::<u32>(module, "store", Launch::new(1, 1), 1, &[]);
             assert!(matches!(store(&module), Err(Error::Poisoned)));
             assert_eq!(store(&bystander).unwrap(), [1]);
@@ -27,12 +26,12 @@ fn each_fault_is_told_apart_and_poisons_only_its_module() {
 }
 
 #[test]
-fn a_memory_fault_stops_the_kernels_of_its_device_and_no_other() {
+fn a_memory_fault_ends_every_launch_of_the_process() {
     simulate(devices(2), |devices| {
         let waiting = [0, 1].map(|device| load(&devices[device], "faults"));
         let flag = |module: &Module, name| module.global(name).unwrap().to_vec::<u32>().unwrap()[0];
         std::thread::scope(|scope| {
-            let [same, other] = waiting.each_ref().map(|module| {
+            let launches = waiting.each_ref().map(|module| {
                 let launch =
                     scope.spawn(|| module.kernel("wait").unwrap().launch(&Launch::new(1, 1), &[]));
                 while flag(module, "started") == 0 && !launch.is_finished() {
@@ -41,13 +40,14 @@ fn a_memory_fault_stops_the_kernels_of_its_device_and_no_other() {
                 launch
             });
             fault(&load(&devices[0], "faults"), "store", &[Argument::address(64)]);
-            assert!(matches!(
-                same.join().unwrap(),
-                Err(Error::Kernel { fault: Fault::Memory(64), .. })
-            ));
-            waiting[1].global("released").unwrap().write(&[1u32]).unwrap();
-            other.join().unwrap().unwrap();
+            for outcome in launches.map(|launch| launch.join().unwrap()) {
+                assert!(matches!(outcome, Err(Error::Kernel { fault: Fault::Memory(64), .. })));
+            }
         });
+        for device in devices {
+            let later = results::<u32>(&load(device, "faults"), "store", Launch::new(1, 1), 1, &[]);
+            assert!(matches!(later, Err(Error::AfterFault(Fault::Memory(64)))));
+        }
     });
 }
 
@@ -62,17 +62,21 @@ fn a_kernel_is_abandoned_at_its_time_limit() {
     assert_eq!(stderr, "");
 }
 
+fn expect_out_of_reach(device: &Device, address: u64) {
+    let found = fault(&load(device, "faults"), "store", &[Argument::address(address)]);
+    assert_eq!(found, Fault::Memory(address));
+}
+
 #[test]
-fn a_device_reaches_neither_the_memory_of_another_nor_the_process() {
+fn a_device_does_not_reach_the_memory_of_another() {
     let stderr = simulate(devices(2), |devices| {
-        let (foreign, own) = (devices[1].zeroed::<u32>(1).unwrap(), Box::new(0u32));
-        for address in [foreign.address(), (&raw const *own).addr() as u64] {
-            let module = load(&devices[0], "faults");
-            assert_eq!(
-                fault(&module, "store", &[Argument::address(address)]),
-                Fault::Memory(address)
-            );
-        }
+        expect_out_of_reach(&devices[0], devices[1].zeroed::<u32>(1).unwrap().address());
     });
     assert!(stderr.contains("not granted"), "{stderr}");
+}
+
+#[test]
+fn a_device_does_not_reach_the_memory_of_the_process() {
+    let own = Box::new(0u32);
+    on_device(|device| expect_out_of_reach(device, (&raw const *own).addr() as u64));
 }

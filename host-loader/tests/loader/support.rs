@@ -8,8 +8,8 @@ use simulator_settings::Settings;
 use toolchain::process::run;
 use toolchain::{DeviceLink, Language, Llvm, Workspace};
 
-/// Runs `test` in a process of its own, since the simulator's settings are the environment's and a memory fault stops
-/// a whole device. Returns what the process wrote to stderr. A test can call this only once.
+/// Runs `test` in a process of its own, since the simulator's settings are the environment's and a memory fault ends
+/// all launching. Returns what the process wrote to stderr. A test can call this only once.
 pub fn simulate(settings: Settings, test: impl FnOnce(&[Device])) -> String {
     const LIBRARY: &str = "GCNRT_TEST_LIBRARY";
     /// Tells a child that ran the test from one that found no test to run.

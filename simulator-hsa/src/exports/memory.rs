@@ -108,8 +108,11 @@ exports! {
     }
 
     fn hsa_memory_copy(to: *mut c_void, from: *const c_void, bytes: usize) -> Status {
+        let runtime = Runtime::current()?;
         // SAFETY: the client lends both ranges for the call.
-        unsafe { Transfer::new(address(to)?, address(from)?, bytes as u64) }.run(&Runtime::current()?.memory)
+        let transfer = unsafe { Transfer::new(address(to)?, address(from)?, bytes as u64) };
+        transfer.check_host_grant(&runtime)?;
+        transfer.run(&runtime.memory)
     }
 
     fn hsa_amd_memory_async_copy(

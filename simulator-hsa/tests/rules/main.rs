@@ -128,6 +128,11 @@ fn a_device_copies_only_within_what_it_was_granted() {
         assert_eq!(client.grant(1, source), Status::SUCCESS);
         assert_eq!(client.copy_on_device(own, source, 64), Status::INVALID_ALLOCATION);
     }
+    assert_eq!(
+        [client.copy(own, host, 64), client.copy(host, own, 64)],
+        [Status::INVALID_ALLOCATION; 2]
+    );
+    assert_eq!([client.copy(other, host, 64), client.copy(host, other, 64)], [Status::SUCCESS; 2]);
     let unlocked = [0u8; 64];
     assert_eq!(
         client.copy_on_device(own, unlocked.as_ptr().expose_provenance() as u64, 64),
