@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::time::Duration;
 
-use crate::{SizeError, parse_size};
+use crate::{SizeError, parse_segment_size};
 
 pub(crate) const STACK_SIZE: &str = "LIBOMPTARGET_STACK_SIZE";
 pub(crate) const SHARED_MEMORY_SIZE: &str = "LIBOMPTARGET_SHARED_MEMORY_SIZE";
@@ -41,7 +41,7 @@ pub struct ConfigError {
 }
 
 impl Config {
-    /// Reads the variables. Each takes what [`parse_size`] does, up to 32 bits, and counts as unset if it is empty.
+    /// Reads the variables. Each takes what [`parse_segment_size`] does, and counts as unset if it is empty.
     pub fn from_env() -> Result<Self, ConfigError> {
         Self::read(|name| std::env::var_os(name))
     }
@@ -49,13 +49,8 @@ impl Config {
     fn read(environment: impl Fn(&str) -> Option<OsString>) -> Result<Self, ConfigError> {
         let number = |variable| {
             let value = environment(variable).unwrap_or_default().to_string_lossy().into_owned();
-            let problem = match parse_size(&value).map(u32::try_from) {
-                _ if value.trim().is_empty() => return Ok(None),
-                Ok(Ok(number)) => return Ok(Some(number)),
-                Ok(Err(_)) | Err(SizeError::TooLarge(_)) => SizeError::TooLarge(u32::BITS),
-                Err(problem) => problem,
-            };
-            Err(ConfigError { variable, value, problem })
+            let number = (!value.trim().is_empty()).then(|| parse_segment_size(&value));
+            number.transpose().map_err(|problem| ConfigError { variable, value, problem })
         };
         Ok(Self {
             stack_bytes: number(STACK_SIZE)?,

@@ -89,7 +89,7 @@ mod layout;
 mod module;
 mod patch;
 mod plan;
-mod size;
+mod quantity;
 mod typed;
 
 pub use argument::{Argument, ArgumentError, Passing};
@@ -102,7 +102,7 @@ pub use hostcall::Streams;
 pub use kernel::Kernel;
 pub use module::{Global, Module};
 pub use plan::{Launch, Plan, PlanError, Problem};
-pub use size::{SizeError, parse_size};
+pub use quantity::{SecondsError, SizeError, parse_seconds, parse_segment_size, parse_size};
 pub use typed::Parameter;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use code_object::check::{self, Criteria};
 use gcnrt_abi::processor::TargetId;
-use host_loader::{SizeError, parse_size};
+use host_loader::parse_segment_size;
 
 use crate::failure::{FAILED, Failure, Result, UNUSABLE};
 use crate::{images, terminal};
@@ -27,10 +27,10 @@ pub struct Args {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     max_vgprs: Option<u32>,
     /// Fail if a kernel has more static LDS, such as 32768 or 32K
-    #[arg(long, value_name = "BYTES", value_parser = size, allow_negative_numbers = true)]
+    #[arg(long, value_name = "BYTES", value_parser = parse_segment_size, allow_negative_numbers = true)]
     max_lds: Option<u32>,
     /// Fail if a kernel has a larger fixed stack frame
-    #[arg(long, value_name = "BYTES", value_parser = size, allow_negative_numbers = true)]
+    #[arg(long, value_name = "BYTES", value_parser = parse_segment_size, allow_negative_numbers = true)]
     max_stack: Option<u32>,
 }
 
@@ -57,10 +57,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
         (0, _) => ExitCode::from(FAILED),
         _ => ExitCode::from(UNUSABLE),
     })
-}
-
-fn size(text: &str) -> std::result::Result<u32, SizeError> {
-    parse_size(text)?.try_into().map_err(|_| SizeError::TooLarge(u32::BITS))
 }
 
 /// JSON in plain ASCII, since the format lets through controls that a terminal would obey.

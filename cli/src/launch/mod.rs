@@ -8,7 +8,9 @@ use std::time::Duration;
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use code_object::CodeObject;
-use host_loader::{Argument, Buffer, Config, Device, Error, Fault, Launch, parse_size};
+use host_loader::{
+    Argument, Buffer, Config, Device, Error, Fault, Launch, parse_seconds, parse_segment_size,
+};
 use toolchain::At;
 
 use crate::failure::{Failure, Result};
@@ -32,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value = "1", value_parser = parse_shape)]
     threads: [u32; 3],
     /// The dynamic LDS of each team, such as 4096 or 4K
-    #[arg(long, value_name = "BYTES", default_value = "0", value_parser = parse_lds)]
+    #[arg(long, value_name = "BYTES", default_value = "0", value_parser = parse_segment_size)]
     lds: u32,
     /// Which device to use, from 0
     #[arg(long, value_name = "N", default_value = "0")]
@@ -136,16 +138,6 @@ fn parse_shape(text: &str) -> std::result::Result<[u32; 3], &'static str> {
         ([Some(x), Some(y), Some(z)], None) => Ok([x, y, z]),
         _ => Err("write a number from 1 to 4294967295, or up to three with `x` between them"),
     }
-}
-
-fn parse_lds(text: &str) -> std::result::Result<u32, host_loader::SizeError> {
-    parse_size(text)?.try_into().map_err(|_| host_loader::SizeError::TooLarge(u32::BITS))
-}
-
-fn parse_seconds(text: &str) -> std::result::Result<Duration, &'static str> {
-    let seconds = text.trim().trim_end_matches('s').trim_end().parse().ok();
-    let limit = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    limit.filter(|limit| !limit.is_zero()).ok_or("write a positive number of seconds, such as 2.5")
 }
 
 #[cfg(test)]

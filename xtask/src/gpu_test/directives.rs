@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use gcnrt_abi::processor::TargetId;
+use host_loader::parse_seconds;
 
 /// How one variant of a program is built, run and judged.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -124,15 +125,6 @@ impl Directives {
 pub fn parse_level(text: &str) -> Result<u8> {
     let level = text.trim().trim_start_matches(['-', 'O', 'o']).parse().ok();
     level.filter(|level| *level <= 3).ok_or_else(|| anyhow!("`{text}` is not a level from 0 to 3"))
-}
-
-/// A time limit, typed as `30`, `0.5` or `30s`.
-pub fn parse_seconds(text: &str) -> Result<Duration> {
-    let seconds = text.trim().trim_end_matches('s').trim_end().parse().ok();
-    let limit = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    limit
-        .filter(|limit| !limit.is_zero())
-        .ok_or_else(|| anyhow!("`{text}` is not a time in seconds"))
 }
 
 #[cfg(test)]

@@ -16,11 +16,12 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, bail, ensure};
 use gcnrt_abi::processor::TargetId;
+use host_loader::parse_seconds;
 use toolchain::process::output;
 use toolchain::workspace::runtime_override;
 use toolchain::{At, Llvm, Workspace, cache};
 
-use self::directives::{Directives, parse_seconds};
+use self::directives::Directives;
 use self::matrix::{Config, Matrix};
 use self::report::{Outcome, Problem, Stage};
 use self::session::Session;
@@ -236,6 +237,8 @@ fn start_session(workspace: &Workspace, args: &Args, gpu: Option<TargetId>) -> R
 fn build_inputs_digest(workspace: &Workspace, gcnrt: &Gcnrt) -> Result<String> {
     // The flags name the embedded runtime and header by their digests.
     let mut inputs = vec![output(&mut gcnrt.command("flags"))?, Llvm::find()?.version().into()];
+    // Some flags depend on the command line.
+    inputs.push(include_str!("../../../toolchain/src/driver.rs").into());
     if let Some(runtime) = runtime_override()? {
         inputs.push(cache::digest(fs::read(&runtime).at(&runtime)?));
     }

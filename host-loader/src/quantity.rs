@@ -1,4 +1,6 @@
-//! Sizes as people type them.
+//! Sizes and time limits as people type them.
+
+use std::time::Duration;
 
 /// Why a text is not a size. The caller has the text, and should show it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,6 +55,27 @@ pub fn parse_size(text: &str) -> Result<u64, SizeError> {
     number.and_then(|number| number.checked_mul(1 << shift)).ok_or(SizeError::TooLarge(u64::BITS))
 }
 
+/// [`parse_size`] for a stack or LDS, whose sizes have 32 bits in a dispatch packet.
+pub fn parse_segment_size(text: &str) -> Result<u32, SizeError> {
+    match parse_size(text).map(u32::try_from) {
+        Ok(Ok(size)) => Ok(size),
+        Ok(Err(_)) | Err(SizeError::TooLarge(_)) => Err(SizeError::TooLarge(u32::BITS)),
+        Err(problem) => Err(problem),
+    }
+}
+
+/// A text is no time limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("write a positive number of seconds, such as 2.5")]
+pub struct SecondsError;
+
+/// Reads a time limit such as `30`, `0.5` or `30 s`.
+pub fn parse_seconds(text: &str) -> Result<Duration, SecondsError> {
+    let seconds = text.trim().trim_end_matches(['s', 'S']).trim_end().parse().ok();
+    let limit = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    limit.filter(|limit| !limit.is_zero()).ok_or(SecondsError)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -77,6 +100,15 @@ mod tests {
             ["0x1B", "3M", "5 GiB", "1T"].map(parse_size),
             [27, 3 << 20, 5 << 30, 1 << 40].map(Ok)
         );
+    }
+
+    #[test]
+    fn a_time_limit_is_positive_and_in_seconds() {
+        assert_eq!(
+            ["2.5", "2.5s", " 2.5 S\r"].map(parse_seconds),
+            [Ok(Duration::from_millis(2500)); 3]
+        );
+        assert_eq!(["", "0", "-1", "inf", "5ms", "2,5"].map(parse_seconds), [Err(SecondsError); 6]);
     }
 
     #[test]
