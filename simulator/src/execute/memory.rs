@@ -209,6 +209,15 @@ impl Executor<'_> {
             });
         }
         let lane = request.active.trailing_zeros() as usize;
+        // Compilers make an update of 8 or 16 bits one of its whole word, which may end past the
+        // allocation.
+        if access == Access::Atomic
+            && (request.space, request.bytes, misaligned) == (Space::Global, 4, false)
+            && let Some(mut word) = self.view.last_word(low)
+        {
+            apply(&mut word, &wave.registers.rows, &mut wave.poll, request);
+            return Ok(());
+        }
         if access == Access::Read
             && let Some(mut bytes) =
                 self.widened_load(team, wave, request.space, lane, low, request.bytes)

@@ -17,7 +17,10 @@ pub(crate) struct Initialised {
 impl Initialised {
     pub(super) fn new(start: u64, bytes: u64) -> Self {
         let chunks = (0..bytes.div_ceil(64 * CHUNK as u64)).map(|_| OnceLock::new());
-        Self { start, chunks: chunks.collect() }
+        let record = Self { start, chunks: chunks.collect() };
+        // An atomic update of one of the last bytes compares their whole word.
+        record.mark_all(start + bytes, bytes.next_multiple_of(4) - bytes);
+        record
     }
 
     /// The words that hold the bits of 1 to 64 bytes: the index of each, its mask, and the place of

@@ -55,6 +55,12 @@ impl<'a> View<'a> {
         Some(Span { addresses, to_host, pages: PhantomData })
     }
 
+    /// Access to an aligned word whose first byte may be written. The rest is in the same page.
+    pub fn last_word(&mut self, address: u64) -> Option<Span<'_>> {
+        let first = self.span(address..address.checked_add(1)?, true)?;
+        address.is_multiple_of(4).then_some(Span { addresses: address..address + 4, ..first })
+    }
+
     /// Like [`span`](Self::span), for the host, which may also write a code object's constants.
     pub fn checked(&mut self, address: u64, bytes: u64) -> Result<Span<'_>, MemoryError> {
         self.span(address..address.wrapping_add(bytes), false)
