@@ -20,7 +20,9 @@ use core::ffi::c_void;
 pub struct Region<'a> {
     /// The outlined function. It takes pointers to a [`Context`] and to a zero, then `captured`.
     pub body: *const c_void,
-    /// The same for generic mode's workers. flang makes none, so there its regions get one thread.
+    /// The same for generic mode's workers. flang makes none, and leaves a sequential part's
+    /// variables on the stack, where no other thread can share them. So its regions get one thread
+    /// in a kernel that has such a part.
     pub wrapper: Option<workers::Wrapper>,
     /// The captured variables.
     pub captured: &'a [Word],
@@ -33,10 +35,11 @@ pub struct Region<'a> {
 impl Region<'_> {
     /// The threads that an outermost region asks for, if it does not simply take all there are.
     #[inline(always)]
-    fn requested(&self, icvs: Icvs) -> Option<u32> {
+    fn requested(&self, icvs: Icvs, mode: Mode) -> Option<u32> {
+        let cannot_share = self.wrapper.is_none() && mode.has_sequential_part();
         // The optimiser does not look for regions in tasks, and sends the workers home at once
         // if it has found none elsewhere.
-        if !self.condition || icvs.serial() || icvs.explicit() {
+        if !self.condition || icvs.serial() || icvs.explicit() || cannot_share {
             return Some(1);
         }
         self.threads.or(Some(icvs.threads())).filter(|&threads| threads != 0)
@@ -52,7 +55,7 @@ impl Region<'_> {
 pub unsafe fn run(caller: Context, region: Region) {
     let icvs = icv::get();
     let (mode, nested) = (Mode::current(), caller.is_in_region());
-    let requested = region.requested(icvs);
+    let requested = region.requested(icvs, mode);
     let size = requested.map_or(launch::thread_limit(), |asked| asked.min(launch::thread_limit()));
     let forks_block = !nested && mode.is_spmd();
     let narrow = forks_block && requested.is_some();

@@ -105,10 +105,9 @@ macro_rules! flang_loops {
                 chunk: $counter,
                 once: u8,
             ) {
-                team::expect_nesting();
                 let once = once != 0 || config::assume_teams_oversubscription();
                 let body = |iteration| body(Counter::truncate(iteration), captured);
-                static_loop::run(count.widen(), teams(chunk), Level::UNSHARED, once, body);
+                static_loop::run_as_team(count.widen(), teams(chunk), once, body);
             }
 
             fn $combined_loop(

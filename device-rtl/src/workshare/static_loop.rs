@@ -1,11 +1,14 @@
 //! Static schedules, which each thread works out alone, without state or barriers.
+//!
+//! **Contract.** Each sharer of the loop calls once, with the whole loop's bounds, and whichever
+//! lanes are active. It gets its first chunk and the stride to its next; nothing is ordered.
 
 use super::{Counter, Sharers, Variables};
 use crate::arch::grid;
 use crate::debug;
 use crate::partition::{Cut, Share};
 use crate::state::launch::Mode;
-use crate::state::team::Context;
+use crate::state::team::{self, Context};
 use core::ops::Range;
 
 /// clang's form of `for` and `sections`: narrows the loop's variables to the thread's share.
@@ -98,6 +101,18 @@ pub fn run(count: u64, teams: Level, threads: Level, once: bool, mut body: impl 
         for inner in chunks(outer.end - outer.start, threads, thread_chunk) {
             inner.for_each(|iteration| body(outer.start + iteration));
         }
+    }
+}
+
+/// flang's form of a `distribute` whose body is a sequential part, and may open regions.
+///
+/// flang calls some such kernels SPMD, but guards none of the body's stores as the optimiser would.
+/// So one thread runs it, and the others go on to the kernel's end.
+#[inline(always)]
+pub fn run_as_team(count: u64, teams: Level, once: bool, body: impl FnMut(u64)) {
+    team::expect_nesting();
+    if !Mode::current().is_spmd() || grid::thread() == 0 {
+        run(count, teams, Level::UNSHARED, once, body);
     }
 }
 

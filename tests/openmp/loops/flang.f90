@@ -5,7 +5,7 @@ program loops
   use omp_lib
   implicit none
   integer, parameter :: n = 1000
-  integer :: i, owner(n), visits(n), total
+  integer :: i, k, owner(n), visits(n), total, sums(4), row(100)
   integer(8) :: j, wide
 
   visits = 0
@@ -32,4 +32,29 @@ program loops
     wide = wide + j * 4294967296_8
   end do
   if (any(visits /= 3) .or. wide /= 500500 * 4294967296_8) stop 3
+
+  ! The variables of a sequential part, which flang leaves on one thread's stack.
+  !$omp target teams distribute private(total, row) map(from:sums)
+  do k = 1, 4
+    total = 0
+    !$omp parallel do reduction(+:total)
+    do i = 1, 100
+      row(i) = k
+      total = total + i
+    end do
+    sums(k) = total + row(100)
+  end do
+  if (any(sums /= [5051, 5052, 5053, 5054])) stop 4
+
+  !$omp target map(from:k)
+  total = 0
+  do while (total < 20000)
+    !$omp parallel do reduction(+:total)
+    do i = 1, 100
+      total = total + i
+    end do
+  end do
+  k = total
+  !$omp end target
+  if (k /= 20200) stop 5
 end program
