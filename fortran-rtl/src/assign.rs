@@ -23,12 +23,11 @@ pub fn assign(to: Descriptor, from: Descriptor, length: Length, source: Source) 
     if from.base().is_null() {
         source.fail("the right side of an assignment is not allocated");
     }
-    let conforms = from.rank() == 0 || to.extents().eq(from.extents());
+    // An array that is not allocated has no extents yet.
+    let conforms = !to.base().is_null() && (from.rank() == 0 || to.extents().eq(from.extents()));
     let element_bytes = if length == Length::Deferred { from } else { to }.element_bytes();
     let mut old = ptr::null_mut();
-    if to.is_allocatable()
-        && (to.base().is_null() || !conforms || element_bytes != to.element_bytes())
-    {
+    if to.is_allocatable() && (!conforms || element_bytes != to.element_bytes()) {
         old = to.base();
         if old.is_null() && from.rank() != to.rank() {
             source.fail("a scalar is assigned to an array that is not allocated");
