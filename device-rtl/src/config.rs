@@ -66,13 +66,20 @@ pub fn clock_frequency() -> u64 {
 }
 
 /// The `declare target indirect` functions, sorted by host address.
-pub fn indirect_calls() -> &'static [IndirectCall] {
+fn indirect_calls() -> &'static [IndirectCall] {
     let table = ptr::with_exposed_provenance(environment().indirect_call_table as usize);
     match environment().indirect_call_count {
         0 => &[],
         // SAFETY: the host keeps a table of that length for as long as the image is loaded.
         count => unsafe { slice::from_raw_parts(table, count as usize) },
     }
+}
+
+/// The device's address of the `declare target indirect` function that the host has at `host`.
+pub fn device_function(host: *const u8) -> Option<*const u8> {
+    let table = indirect_calls();
+    let index = table.binary_search_by_key(&(host.addr() as u64), |entry| entry.host).ok()?;
+    Some(ptr::with_exposed_provenance(table.get(index)?.device as usize))
 }
 
 /// How many waves the device can hold at once.

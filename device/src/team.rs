@@ -30,7 +30,7 @@ pub fn barrier() {
 pub fn reduce<T: Pod>(value: T, combine: impl Fn(T, T) -> T) -> T {
     type Slot = [u64; 4];
     const WORDS: usize = size_of::<Slot>() / size_of::<u64>();
-    const MAX_WAVES: usize = 32;
+    const MAX_WAVES: usize = gcnrt_abi::processor::MAX_WORKGROUP_SIZE as usize / 32;
     const { assert!(size_of::<T>() <= size_of::<Slot>(), "a team reduces at most 32 bytes") };
 
     let words = shared![u64; MAX_WAVES * WORDS];

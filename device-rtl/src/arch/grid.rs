@@ -5,9 +5,10 @@ use core::arch::amdgpu;
 use core::hint::assert_unchecked;
 use core::mem::offset_of;
 use gcnrt_abi::dispatch::ImplicitArguments;
+use gcnrt_abi::processor::MAX_WORKGROUP_SIZE;
 
 /// The most threads that a block can have.
-pub const MAX_THREADS: usize = 1024;
+pub const MAX_THREADS: usize = MAX_WORKGROUP_SIZE as usize;
 
 /// The most waves that a block can have.
 pub const MAX_WAVES: usize = MAX_THREADS / 32;

@@ -3,7 +3,7 @@
 use super::wave;
 use core::ffi::c_void;
 use core::mem::offset_of;
-use core::sync::atomic::AtomicU64;
+use core::sync::atomic::{AtomicU64, Ordering::Acquire, fence};
 use gcnrt_abi::dispatch::DispatchPacket;
 
 /// A function that is lent a block of memory, with its caller's context.
@@ -40,6 +40,11 @@ unsafe extern "C" {
     pub safe static HEAP_LIMIT: usize;
     #[link_name = "gcnrt.dispatch_u32"]
     fn dispatch_u32(offset: usize) -> u32;
+}
+
+/// The other half of a host thread's release.
+pub fn acquire_system() {
+    fence(Acquire);
 }
 
 /// The bytes of stack that this launch gave each thread.

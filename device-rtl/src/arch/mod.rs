@@ -1,7 +1,8 @@
 //! The hardware: every intrinsic that the runtime uses, and the wrappers of `amdgpu.ll`.
 //!
-//! Nothing here knows OpenMP, and nothing here knows which processor it is for. The wave size in
-//! particular is a value that only becomes a constant in the user's final link.
+//! Nothing here knows OpenMP's rules, though a few markers speak to LLVM's OpenMP optimiser. Nor
+//! does anything know which processor it is for. The wave size in particular is a value that only
+//! becomes a constant in the user's final link.
 //!
 //! Three facts about these processors shape everything above this layer:
 //!
@@ -24,6 +25,11 @@ pub mod wave;
 #[unsafe(link_section = "llvm:noinline norecurse cold")]
 pub fn trap() -> ! {
     core::intrinsics::abort()
+}
+
+/// The square root, correctly rounded.
+pub fn sqrt(value: f64) -> f64 {
+    core::intrinsics::sqrtf64(value)
 }
 
 unsafe extern "C" {

@@ -2,15 +2,13 @@
 
 use super::Location;
 use crate::arch::{grid, sync, wave};
-use crate::config;
 use crate::libc::{self, Part};
 use crate::state::team::{self, Context, Team};
 use crate::state::{icv, launch};
+use crate::workshare::schedule;
+use crate::{config, debug};
 use core::ffi::{CStr, c_char};
 use core::sync::atomic::{AtomicI32, Ordering::Relaxed};
-
-const MONOTONIC: u32 = 1 << 31;
-const SCHEDULE_AUTO: u32 = 4;
 
 /// The device's own two variables. Teams are made by the host, so nothing else reads them.
 static MAX_TEAMS: AtomicI32 = AtomicI32::new(0);
@@ -68,21 +66,12 @@ export!(
         }
     }
 
-    /// Kinds that OpenMP does not define are ignored.
     fn omp_set_schedule(kind: u32, chunk: i32) {
-        if let plain @ 1..=SCHEDULE_AUTO = kind & !MONOTONIC {
-            icv::update(|icvs| {
-                icvs.set_schedule(plain - 1);
-                icvs.set_monotonic(kind & MONOTONIC != 0);
-                icvs.set_chunk(if plain == SCHEDULE_AUTO { 0 } else { chunk.max(0) as u32 });
-            });
-        }
+        schedule::set_runtime(kind, chunk);
     }
 
     fn omp_get_schedule(kind: &mut u32, chunk: &mut u32) {
-        let icvs = icv::get();
-        *kind = (icvs.schedule() + 1) | if icvs.monotonic() { MONOTONIC } else { 0 };
-        *chunk = icvs.chunk();
+        (*kind, *chunk) = schedule::runtime();
     }
 
     fn omp_get_supported_active_levels() -> i32 {
@@ -166,8 +155,10 @@ export!(
     }
 
     fn omp_set_default_device(device: i32) {
-        let offset = device.wrapping_sub(config::device_number() as i32);
-        icv::update(|icvs| icvs.set_device(offset as i8));
+        let Ok(offset) = device.wrapping_sub(config::device_number() as i32).try_into() else {
+            debug::fail("a default device's number may be at most 127 from this device's");
+        };
+        icv::update(|icvs| icvs.set_device(offset));
     }
 
     fn omp_get_default_device() -> i32 {
@@ -189,10 +180,7 @@ export!(
     /// Turns the host's address of a `declare target indirect` function into the device's. Any
     /// other address is returned as it is.
     fn __llvm_omp_indirect_call_lookup(function: *const u8) -> *const u8 {
-        let table = config::indirect_calls();
-        let found = table.binary_search_by_key(&(function.addr() as u64), |entry| entry.host);
-        let entry = found.ok().and_then(|index| table.get(index));
-        entry.map_or(function, |entry| core::ptr::with_exposed_provenance(entry.device as usize))
+        config::device_function(function).unwrap_or(function)
     }
 
     /// `#pragma omp error at(execution)`

@@ -8,8 +8,7 @@ use crate::config;
 use crate::wave_lock::WaveLock;
 use core::cell::UnsafeCell;
 use core::ptr::with_exposed_provenance_mut as at;
-use core::sync::atomic::Ordering::{Acquire, Relaxed};
-use core::sync::atomic::{AtomicU32, fence};
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use gcnrt_abi::hostcall::{Client, Header, Opcode, Packet};
 
 /// How long the host may take over one exchange before we conclude that nobody is serving.
@@ -93,6 +92,6 @@ impl Port {
             sync::pause();
         }
         // Without this, the answer could be read from a cache line that is older than it.
-        fence(Acquire);
+        memory::acquire_system();
     }
 }

@@ -1,5 +1,7 @@
 //! OpenMP's allocators, behind `omp_alloc` and the `allocate` directive.
 //!
+//! **Contract.** Any lanes may call, each for a block of its own, and any thread may free it.
+//!
 //! Every allocator draws on the heap, which gives more than any of them promises: memory from the
 //! team and thread allocators can be reached by, and freed from, the whole device. (Variables that
 //! an `allocate` directive gives a team allocator never get here: the compiler puts them in LDS.)

@@ -76,6 +76,9 @@ pub unsafe fn free(block: *mut u8, size: usize) {
     unsafe { memory::as_deallocation(block, size, pop) }
 }
 
+/// # Safety
+///
+/// As for [`free`].
 unsafe extern "C" fn pop(block: *mut u8, size: usize) {
     if block.addr().wrapping_sub(shared_space().get().addr()) < SPACE_BYTES {
         shared_state().top.update(|top| top - size.next_multiple_of(ALIGN) as u16);

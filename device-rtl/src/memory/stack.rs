@@ -1,5 +1,8 @@
 //! The private stack: how much is left, and scoped buffers that use it only when they fit.
 //!
+//! **Contract.** Programs call this through `gcnrt.h`, from any lanes, each with a size of its own.
+//! A buffer is the calling thread's alone, and lasts until its borrower returns.
+//!
 //! Nothing on the hardware guards a stack's end: past it lie other waves' stacks. But the dispatch
 //! packet holds the size, and the stack grows up from 0, so a thread can look before it takes.
 

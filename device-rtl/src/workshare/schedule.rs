@@ -1,4 +1,4 @@
-//! The number by which a compiler names a loop's schedule.
+//! The numbers by which compilers and programs name a loop's schedule.
 
 use crate::state::icv;
 
@@ -68,4 +68,28 @@ fn from_icv() -> (Kind, Option<u64>) {
     let chunk = Some(icvs.chunk().into()).filter(|&chunk| chunk != 0);
     let kinds = [Kind::Static, Kind::Dynamic, Kind::Guided];
     kinds.get(icvs.schedule() as usize).map_or(COALESCED, |&kind| (kind, chunk))
+}
+
+/// In an `omp_sched_t`: the modifier, and the last of the kinds, which start at 1.
+const SCHED_MONOTONIC: u32 = 1 << 31;
+const SCHED_AUTO: u32 = 4;
+
+/// Sets what `schedule(runtime)` means. A `kind` that is no `omp_sched_t` is ignored.
+#[inline(always)]
+pub fn set_runtime(kind: u32, chunk: i32) {
+    if let plain @ 1..=SCHED_AUTO = kind & !SCHED_MONOTONIC {
+        icv::update(|icvs| {
+            icvs.set_schedule(plain - 1);
+            icvs.set_monotonic(kind & SCHED_MONOTONIC != 0);
+            icvs.set_chunk(if plain == SCHED_AUTO { 0 } else { chunk.max(0) as u32 });
+        });
+    }
+}
+
+/// The `omp_sched_t` and the chunk size of `schedule(runtime)`.
+#[inline(always)]
+pub fn runtime() -> (u32, u32) {
+    let icvs = icv::get();
+    let modifier = if icvs.monotonic() { SCHED_MONOTONIC } else { 0 };
+    ((icvs.schedule() + 1) | modifier, icvs.chunk())
 }

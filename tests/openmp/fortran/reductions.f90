@@ -50,6 +50,7 @@ contains
     out(1, 18) = real(z(1, 1) / z(2, 3))
     out(2, 18) = aimag(z(1, 1) / z(3, 1))
     out(3, 18) = aimag(cmplx(x(1, 2), x(2, 2), 8) / cmplx(x(3, 3), 9, 8))
+    out(4, 18) = hypot(x(1, 1), x(2, 1)) + hypot(real(n(1, 1)), 4.0)
   end subroutine
 end module
 

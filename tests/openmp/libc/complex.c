@@ -15,6 +15,7 @@ int main(void) {
     CHECK(isinf(creal(__builtin_complex(infinity, infinity) * __builtin_complex(1.0, two - 2))));
     CHECK(conj(z) == 1 - 2 * I && conjf(small) == 1 - 2 * I && cimag(z) == 2 && crealf(small) + cimagf(other) == -3);
     CHECK(cabs(w * 0x1p1000) == 5 * 0x1p1000 && cabs(w * 0x1p-1000) == 5 * 0x1p-1000);
+    CHECK(cabsf(other * 0x1p120f) == 5 * 0x1p120f && isinf(cabsf(__builtin_complex(NAN, (float)-infinity))));
     CHECK(isinf(creal(z / (z - z))) && z / __builtin_complex(infinity, infinity) == 0);
   }
   return finish();

@@ -25,8 +25,13 @@
 // @args 5
 // @exit nonzero
 // @stderr only to its own stdout and stderr
+// @variant empty-function
+// @args 6
+// @exit nonzero
+// @stderr device code threw std::bad_function_call
 #include "conformance.h"
 #include <cassert>
+#include <functional>
 #include <vector>
 
 #pragma omp begin declare target
@@ -57,6 +62,7 @@ int main(int argc, char **argv) {
     if (ending == 3) Derived{};
     if (ending == 4) std::vector<int>().reserve(-ending);
     if (ending == 5) fputs("lost", hosts);
+    if (ending == 6) std::function<void()>()();
   }
   return finish();
 }

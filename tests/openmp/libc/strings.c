@@ -26,6 +26,7 @@ static void strings(void) {
   CHECK(strchr(text, 0) == text + 12 && strrchr(text, 0) == text + 12);
   CHECK(strstr(text, "na s") == text + 4 && strstr(text, "") == text && !strstr(text, "splits") && !strstr("", "a"));
   CHECK(strspn(text, "abn") == 6 && strcspn(text, "ps") == 7 && strcspn(text, "") == 12);
+  CHECK(abs(-3) == 3 && labs(-(1L << 40)) == 1L << 40 && llabs(7) == 7);
   char *copy = strdup(text);
   CHECK(copy != text && !strcmp(copy, text));
   free(copy);

@@ -1,7 +1,7 @@
 //! The parts of `<complex.h>` that clang neither expands nor finds in the ROCm device libraries.
 //! Their `float` versions are in `arch/complex.ll`.
 
-use core::intrinsics::sqrtf64;
+use crate::libc::complex::magnitude;
 
 /// A `double _Complex`, which travels as its two parts.
 #[repr(C)]
@@ -12,19 +12,8 @@ standard! {
     fn cimag(_real: f64, imaginary: f64) -> f64 { imaginary }
     fn conj(real: f64, imaginary: f64) -> Complex { Complex(real, -imaginary) }
     fn cabs(real: f64, imaginary: f64) -> f64 { magnitude(real, imaginary) }
-}
 
-fn magnitude(real: f64, imaginary: f64) -> f64 {
-    let larger = real.abs().max(imaginary.abs());
-    if larger.is_infinite() {
-        return larger;
-    }
-    // Scaling by a power of two is exact, and keeps the squares within range.
-    let scale = match larger {
-        1e150.. => f64::from_bits((1023 - 600) << 52),
-        ..1e-150 => f64::from_bits((1023 + 600) << 52),
-        _ => 1.0,
-    };
-    let (real, imaginary) = (real * scale, imaginary * scale);
-    sqrtf64(real * real + imaginary * imaginary) / scale
+    // clang's headers find these in the device libraries, but flang calls them by name.
+    fn hypot(x: f64, y: f64) -> f64 { magnitude(x, y) }
+    fn hypotf(x: f32, y: f32) -> f32 { magnitude(x.into(), y.into()) as f32 }
 }

@@ -78,6 +78,10 @@ standard! {
         thrown("bad_array_new_length", b"")
     }
 
+    fn _ZSt25__throw_bad_function_callv() -> ! {
+        thrown("bad_function_call", b"")
+    }
+
     fn _ZSt20__throw_length_errorPKc(what: *const u8) -> ! {
         thrown("length_error: ", text(what))
     }

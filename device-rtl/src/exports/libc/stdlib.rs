@@ -27,6 +27,10 @@ standard! {
         heap::free(block)
     }
 
+    fn abs(value: i32) -> i32 { value.wrapping_abs() }
+    fn labs(value: i64) -> i64 { value.wrapping_abs() }
+    fn llabs(value: i64) -> i64 { value.wrapping_abs() }
+
     fn abort() -> ! {
         libc::fatal(&[Part::Text("abort was called")])
     }

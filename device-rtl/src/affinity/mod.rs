@@ -1,5 +1,8 @@
 //! The format strings of `omp_capture_affinity`. This is text only, and is tested on the host.
 
+#[cfg(target_arch = "amdgpu")]
+pub mod current;
+
 /// What a format can say about a thread.
 #[derive(Clone, Copy)]
 pub struct Position {
