@@ -13,8 +13,8 @@ use super::measure::Figures;
 pub const PROCESSORS: [&str; 3] = ["gfx90a", "gfx942", "gfx1100"];
 /// The growth that is let pass.
 const TOLERANCE_PERCENT: u64 = 2;
-/// The length of saxpy's kernel for gfx90a with LLVM 19's runtime.
-const PEER_SAXPY_INSTRUCTIONS: u64 = 72;
+/// The longest that saxpy's kernel for gfx90a may be.
+const MAX_SAXPY_INSTRUCTIONS: u64 = 52;
 
 /// Figures by `PROCESSOR WORKLOAD`.
 pub type Baseline = BTreeMap<String, Figures>;
@@ -56,7 +56,7 @@ pub fn regressions(saved: &Baseline, measured: &Baseline) -> Vec<String> {
     // Whatever is saved, the runtime must vanish from the plainest kernel.
     if let Some(saxpy) = measured.get("gfx90a saxpy")
         && (saxpy.calls + saxpy.lds_bytes + saxpy.stack_bytes > 0
-            || saxpy.static_instructions > PEER_SAXPY_INSTRUCTIONS)
+            || saxpy.static_instructions > MAX_SAXPY_INSTRUCTIONS)
     {
         found.push(format!("gfx90a saxpy: the runtime has not vanished: {saxpy:?}"));
     }

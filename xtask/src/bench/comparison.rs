@@ -11,6 +11,8 @@ const RUNTIME_BOUND: [&str; 7] =
     ["moments", "row_sums", "fork_join", "barriers", "critical", "dynamic_schedule", "nested"];
 /// LLVM's runtime never frees, so here the two do different jobs.
 const UNLIKE: &str = "heap_churn";
+/// The largest geometric mean of the ratio that gcnrt aims for.
+const MAX_MEAN: f64 = 0.70;
 
 pub struct Row {
     pub name: String,
@@ -73,13 +75,20 @@ pub fn tables(rows: &[Row], processor: &Processor) -> String {
         let names = RUNTIME_BOUND.join(", ");
         let _ = writeln!(text, "Geometric mean of the ratio over {names}: {mean:.3}");
     }
-    let mut costlier = Vec::new();
+    text
+}
+
+/// Each way in which gcnrt costs more beside LLVM 19's runtime than it aims to.
+pub fn shortfalls(rows: &[Row], processor: &Processor) -> Vec<String> {
+    let mean = geometric_mean(rows).filter(|&mean| mean > MAX_MEAN);
+    let mut found = Vec::from_iter(mean.map(|_| format!("the geometric mean is above {MAX_MEAN}")));
     for row in rows.iter().filter(|row| row.name != UNLIKE) {
-        costlier
-            .extend(row.costlier(processor).iter().map(|what| format!("{} ({what})", row.name)));
+        let name = &row.name;
+        found.extend(
+            row.costlier(processor).iter().map(|what| format!("{name} is worse in {what}")),
+        );
     }
-    let costlier = if costlier.is_empty() { "none".into() } else { costlier.join(", ") };
-    text + &format!("Costlier than with LLVM 19, {UNLIKE} aside: {costlier}\n")
+    found
 }
 
 fn table(rows: &[Row], columns: &[Column]) -> String {
@@ -152,5 +161,10 @@ mod tests {
         rows.push(row("saxpy", 999));
         assert!((geometric_mean(&rows).unwrap() - 0.5).abs() < 1e-12);
         assert_eq!(geometric_mean(&rows[1..]), None);
+
+        let gfx90a = Processor::from_name("gfx90a").unwrap();
+        assert_eq!(shortfalls(&rows, gfx90a), ["saxpy is worse in instructions"]);
+        rows[0].ours.instructions = 64;
+        assert_eq!(shortfalls(&rows[..7], gfx90a), ["the geometric mean is above 0.7"]);
     }
 }

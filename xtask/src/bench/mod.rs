@@ -64,8 +64,13 @@ pub fn run(workspace: &Workspace, args: Args) -> Result<()> {
     {
         let empty = workload(workspace.root.join("benches/empty.c"));
         timing::print_simulator_speed(&bench.ours(target), mandelbrot, &empty)?;
+        let grid = workload(workspace.root.join("benches/grid.c"));
+        timing::print_simulator_growth(&bench.ours(target), &grid)?;
     }
-    gpu::first().map_or(Ok(()), |gpu| bench.print_kernel_times(gpu.processor.into()))
+    gpu::first().map_or(Ok(()), |gpu| bench.print_kernel_times(gpu.processor.into()))?;
+    let shortfalls = comparison::shortfalls(&rows, target.processor).join("; ");
+    ensure!(shortfalls.is_empty(), "beside LLVM 19's runtime, {shortfalls}");
+    Ok(())
 }
 
 impl Bench<'_> {

@@ -7,13 +7,16 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
-use toolchain::process::run;
+use toolchain::process::{output, run};
 use toolchain::{At, Llvm};
 
 use super::measure::{Builder, Workload, expect_ok};
 
 /// Each time is the least of this many.
-const RUNS: usize = 5;
+const RUNS: usize = 9;
+
+/// The teams of the smaller grid. The larger has ten times as many.
+const TEAMS: u32 = 2000;
 
 /// Prints how `mandelbrot` simulates beside its native loop, and what starting a program costs.
 pub fn print_simulator_speed(
@@ -24,13 +27,14 @@ pub fn print_simulator_speed(
     let native = builder.dir.join("mandelbrot-native");
     let mut clang = Llvm::find()?.command("clang")?;
     run(clang.args(["-O3", "-DON_HOST"]).arg(&mandelbrot.source).arg("-o").arg(&native))?;
-    let native = least(|| wall_time(&mut Command::new(&native)))?;
-
     let program = builder.compile(mandelbrot)?;
-    let simulated = |option| {
-        least(|| Ok(builder.simulate(&program, option)?.iter().map(|launch| launch.seconds).sum()))
+    let simulated = |option| -> Result<f64> {
+        Ok(builder.simulate(&program, option)?.iter().map(|launch| launch.seconds).sum())
     };
-    let (one, two) = (simulated("--host-threads=1")?, simulated("--host-threads=2")?);
+    let [native, one, two] = least_of_each(|| {
+        let native = wall_time(&mut Command::new(&native))?;
+        Ok([native, simulated("--host-threads=1")?, simulated("--host-threads=2")?])
+    })?;
     println!("mandelbrot natively on one thread: {native:.3} s");
     println!("  simulated on one thread: {one:.3} s, {:.2} times as long", one / native);
     println!("  simulated on two threads: {two:.3} s, {:.2} times as fast as on one", one / two);
@@ -38,6 +42,25 @@ pub fn print_simulator_speed(
     let mut start = builder.gcnrt.command("run");
     start.arg(format!("--simulate={}", builder.target)).arg(builder.compile(empty)?);
     println!("A program with one empty target region: {:.3} s", least(|| wall_time(&mut start))?);
+    Ok(())
+}
+
+/// Prints how the simulator's time and memory grow with the number of teams.
+pub fn print_simulator_growth(builder: &Builder, grid: &Workload) -> Result<()> {
+    let program = builder.compile(grid)?;
+    let measure = |teams: u32| -> Result<(f64, f64)> {
+        let mut command = builder.gcnrt.command("run");
+        command.arg(format!("--simulate={}", builder.target)).arg("--host-threads=1");
+        let printed = output(command.arg(&program).arg(teams.to_string()))?;
+        let (seconds, kib) = printed.trim().split_once(' ').context("grid.c prints two numbers")?;
+        Ok((seconds.parse()?, kib.parse::<f64>()? / 1024.0))
+    };
+    let [short, small, long, large] = least_of_each(|| {
+        let (few, many) = (measure(TEAMS)?, measure(10 * TEAMS)?);
+        Ok([few.0, few.1, many.0, many.1])
+    })?;
+    println!("A grid of {TEAMS} teams: {short:.3} s, {small:.1} MiB");
+    println!("  of ten times as many: {:.1} times as long, {large:.1} MiB", long / short);
     Ok(())
 }
 
@@ -80,5 +103,15 @@ fn wall_time(command: &mut Command) -> Result<f64> {
 }
 
 fn least(mut seconds: impl FnMut() -> Result<f64>) -> Result<f64> {
-    (0..RUNS).try_fold(f64::INFINITY, |least, _| Ok(least.min(seconds()?)))
+    Ok(least_of_each(|| Ok([seconds()?]))?[0])
+}
+
+/// Figures that are compared are taken in turn, so that a busy spell of the machine affects them all.
+fn least_of_each<const N: usize>(
+    mut figures: impl FnMut() -> Result<[f64; N]>,
+) -> Result<[f64; N]> {
+    (0..RUNS).try_fold([f64::INFINITY; N], |least, _| {
+        let figures = figures()?;
+        Ok(std::array::from_fn(|index| least[index].min(figures[index])))
+    })
 }
