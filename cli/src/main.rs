@@ -24,11 +24,11 @@ use crate::failure::Result;
 #[derive(Parser)]
 #[command(name = "gcnrt", version, about)]
 #[command(
-    after_help = "Example:\n  gcnrt cc -O2 --offload-arch=gfx942 heat.c -o heat && gcnrt run ./heat"
+    after_help = "Example:\n  gcnrt cc -O2 --offload-arch=gfx942 heat.c -lm -o heat && gcnrt run ./heat"
 )]
 enum Command {
     /// Compile C with clang, OpenMP offload and this runtime
-    #[command(after_help = "Example:\n  gcnrt cc -O2 --offload-arch=gfx942 heat.c -o heat")]
+    #[command(after_help = "Example:\n  gcnrt cc -O2 --offload-arch=gfx942 heat.c -lm -o heat")]
     Cc(compile::Args),
     /// Compile C++ with clang++, OpenMP offload and this runtime
     #[command(name = "c++")]
@@ -40,7 +40,9 @@ enum Command {
     #[command(after_help = "Example:\n  gcnrt fc -O2 --offload-arch=gfx942 jacobi.f90 -o jacobi")]
     Fc(compile::Args),
     /// Print the flags that `cc`, `c++` and `fc` add, for other build systems
-    #[command(after_help = "Example:\n  clang-22 $(gcnrt flags --arch gfx942) -O2 heat.c -o heat")]
+    #[command(
+        after_help = "Example:\n  clang-22 $(gcnrt flags --arch gfx942) -O2 heat.c -lm -o heat"
+    )]
     Flags(compile::FlagsArgs),
     /// Start a Rust project with a kernel, in which `cargo run` and `cargo test` work
     #[command(after_help = "Example:\n  gcnrt new demo && cd demo && cargo run")]

@@ -8,7 +8,8 @@ use crate::elf::{Elf, offset};
 use crate::pal::PalObject;
 use crate::{CodeObject, Error};
 
-const ELFOSABI_AMDGPU_HSA: u8 = 64;
+/// The OS ABI in the ELF header of a code object for HSA.
+pub const ELFOSABI_AMDGPU_HSA: u8 = 64;
 const ELFOSABI_AMDGPU_PAL: u8 = 65;
 
 /// A parsed [`Image`](crate::Image).

@@ -47,7 +47,7 @@ pub mod pal;
 mod resources;
 mod span;
 
-pub use binary::Binary;
+pub use binary::{Binary, ELFOSABI_AMDGPU_HSA};
 pub use container::{Image, code_objects, for_each_image};
 pub use elf::{Binding, Symbol, Visibility};
 pub use error::{Error, ErrorKind, Position};

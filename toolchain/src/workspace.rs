@@ -9,7 +9,7 @@ use crate::{At, DeviceCrate, Driver, Error, Llvm, Result, Role, Rust, cache};
 /// The name under which clang's driver links the device runtime.
 pub const RUNTIME_FILE: &str = "libompdevice.a";
 /// The name under which libomptarget opens HSA.
-pub const SIMULATOR_FILE: &str = "libhsa-runtime64.so";
+pub const SIMULATOR_FILE: &str = hsa_sys::LIBRARY_NAME;
 /// The crates that make up the runtime, one archive member each.
 pub const RUNTIME_CRATES: [&str; 2] = ["device-rtl", "fortran-rtl"];
 

@@ -9,6 +9,12 @@ use toolchain::{Rust, Workspace};
 use crate::gcnrt::cargo;
 use crate::{bench, gpu_test};
 
+/// The example in Rust and `gcnrt new`'s template need `gcnrt`, so `cli`'s tests lint those.
+const WORKSPACES: [&str; 3] = [".", "code-object/fuzz", "device-rtl/binutils"];
+
+/// The crates beside the runtime that have code for the device alone.
+const DEVICE_CRATES: [&str; 3] = ["gcnrt-device", "conformance-kernels", "typed-kernels"];
+
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Step {
     /// rustfmt, shellcheck, and clippy for the host and the device
@@ -48,9 +54,13 @@ impl Step {
         let cargo = |subcommand| cargo(workspace, subcommand);
         match self {
             Self::Lint => {
-                run(cargo("fmt").args(["--all", "--check"]))?;
                 run(std::process::Command::new("shellcheck").arg(workspace.root.join(".ci/run")))?;
-                run(cargo("clippy").args(["--workspace", "--all-targets", "--", "-Dwarnings"]))?;
+                for folder in WORKSPACES {
+                    let manifest = format!("--manifest-path={folder}/Cargo.toml");
+                    run(cargo("fmt").args([&manifest, "--all", "--check"]))?;
+                    let all = [&manifest, "--workspace", "--all-targets", "--", "-Dwarnings"];
+                    run(cargo("clippy").args(all))?;
+                }
                 device_clippy(workspace)
             }
             Self::Doc => {
@@ -68,7 +78,7 @@ pub fn device_clippy(workspace: &Workspace) -> Result<()> {
     let manifest = workspace.root.join("Cargo.toml");
     let mut clippy =
         Rust::find()?.device_cargo("clippy", &manifest, &workspace.device_target_dir())?;
-    clippy.args(RUNTIME_CRATES.map(|name| format!("--package={name}")));
-    clippy.arg("--package=gcnrt-device");
+    clippy
+        .args(RUNTIME_CRATES.iter().chain(&DEVICE_CRATES).map(|name| format!("--package={name}")));
     Ok(run(clippy.args(["--", "-Dwarnings"]))?)
 }

@@ -8,6 +8,8 @@ use toolchain::process::shell_words;
 
 use crate::project::{GCNRT, Outcome, Project};
 
+const CLIPPY: &str = "cargo clippy --workspace --all-targets -- -Dwarnings";
+
 /// Runs a line of shell. Every project builds in one folder that outlives the test, and shares
 /// this checkout's `core`, since most of the time would go on what they have in common.
 fn with_cargo(project: &Project, line: &str) -> Outcome {
@@ -28,7 +30,7 @@ fn a_new_project_runs_and_passes_its_tests() {
     let ran = inside("cargo run").prints("[12.0, 24.0, 36.0]\n");
     assert!(!ran.stderr.contains("warning"), "{ran:#?}");
     assert!(inside("cargo test").succeeds().stdout.contains("2 passed"));
-    inside("cargo fmt --all --check").succeeds();
+    inside(&format!("cargo fmt --all --check && {CLIPPY}")).succeeds();
     let listing = inside("gcnrt inspect \"$CARGO_TARGET_DIR/debug/my-app\"").succeeds();
     assert!(listing.stdout.contains("saxpy"), "{listing:#?}");
 
@@ -67,7 +69,7 @@ fn the_example_draws_what_the_host_would() {
     let example = shell_words([Workspace::here().root.join("examples/rust")]);
     let line = format!(
         "out=$PWD/a.ppm; cd {example} && cargo fmt --check -p mandelbrot \
-        -p mandelbrot-kernels && cargo run -- \"$out\""
+        -p mandelbrot-kernels && {CLIPPY} && cargo run -- \"$out\""
     );
     let ran = with_cargo(&project, &line).succeeds();
 

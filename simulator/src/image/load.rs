@@ -16,7 +16,6 @@ use crate::memory::{AllocationKind, Memory, MemoryError, map_pages};
 
 type File<'a> = ElfFile64<'a, LE>;
 
-const ELFOSABI_AMDGPU_HSA: u8 = 64;
 const R_AMDGPU_ABS32_LO: u32 = 1;
 const R_AMDGPU_ABS32_HI: u32 = 2;
 const R_AMDGPU_ABS64: u32 = 3;
@@ -108,7 +107,7 @@ impl Image {
 fn check_target(file: &File, device: &'static Processor) -> Result<(), LoadError> {
     let header = file.elf_header();
     let kind = (header.e_machine(LE), header.e_ident().os_abi, header.e_type(LE));
-    if kind != (elf::EM_AMDGPU, ELFOSABI_AMDGPU_HSA, elf::ET_DYN) {
+    if kind != (elf::EM_AMDGPU, code_object::ELFOSABI_AMDGPU_HSA, elf::ET_DYN) {
         return Err(LoadError::NotCodeObject);
     }
     match Processor::from_e_flags(header.e_flags(LE)) {
