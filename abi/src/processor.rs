@@ -155,6 +155,11 @@ impl Processor {
         self.generic.and_then(Self::from_name)
     }
 
+    /// Whether LLVM 22 has dropped it. It then has the instructions of gfx942.
+    pub fn is_retired(&self) -> bool {
+        matches!(self.name, "gfx940" | "gfx941")
+    }
+
     /// The GPUs that run this generic target's code; none if it is not generic.
     pub fn members(&self) -> impl Iterator<Item = &'static Self> {
         PROCESSORS.iter().filter(|processor| processor.generic == Some(self.name))

@@ -138,7 +138,7 @@ fn instructions(
 
 fn table(llvm: &Llvm, generation: u32) -> Result<String> {
     let encodings = encodings(generation);
-    let known_to_llvm = |processor: &&Processor| !["gfx940", "gfx941"].contains(&processor.name);
+    let known_to_llvm = |processor: &&Processor| !processor.is_retired();
     let wanted =
         |processor: &&Processor| processor.simulated && processor.generation() == generation;
     let processors: Vec<_> = PROCESSORS.iter().filter(wanted).filter(known_to_llvm).collect();

@@ -86,8 +86,7 @@ impl Opcodes {
             _ => include_str!("opcodes/gfx12.txt"),
         };
         // LLVM has dropped these two, which differ from gfx942 only in how it steered their caches.
-        let name =
-            if ["gfx940", "gfx941"].contains(&processor.name) { "gfx942" } else { processor.name };
+        let name = if processor.is_retired() { "gfx942" } else { processor.name };
         let encodings = text.split("\nencoding ").skip(1).map(|section| parse(section, name));
         Self(encodings.collect::<Option<_>>().expect("the opcode tables are well formed"))
     }

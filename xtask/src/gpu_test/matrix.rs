@@ -39,7 +39,7 @@ pub struct Matrix {
     /// Add a sample of the whole matrix, as `cargo xtask test` does
     #[arg(long, conflicts_with_all = ["arch", "opt", "wave64", "all"])]
     pub spread: bool,
-    /// Run the whole matrix: every simulated processor, level and wave size
+    /// Run the whole matrix: every simulated processor that LLVM compiles for, and both wave sizes
     #[arg(long, conflicts_with_all = ["arch", "opt", "wave64"])]
     pub all: bool,
 }
@@ -92,7 +92,7 @@ fn main() -> Vec<Config> {
 }
 
 fn whole() -> Vec<Config> {
-    let simulated = PROCESSORS.iter().filter(|processor| processor.simulated);
+    let simulated = PROCESSORS.iter().filter(|it| it.simulated && !it.is_retired());
     [main(), grid(&simulated.map(TargetId::from).collect::<Vec<_>>(), &[2], false)].concat()
 }
 
