@@ -92,7 +92,7 @@ impl Lab {
 
 /// LLVM 22 has dropped gfx940 and gfx941. Their objects are gfx942's with another number.
 pub fn in_llvm(processor: &Processor) -> &'static str {
-    if matches!(processor.name, "gfx940" | "gfx941") { "gfx942" } else { processor.name }
+    if processor.is_retired() { "gfx942" } else { processor.name }
 }
 
 pub fn for_each_processor(test: impl Fn(&Lab, &'static Processor)) {

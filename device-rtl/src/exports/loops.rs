@@ -3,7 +3,7 @@
 use super::Location;
 use crate::arch::grid;
 use crate::config;
-use crate::state::team::{self, Context};
+use crate::state::team::Context;
 use crate::workshare::doacross::{self, Dimension};
 use crate::workshare::schedule::{self, Schedule};
 use crate::workshare::static_loop::{self, Level};

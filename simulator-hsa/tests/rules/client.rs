@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::ptr::{NonNull, null, null_mut, with_exposed_provenance_mut};
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU16, AtomicU32, Ordering};
 
 use gcnrt_abi::dispatch::DispatchPacket;
 use hsa_sys::*;
@@ -15,6 +15,13 @@ pub struct Client {
     api: Api,
     pub cpu: Agent,
     pub gpus: Vec<Agent>,
+}
+
+/// What hands a written packet over to its queue.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Step {
+    Header,
+    Doorbell,
 }
 
 /// Uses static LDS, dynamic LDS and the implicit arguments.
@@ -175,14 +182,15 @@ impl Client {
     }
 
     /// Submits a packet to a new queue, and returns success once it completes or else what the queue reports.
-    pub fn dispatch(&self, device: usize, packet: DispatchPacket) -> Status {
+    /// It checks that nothing happens before the `late` step, for which it waits a while.
+    pub fn dispatch(&self, device: usize, packet: DispatchPacket, late: Option<Step>) -> Status {
         unsafe extern "C" fn record(status: Status, _queue: *mut Queue, data: *mut c_void) {
             // SAFETY: the variable below outlives the queue.
             unsafe { &*data.cast::<AtomicU32>() }.store(status.0, Ordering::SeqCst);
         }
         let (api, done, status, mut queue) =
             (&self.api, self.signal(), AtomicU32::new(0), null_mut());
-        // SAFETY: the first slot is ours, and the queue does not look at it until the doorbell rings.
+        // SAFETY: the first slot is ours, and the queue does not look at it before both steps.
         unsafe {
             let data = status.as_ptr().cast();
             ok((api.hsa_queue_create)(
@@ -197,16 +205,29 @@ impl Client {
             ))
             .unwrap();
             let index = (api.hsa_queue_add_write_index_relaxed)(queue, 1);
-            (*queue)
-                .base_address
-                .cast::<DispatchPacket>()
-                .write(DispatchPacket { completion_signal: done.0, ..packet });
-            (api.hsa_signal_store_screlease)((*queue).doorbell, index as i64);
-            let waiting = || {
-                (api.hsa_signal_wait_scacquire)(done, Condition::EQ, 0, 100_000, WaitState::BLOCKED)
-                    != 0
+            let slot = (*queue).base_address.cast::<DispatchPacket>();
+            let header = Header::EMPTY.0;
+            slot.write(DispatchPacket { header, completion_signal: done.0, ..packet });
+            let take = |step| match step {
+                Step::Header => {
+                    AtomicU16::from_ptr(slot.cast()).store(packet.header, Ordering::Release)
+                }
+                Step::Doorbell => (api.hsa_signal_store_screlease)((*queue).doorbell, index as i64),
             };
-            while waiting() && status.load(Ordering::SeqCst) == 0 {}
+            let waiting = |ticks| {
+                let wait = api.hsa_signal_wait_scacquire;
+                wait(done, Condition::EQ, 0, ticks, WaitState::BLOCKED) != 0
+                    && status.load(Ordering::SeqCst) == 0
+            };
+            [Step::Header, Step::Doorbell]
+                .into_iter()
+                .filter(|&it| Some(it) != late)
+                .for_each(take);
+            if let Some(step) = late {
+                assert!(waiting(20_000_000), "the queue did not wait for the {step:?}");
+                take(step);
+            }
+            while waiting(100_000) {}
             ok((api.hsa_queue_destroy)(queue)).unwrap();
         }
         Status(status.into_inner())

@@ -6,7 +6,7 @@ use gcnrt_abi::dispatch::DispatchPacket;
 use hsa_sys::pool_flags::{COARSE_GRAINED, FINE_GRAINED, KERNARG};
 use hsa_sys::{FenceScope, Header, PacketType, Status};
 
-use client::{CLIENT, Client};
+use client::{CLIENT, Client, Step};
 
 /// The bytes of the kernel's one argument and its implicit ones.
 const ARGUMENT_BYTES: usize = 8 + 256;
@@ -20,6 +20,7 @@ struct Launch {
     granted: usize,
     offset: u64,
     device: usize,
+    late: Option<Step>,
 }
 
 fn header(acquire: FenceScope, release: FenceScope) -> u16 {
@@ -42,7 +43,8 @@ fn launch(kernel_object: u64, change: impl FnOnce(&mut Launch)) -> Status {
         kernel_object,
         ..DispatchPacket::default()
     };
-    let mut launch = Launch { packet, arguments, pool: KERNARG, granted: 0, offset: 0, device: 0 };
+    let mut launch =
+        Launch { packet, arguments, pool: KERNARG, granted: 0, offset: 0, device: 0, late: None };
     change(&mut launch);
 
     let start = client.allocate(client.cpu, launch.pool, 512).unwrap();
@@ -53,7 +55,7 @@ fn launch(kernel_object: u64, change: impl FnOnce(&mut Launch)) -> Status {
         client.copy(kernarg_address, launch.arguments.as_ptr().expose_provenance() as u64, length),
         Status::SUCCESS
     );
-    client.dispatch(launch.device, DispatchPacket { kernarg_address, ..launch.packet })
+    client.dispatch(launch.device, DispatchPacket { kernarg_address, ..launch.packet }, launch.late)
 }
 
 #[test]
@@ -96,6 +98,14 @@ fn a_dispatch_that_breaks_a_rule_stops_its_queue() {
     ];
     for (rule, status, change) in cases {
         assert_eq!(launch(kernel, change), status, "{rule}");
+    }
+}
+
+#[test]
+fn a_packet_waits_for_its_header_and_for_the_doorbell() {
+    let kernel = CLIENT.load("gfx90a", true).unwrap();
+    for step in [Step::Header, Step::Doorbell] {
+        assert_eq!(launch(kernel, |l| l.late = Some(step)), Status::SUCCESS, "{step:?}");
     }
 }
 

@@ -110,8 +110,8 @@ impl<P: Atomics + Threads + Source> Allocator<P> {
         Some(index.map(|index| Home::Slab(slab, index)))
     }
 
-    /// All but the first try. Capping its registers would help occupancy, but with the spills that
-    /// follow, an unoptimised link of the conformance kernels loses half of a pointer.
+    /// All but the first try. A kernel reserves the registers of every function that it may call,
+    /// so this one sets the occupancy of kernels that allocate.
     #[inline(never)]
     #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline norecurse cold"))]
     fn allocate_slowly(&self, padded: usize, align: usize) -> Option<NonNull<u8>> {

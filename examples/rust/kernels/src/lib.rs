@@ -47,7 +47,7 @@ pub fn paint(steps: &[u32], ranks: &[f32], picture: Output<[u8; 3]>) {
     for (pixel, colour) in picture {
         *colour = ranks.get(steps[pixel] as usize).map_or([0; 3], |&rank| {
             let wave = |phase: f32| 0.5 + 0.5 * (TAU * (rank * rank + phase)).cos();
-            [0.5, 0.4, 0.3].map(|phase| (255.0 * wave(phase) * rank.sqrt()) as u8)
+            [0.5, 0.4, 0.3].map(|phase| (255.0 * wave(phase) * Float::sqrt(rank)) as u8)
         });
     }
 }
