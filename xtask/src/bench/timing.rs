@@ -12,8 +12,8 @@ use toolchain::{At, Llvm};
 
 use super::measure::{Builder, Workload, expect_ok};
 
-/// Each time is the least of this many.
-const RUNS: usize = 9;
+/// How often each time is taken.
+const RUNS: usize = 21;
 
 /// The teams of the smaller grid. The larger has ten times as many.
 const TEAMS: u32 = 2000;
@@ -31,13 +31,17 @@ pub fn print_simulator_speed(
     let simulated = |option| -> Result<f64> {
         Ok(builder.simulate(&program, option)?.iter().map(|launch| launch.seconds).sum())
     };
-    let [native, one, two] = least_of_each(|| {
+    let times = sorted_runs(|| {
         let native = wall_time(&mut Command::new(&native))?;
         Ok([native, simulated("--host-threads=1")?, simulated("--host-threads=2")?])
     })?;
-    println!("mandelbrot natively on one thread: {native:.3} s");
-    println!("  simulated on one thread: {one:.3} s, {:.2} times as long", one / native);
-    println!("  simulated on two threads: {two:.3} s, {:.2} times as fast as on one", one / two);
+    // On a shared machine the least flatters one thread, which needs only one core to be undisturbed.
+    for (name, rank) in [("least", 0), ("median", RUNS / 2)] {
+        let [native, one, two] = times.each_ref().map(|times| times[rank]);
+        println!("mandelbrot, the {name} of {RUNS} runs, natively on one thread: {native:.3} s");
+        println!("  simulated on one thread: {one:.3} s, {:.2} times as long", one / native);
+        println!("  simulated on two: {two:.3} s, {:.2} times as fast as on one", one / two);
+    }
 
     let mut start = builder.gcnrt.command("run");
     start.arg(format!("--simulate={}", builder.target)).arg(builder.compile(empty)?);
@@ -55,10 +59,11 @@ pub fn print_simulator_growth(builder: &Builder, grid: &Workload) -> Result<()> 
         let (seconds, kib) = printed.trim().split_once(' ').context("grid.c prints two numbers")?;
         Ok((seconds.parse()?, kib.parse::<f64>()? / 1024.0))
     };
-    let [short, small, long, large] = least_of_each(|| {
+    let figures = sorted_runs(|| {
         let (few, many) = (measure(TEAMS)?, measure(10 * TEAMS)?);
         Ok([few.0, few.1, many.0, many.1])
     })?;
+    let [short, small, long, large] = figures.map(|figures| figures[0]);
     println!("A grid of {TEAMS} teams: {short:.3} s, {small:.1} MiB");
     println!("  of ten times as many: {:.1} times as long, {large:.1} MiB", long / short);
     Ok(())
@@ -103,15 +108,18 @@ fn wall_time(command: &mut Command) -> Result<f64> {
 }
 
 fn least(mut seconds: impl FnMut() -> Result<f64>) -> Result<f64> {
-    Ok(least_of_each(|| Ok([seconds()?]))?[0])
+    Ok(sorted_runs(|| Ok([seconds()?]))?[0][0])
 }
 
-/// Figures that are compared are taken in turn, so that a busy spell of the machine affects them all.
-fn least_of_each<const N: usize>(
+/// Each figure's values, in rising order. Figures that are compared are taken in turn, so that a busy
+/// spell of the machine affects them all.
+fn sorted_runs<const N: usize>(
     mut figures: impl FnMut() -> Result<[f64; N]>,
-) -> Result<[f64; N]> {
-    (0..RUNS).try_fold([f64::INFINITY; N], |least, _| {
-        let figures = figures()?;
-        Ok(std::array::from_fn(|index| least[index].min(figures[index])))
-    })
+) -> Result<[Vec<f64>; N]> {
+    let runs = (0..RUNS).map(|_| figures()).collect::<Result<Vec<_>>>()?;
+    Ok(std::array::from_fn(|index| {
+        let mut values = Vec::from_iter(runs.iter().map(|run| run[index]));
+        values.sort_by(f64::total_cmp);
+        values
+    }))
 }
