@@ -24,7 +24,7 @@
 // @args team faulty
 // @exit 1
 // @stderr deadlock: every wave of the team
-// @stderr `--seed 1` repeats this
+// @stderr repeats this
 #include "support/twins.h"
 
 static void lock(int faulty) {

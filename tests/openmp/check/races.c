@@ -1,11 +1,12 @@
 // Accesses that nothing orders.
-// @run --check --seed 7
+// @run --check
 // @flags -g
 // @arch gfx90a gfx1100
 // @variant teams
 // @args teams
 // @variant teams-faulty
 // @args teams faulty
+// @run --seed 7
 // @exit 1
 // @stderr data race
 // @stderr global memory

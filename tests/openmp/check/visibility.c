@@ -11,7 +11,7 @@
 // @stderr not released to the device
 // @stderr visibility.c:100
 // @stderr visibility.c:200
-// @stderr `--seed 1` repeats this
+// @stderr repeats this
 // @variant no-acquire
 // @args no-acquire
 // @exit 1
