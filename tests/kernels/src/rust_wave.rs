@@ -7,9 +7,9 @@ use crate::support::{affine, audit};
 #[kernel]
 fn rust_wave() {
     let lanes = wave::size().min(grid::threads() - (grid::thread() - wave::lane()));
-    for step in [1, 3, 40] {
-        let chosen = || (0..lanes).filter(|lane| lane % step == step / 2);
-        if wave::lane() % step == step / 2 {
+    for (step, first) in [(1, 0), (3, 0), (3, 1), (40, 20)] {
+        let chosen = || (0..lanes).filter(|lane| lane % step == first);
+        if wave::lane() % step == first {
             among(chosen);
         }
     }
