@@ -1,5 +1,6 @@
 // Teams of one thread, of less than a wave and of no whole number of waves, in both modes.
 #include "conformance.h"
+#include "generic_team.h"
 #include <ompx.h>
 
 enum { TEAMS = 3, MOST = 256, N = 1000 };
@@ -26,9 +27,9 @@ static void region(int team, int (*cell)[MOST], int (*visits)[N], int *size, int
   size[team] = threads;
 }
 
-static void verify(int least, int most) {
+static void verify(int threads) {
   for (int team = 0; team < TEAMS; team++) {
-    CHECK(least <= size[team] && size[team] <= most);
+    CHECK(size[team] == threads);
     CHECK(sum[team] == N * (N - 1) / 2);
     for (int i = 0; i < N; i++) CHECK(visits[team][i] == 3);
     size[team] = sum[team] = 0;
@@ -48,7 +49,7 @@ int main(void) {
       CHECK(IS_SPMD());
       REGION;
     }
-    verify(threads, threads);
+    verify(threads);
 
     // A team that leaves some of the block's waves out.
 #pragma omp TEAMS_OF(MOST)
@@ -58,7 +59,7 @@ int main(void) {
       REGION;
       CHECK(size[omp_get_team_num()] == threads);
     }
-    verify(threads, threads);
+    verify(threads);
 
 #pragma omp TEAMS_OF(threads)
     {
@@ -67,7 +68,7 @@ int main(void) {
 #pragma omp parallel
       REGION;
     }
-    verify(threads, threads);
+    verify(generic_team(threads));
   }
 
   // With a constant limit, the host adds no wave for the main thread.
@@ -79,7 +80,7 @@ int main(void) {
     keep_generic_mode();                                                                         \
     PRAGMA(omp parallel) REGION;                                                                 \
   }                                                                                              \
-  verify(limit > wave ? limit - wave : 1, limit > wave ? limit - wave : 1)
+  verify(limit > wave ? limit - wave : 1)
 #define PRAGMA(text) EXPANDED(text)
 #define EXPANDED(...) _Pragma(#__VA_ARGS__)
   CONSTANT_LIMIT(1);

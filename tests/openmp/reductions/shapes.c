@@ -1,6 +1,7 @@
 // Sums over teams and threads of many shapes, with more teams than the buffer has slots, in both modes.
 // @flags -fopenmp-cuda-teams-reduction-recs-num=100
 #include "conformance.h"
+#include "generic_team.h"
 
 enum { N = 20000 };
 
@@ -38,7 +39,7 @@ int main(void) {
 #pragma omp parallel reduction(+ : sum)
       sum++;
     }
-    CHECK(sum == teams * threads);
+    CHECK(sum == teams * generic_team(threads));
   }
   return finish();
 }
