@@ -79,6 +79,8 @@ impl Image {
                 .and_then(|at| Some(SourceLine { file: at.file?.to_owned(), line: at.line? }));
             calls.push(Location { function, line });
         }
+        // clang wraps a region in several functions, which have one readable name and one line.
+        calls.dedup();
         (!calls.is_empty()).then_some(calls)
     }
 
