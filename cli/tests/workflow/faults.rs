@@ -24,6 +24,14 @@ fn a_report_names_a_region_once_however_often_it_was_outlined() {
 }
 
 #[test]
+fn a_checked_run_names_its_seed_which_is_1_by_default() {
+    let source = "int main(void) {\n#pragma omp target\n__builtin_trap();\n}";
+    let project = Project::compiled(source, "-O1");
+    project.gcnrt("run --check ./app").ends(1, &["`--seed 1` repeats this"]);
+    project.gcnrt("run --check --seed 2 ./app").ends(1, &["`--seed 2` repeats this"]);
+}
+
+#[test]
 fn a_trap() {
     run("__builtin_trap()").ends(1, &["trap", "main"]);
 }
