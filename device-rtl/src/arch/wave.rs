@@ -87,9 +87,9 @@ pub fn shuffle_in_half(value: u32, source: u32) -> u32 {
 pub fn shuffle(value: u32, source: u32) -> u32 {
     let mut result = shuffle_in_half(value, source);
     if size() == 64 {
-        // Sending the lane numbers the same way shows who got another lane's value. They are sent
-        // inverted, since an inactive lane gives 0. Those who did are served one by one, with every
-        // lane still active so that its value is kept.
+        // Sending the lane numbers the same way shows who got another lane's value. They are
+        // served one by one, with every lane still active so that its value is kept. The numbers
+        // are inverted, or the 0 that an inactive lane gives would pass for lane 0's.
         let mut astray = ballot(shuffle_in_half(!lane(), source) != !source);
         while astray != 0 {
             let wanted = read(source, astray.trailing_zeros());
