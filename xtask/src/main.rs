@@ -5,6 +5,7 @@ mod check;
 mod codegen;
 mod dist;
 mod fences;
+mod finished;
 mod gcnrt;
 mod gpu;
 mod gpu_test;

@@ -14,7 +14,8 @@ use super::Case;
 use super::directives::{self, Directives, Exit, Origin};
 use super::matrix::Config;
 use super::report::{Problem, Stage};
-use super::session::{Finished, Session};
+use super::session::Session;
+use crate::finished::Finished;
 
 /// Folders of this name hold headers and extra sources, not cases.
 const SUPPORT: &str = "support";

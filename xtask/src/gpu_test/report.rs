@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use super::matrix::Config;
-use super::session::Finished;
+use crate::finished::Finished;
 
 /// Where a case went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
