@@ -7,7 +7,7 @@ use toolchain::workspace::RUNTIME_CRATES;
 use toolchain::{Rust, Workspace};
 
 use crate::gcnrt::cargo;
-use crate::{bench, gpu_test};
+use crate::{bench, fuzz, gpu_test};
 
 /// The example in Rust and `gcnrt new`'s template need `gcnrt`, so `cli`'s tests lint those.
 const WORKSPACES: [&str; 3] = [".", "code-object/fuzz", "device-rtl/binutils"];
@@ -25,6 +25,8 @@ pub enum Step {
     Unit,
     /// `gpu-test --spread`
     Conformance,
+    /// `fuzz --seeds 0..16`
+    Fuzz,
     /// `bench --check`
     Baseline,
 }
@@ -69,6 +71,7 @@ impl Step {
             }
             Self::Unit => Ok(run(cargo("test").args(["--workspace", "--no-fail-fast"]))?),
             Self::Conformance => gpu_test::run(workspace, Parser::parse_from(["", "--spread"])),
+            Self::Fuzz => fuzz::run(workspace, Parser::parse_from(["", "--seeds=0..16"])),
             Self::Baseline => bench::run(workspace, Parser::parse_from(["", "--check"])),
         }
     }

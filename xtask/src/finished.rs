@@ -10,7 +10,7 @@ use toolchain::process::shell_words;
 /// A process that has ended.
 pub struct Finished {
     /// The command, as it would be typed.
-    line: String,
+    pub line: String,
     /// `None` if it was stopped at its time limit.
     pub status: Option<ExitStatus>,
     pub stdout: String,

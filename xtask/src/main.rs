@@ -6,6 +6,7 @@ mod codegen;
 mod dist;
 mod fences;
 mod finished;
+mod fuzz;
 mod gcnrt;
 mod gpu;
 mod gpu_test;
@@ -33,6 +34,8 @@ enum Task {
     },
     /// Run the conformance suite on the GPU or the simulator
     GpuTest(Box<gpu_test::Args>),
+    /// Compare random OpenMP programs on the simulator with their sequential builds
+    Fuzz(fuzz::Args),
     /// Compare the runtime with LLVM 19's, and time the simulator
     Bench(bench::Args),
     /// Remove each of the runtime's fences and barriers in turn, and expect a test to fail
@@ -71,6 +74,7 @@ fn perform(task: Task) -> Result<()> {
         Task::Run => run_example(workspace)?,
         Task::Test { steps } => check::run_steps(workspace, &steps)?,
         Task::GpuTest(args) => gpu_test::run(workspace, *args)?,
+        Task::Fuzz(args) => fuzz::run(workspace, args)?,
         Task::Bench(args) => bench::run(workspace, args)?,
         Task::Fences => fences::run(workspace)?,
         Task::Dist => dist::pack(workspace)?,

@@ -1,0 +1,108 @@
+//! `cargo xtask fuzz`: random programs on the simulator, against their sequential builds.
+
+mod config;
+mod trial;
+
+use std::num::NonZero;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use host_loader::parse_seconds;
+use program_generator::generate;
+use toolchain::{Llvm, Workspace};
+
+use self::config::Overrides;
+use self::trial::Runner;
+use crate::gcnrt::{Gcnrt, target_dir};
+use crate::parallel;
+
+#[derive(clap::Parser)]
+pub struct Args {
+    /// One seed, or those from A up to but not including B
+    #[arg(long, value_name = "A..B", default_value = "0..100", value_parser = parse_seeds)]
+    seeds: Range<u64>,
+    #[command(flatten)]
+    overrides: Overrides,
+    /// More flags for `gcnrt cc`, split as a shell would
+    #[arg(long, allow_hyphen_values = true)]
+    flags: Vec<String>,
+    /// The time limit for each run
+    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = parse_seconds)]
+    timeout: Duration,
+    /// Start no more seeds once one has failed
+    #[arg(long)]
+    fail_fast: bool,
+    /// The number of seeds to try at once
+    #[arg(short, long, value_name = "N", default_value_t = parallel::cores())]
+    jobs: NonZero<usize>,
+    /// Print the programs instead of running them
+    #[arg(long)]
+    print: bool,
+}
+
+pub fn run(workspace: &Workspace, args: Args) -> Result<()> {
+    if args.print {
+        args.seeds.for_each(|seed| print!("{}", generate(seed).source));
+        return Ok(());
+    }
+    let mut flags = Vec::new();
+    for line in &args.flags {
+        flags.extend(shlex::split(line).context("--flags: a quote is not closed")?);
+    }
+    let runner = Runner {
+        gcnrt: Gcnrt::get(workspace)?,
+        llvm: Llvm::find()?,
+        flags,
+        timeout: args.timeout,
+        work_dir: target_dir(workspace).join("fuzz"),
+    };
+    let stop = AtomicBool::new(false);
+    let verdicts = parallel::map(&Vec::from_iter(args.seeds), args.jobs, |&seed| {
+        if stop.load(Ordering::Relaxed) {
+            return None;
+        }
+        let program = generate(seed);
+        let mut config = args.overrides.config(seed);
+        config.flags.retain(|flag| flag != "-g" || program.allows_debug_info);
+        let passed = runner.attempt(seed, &program, &config).map(|failure| {
+            match &failure {
+                Some(failure) => println!("seed {seed} [{config}] FAILED: {failure}"),
+                None => eprintln!("seed {seed} [{config}] ok"),
+            }
+            failure.is_none()
+        });
+        stop.fetch_or(passed.as_ref().map_or(true, |ok| !ok && args.fail_fast), Ordering::Relaxed);
+        Some(passed)
+    });
+    let verdicts = verdicts.into_iter().flatten().collect::<Result<Vec<_>>>()?;
+    let failed = verdicts.iter().filter(|passed| !**passed).count();
+    println!("{} passed, {failed} failed", verdicts.len() - failed);
+    ensure!(failed == 0, "some seeds failed; their files are in {}", runner.work_dir.display());
+    Ok(())
+}
+
+fn parse_seeds(text: &str) -> Result<Range<u64>> {
+    let number = |part: &str| part.parse::<u64>().with_context(|| format!("`{part}` is no seed"));
+    let seeds = match text.split_once("..") {
+        Some((first, end)) => number(first)?..number(end)?,
+        None => number(text).map(|seed| seed..seed.saturating_add(1))?,
+    };
+    ensure!(!seeds.is_empty(), "the range is empty, since it leaves out its end");
+    Ok(seeds)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn seeds_are_a_range_or_one_number() {
+        assert_eq!(parse_seeds("3..9").unwrap(), 3..9);
+        assert_eq!(parse_seeds("7").unwrap(), 7..8);
+        for wrong in ["", "5..5", "9..3", "..4", "1..=4", "-1"] {
+            assert!(parse_seeds(wrong).is_err(), "{wrong}");
+        }
+    }
+}
