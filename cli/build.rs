@@ -1,17 +1,20 @@
-//! Builds the files that the binary carries: the device runtime, the simulator library, and the
-//! sources that a Rust project needs.
+//! Builds the files that the binary carries: the device runtime, the pass plugin, the simulator
+//! library, and the sources that a Rust project needs.
 //!
-//! `GCNRT_RUNTIME` and `GCNRT_SIMULATOR` name ready files to carry instead.
+//! `GCNRT_RUNTIME`, `GCNRT_PLUGIN` and `GCNRT_SIMULATOR` name ready files to carry instead.
 
 use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use toolchain::workspace::{RUNTIME_CRATES, runtime_override, simulator_override};
+use toolchain::workspace::{RUNTIME_CRATES, plugin_override, runtime_override, simulator_override};
 use toolchain::{At, Result, Workspace, cache};
 
 /// The folders that the simulator library is built from.
 const SIMULATOR_SOURCES: [&str; 3] = ["hsa-sys", "simulator", "simulator-hsa"];
+
+/// Those of the plugin.
+const PLUGIN_SOURCES: [&str; 2] = ["compiler/errata", "compiler/passes/src"];
 
 /// The crates that `gcnrt new` copies into a project.
 const LIBRARIES: [&str; 6] = ["abi", "code-object", "device", "host-loader", "hsa-sys", "macros"];
@@ -48,8 +51,14 @@ fn build() -> Result<()> {
         println!("cargo::rustc-env=EMBEDDED_{name}_DIGEST={digest}");
         Ok(())
     };
-    embed("GCNRT_RUNTIME", runtime_override()?, &RUNTIME_CRATES, workspace.runtime())?;
-    embed("GCNRT_SIMULATOR", simulator_override()?, &SIMULATOR_SOURCES, workspace.simulator())
+    // Building the runtime takes the plugin, and mostly one core.
+    std::thread::scope(|scope| {
+        let simulator = scope.spawn(|| workspace.simulator());
+        embed("GCNRT_PLUGIN", plugin_override()?, &PLUGIN_SOURCES, workspace.plugin())?;
+        embed("GCNRT_RUNTIME", runtime_override()?, &RUNTIME_CRATES, workspace.runtime())?;
+        let simulator = simulator.join().expect("building does not panic");
+        embed("GCNRT_SIMULATOR", simulator_override()?, &SIMULATOR_SOURCES, simulator)
+    })
 }
 
 fn watch(path: &Path) {

@@ -5,9 +5,10 @@
 #
 # It reads these variables:
 #
-#   GCNRT_ARCH        a list of processors; by default this machine's GPU, or else gfx90a
-#   GCNRT_WAVE64      whether waves have 64 lanes on Radeon processors
-#   GCNRT_HEAP_LIMIT  a bound on the device heap, such as 64M
+#   GCNRT_ARCH          a list of processors; by default this machine's GPU, or else gfx90a
+#   GCNRT_WAVE64        whether waves have 64 lanes on Radeon processors
+#   GCNRT_HEAP_LIMIT    a bound on the device heap, such as 64M
+#   GCNRT_DISABLE_PASS  a list of passes to switch off, or all
 if(TARGET gcnrt::offload)
   return()
 endif()
@@ -15,6 +16,7 @@ endif()
 # Sets `result` to what `gcnrt flags` prints, as one group that CMake will not take apart.
 function(_gcnrt_flags result)
   list(TRANSFORM GCNRT_ARCH PREPEND --arch=)
+  list(TRANSFORM GCNRT_DISABLE_PASS PREPEND --disable-pass=)
   if(GCNRT_HEAP_LIMIT)
     list(APPEND ARGN "--heap-limit=${GCNRT_HEAP_LIMIT}")
   endif()
@@ -22,7 +24,7 @@ function(_gcnrt_flags result)
     list(APPEND ARGN --wave64)
   endif()
   execute_process(
-    COMMAND "${GCNRT_EXECUTABLE}" flags ${GCNRT_ARCH} ${ARGN}
+    COMMAND "${GCNRT_EXECUTABLE}" flags ${GCNRT_ARCH} ${GCNRT_DISABLE_PASS} ${ARGN}
     RESULT_VARIABLE status
     OUTPUT_VARIABLE flags
     ERROR_VARIABLE message
@@ -37,7 +39,7 @@ function(_gcnrt_define_targets)
   find_program(GCNRT_EXECUTABLE gcnrt HINTS "${CMAKE_CURRENT_LIST_DIR}/../../../bin" REQUIRED)
   add_executable(gcnrt::gcnrt IMPORTED)
   set_property(TARGET gcnrt::gcnrt PROPERTY IMPORTED_LOCATION "${GCNRT_EXECUTABLE}")
-  # The flags name the runtime by its digest, so a new gcnrt means new flags.
+  # The flags name the runtime and the plugin by their digests, so a new gcnrt means new flags.
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${GCNRT_EXECUTABLE}")
 
   add_library(gcnrt::offload INTERFACE IMPORTED)

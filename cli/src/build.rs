@@ -23,11 +23,10 @@ pub struct Args {
     /// The optimisation level of the final link
     #[arg(short = 'O', long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(0..=3))]
     opt: u8,
-    /// Bound the device heap
-    #[arg(long, value_name = "SIZE", value_parser = host_loader::parse_size)]
-    heap_limit: Option<u64>,
+    #[command(flatten)]
+    options: crate::compile::Options,
     /// Stop at bitcode for any processor, which `gcnrt cc -Xoffload-linker FILE` links into a program
-    #[arg(long, conflicts_with_all = ["arch", "wave64", "opt", "heap_limit"])]
+    #[arg(long, conflicts_with_all = ["arch", "wave64", "opt", "heap_limit", "disable_pass"])]
     bitcode: bool,
     /// The file to write [default: NAME.GFX.hsaco or NAME.bc in the target folder]
     #[arg(short, long, value_name = "FILE")]
@@ -44,7 +43,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         return Err(Failure::unusable(format!("there is no {}", manifest.display())).help(help));
     }
     let target_dir = args.target_dir.unwrap_or_else(|| manifest.with_file_name("target/gcnrt"));
-    let driver = crate::compile::driver(args.heap_limit)?;
+    let driver = args.options.driver()?;
     let bitcode =
         DeviceCrate::program(manifest).build(&driver.llvm, &Rust::find()?, &target_dir)?;
     let default_output = target_dir.join(bitcode.file_name().unwrap_or_default());

@@ -1,6 +1,7 @@
 //! `gcnrt cc`, `c++`, `fc` and `flags`.
 
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process::ExitCode;
@@ -8,6 +9,7 @@ use std::process::ExitCode;
 use gcnrt_abi::processor::{TargetId, WaveSize};
 use host_loader::parse_size;
 use toolchain::arguments::Request;
+use toolchain::errata::{Disabled, WRAPPER_WARNING};
 use toolchain::process::shell_words;
 use toolchain::{At, Driver, Language, diagnostics};
 
@@ -15,26 +17,29 @@ use crate::failure::{FAILED, Failure, Result};
 use crate::{embedded, images, terminal};
 
 const HEAP_LIMIT: &str = "--heap-limit";
+const DISABLE_PASS: &str = "--disable-pass";
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The compiler's own arguments. Without --offload-arch=GFX, the code is for this machine's GPU,
-    /// or else for gfx90a. One option is gcnrt's: --heap-limit=SIZE, when linking, bounds the device heap
+    /// or else for gfx90a. Two options are gcnrt's: --heap-limit=SIZE, when linking, bounds the device heap,
+    /// and --disable-pass=NAME switches off one mend, or with `all` every pass
     #[arg(allow_hyphen_values = true, trailing_var_arg = true, value_hint = clap::ValueHint::FilePath)]
     args: Vec<OsString>,
 }
 
 pub fn run(language: Language, args: Args) -> Result<ExitCode> {
-    let (mut args, heap_limit) = take_heap_limit(args.args)?;
+    let (options, mut args) = Options::take(args.args)?;
     let Request { linked_file, wave64, .. } = Request::read(&args);
     // The compiler cannot see the terminal through the pipe. A later argument overrides this one.
     if linked_file.is_some() && io::stderr().is_terminal() {
         args.insert(0, "-fdiagnostics-color".into());
     }
-    let mut compiler = driver(heap_limit)?.command(language, &args)?;
-    let status = match linked_file {
-        Some(_) => diagnostics::run_filtered(&mut compiler, io::stderr()),
-        None => compiler.status(),
+    let driver = options.driver()?;
+    let mut compiler = driver.command(language, &args)?;
+    let status = match linked_file.is_some() && !driver.llvm.disabled().contains(&WRAPPER_WARNING) {
+        true => diagnostics::run_filtered(&mut compiler, io::stderr()),
+        false => compiler.status(),
     };
     let program = compiler.get_program().into();
     let status = status.map_err(|cause| toolchain::Error::Spawn { program, cause })?;
@@ -65,31 +70,53 @@ fn expect_one_wave_size(file: &Path, wave64: bool) -> Result<()> {
     Ok(())
 }
 
-pub fn driver(heap_limit: Option<u64>) -> Result<Driver> {
-    let mut driver = embedded::driver()?;
-    if let Some(bytes) = heap_limit {
-        driver.limit_heap(bytes)?;
-    }
-    Ok(driver)
+/// gcnrt's own options, in every command that compiles or links.
+#[derive(clap::Args, Default)]
+pub struct Options {
+    /// Bound the device heap
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    heap_limit: Option<u64>,
+    /// Switch off the mend for one of the compilers' faults, or with `all`, load no pass
+    #[arg(long, value_name = "NAME")]
+    disable_pass: Vec<Disabled>,
 }
 
-/// Separates gcnrt's one option from the compiler's.
-fn take_heap_limit(args: Vec<OsString>) -> Result<(Vec<OsString>, Option<u64>)> {
-    let (mut rest, mut limit) = (Vec::new(), None);
-    let mut args = args.into_iter();
-    while let Some(arg) = args.next() {
-        let size = match arg.to_str().and_then(|arg| arg.strip_prefix(HEAP_LIMIT)) {
-            Some("") => args.next().unwrap_or_default().to_string_lossy().into_owned(),
-            Some(joined) if joined.starts_with('=') => joined[1..].to_owned(),
-            _ => {
+impl Options {
+    pub fn driver(self) -> Result<Driver> {
+        let mut driver = embedded::driver()?;
+        driver.llvm = driver.llvm.without(self.disable_pass.into_iter().collect());
+        if let Some(bytes) = self.heap_limit {
+            driver.limit_heap(bytes)?;
+        }
+        Ok(driver)
+    }
+
+    /// Separates them from the compiler's arguments.
+    fn take(args: Vec<OsString>) -> Result<(Self, Vec<OsString>)> {
+        let (mut options, mut rest) = (Self::default(), Vec::new());
+        let mut args = args.into_iter();
+        while let Some(arg) = args.next() {
+            let text = arg.to_string_lossy();
+            let (name, joined) =
+                text.split_once('=').map_or((&*text, None), |(name, value)| (name, Some(value)));
+            if ![HEAP_LIMIT, DISABLE_PASS].contains(&name) {
                 rest.push(arg);
                 continue;
             }
-        };
-        let refuse = |error| Failure::unusable(format!("{HEAP_LIMIT}={size}: {error}"));
-        limit = Some(parse_size(&size).map_err(refuse)?);
+            let value = joined.map_or_else(
+                || args.next().unwrap_or_default().to_string_lossy().into_owned(),
+                Into::into,
+            );
+            let refuse = |why: &dyn Display| Failure::unusable(format!("{name}={value}: {why}"));
+            match name {
+                HEAP_LIMIT => {
+                    options.heap_limit = Some(parse_size(&value).map_err(|why| refuse(&why))?)
+                }
+                _ => options.disable_pass.push(value.parse().map_err(|why| refuse(&why))?),
+            }
+        }
+        Ok((options, rest))
     }
-    Ok((rest, limit))
 }
 
 #[derive(clap::Args)]
@@ -109,9 +136,8 @@ pub struct FlagsArgs {
     /// Use 64 lanes in a wave on Radeon processors
     #[arg(long)]
     wave64: bool,
-    /// Bound the device heap
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    heap_limit: Option<u64>,
+    #[command(flatten)]
+    options: Options,
     /// Print instead the folder of the CMake package, for -Dgcnrt_DIR
     #[arg(long, exclusive = true)]
     cmake_dir: bool,
@@ -122,7 +148,7 @@ pub fn print_flags(args: FlagsArgs) -> Result<ExitCode> {
         terminal::print(embedded::cmake_dir()?.display())?;
         return Ok(ExitCode::SUCCESS);
     }
-    let driver = driver(args.heap_limit)?;
+    let driver = args.options.driver()?;
     let language = if args.fortran { Language::Fortran } else { Language::C };
     let request = Request {
         names_processor: !args.arch.is_empty(),

@@ -26,6 +26,7 @@ pub fn run() -> Result<ExitCode> {
         ("LLVM", None, llvm),
         ("math library", None, rocm::device_libraries().map(shown)),
         ("runtime", None, embedded::runtime().map(shown)),
+        ("passes", None, embedded::plugin().map(shown)),
         ("simulator", None, embedded::simulator().map(shown)),
         ("host libomp", Some("the host's allocators and Fortran's `if`"), libomp),
         ("flang", Some("Fortran"), flang),

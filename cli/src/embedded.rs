@@ -3,7 +3,10 @@
 use std::fs;
 use std::path::PathBuf;
 
-use toolchain::workspace::{RUNTIME_FILE, SIMULATOR_FILE, runtime_override, simulator_override};
+use toolchain::workspace::{
+    PLUGIN_FILE, RUNTIME_FILE, SIMULATOR_FILE, plugin_override, runtime_override,
+    simulator_override,
+};
 use toolchain::{At, Driver, Llvm, Result, cache};
 
 /// The path of `libompdevice.a`.
@@ -20,16 +23,23 @@ pub fn simulator() -> Result<PathBuf> {
     simulator_override()?.map_or_else(embedded, Ok)
 }
 
+/// The path of the pass plugin.
+pub fn plugin() -> Result<PathBuf> {
+    let bytes = include_bytes!(env!("EMBEDDED_GCNRT_PLUGIN"));
+    let embedded = || unpack(env!("EMBEDDED_GCNRT_PLUGIN_DIGEST"), PLUGIN_FILE, bytes);
+    plugin_override()?.map_or_else(embedded, Ok)
+}
+
 /// The folder of the CMake package.
 pub fn cmake_dir() -> Result<PathBuf> {
     unpack_small("gcnrt-config.cmake", include_bytes!("../cmake/gcnrt-config.cmake")).map(folder)
 }
 
-/// The compilers, with the runtime and its header.
+/// The compilers, with the plugin, the runtime and its header.
 pub fn driver() -> Result<Driver> {
     let header = include_bytes!("../../device-rtl/include/gcnrt.h");
     Ok(Driver {
-        llvm: Llvm::find()?,
+        llvm: Llvm::find()?.with_plugin(plugin()?),
         runtime_dir: folder(runtime()?),
         include_dir: folder(unpack_small("gcnrt.h", header)?),
         device_objects: Vec::new(),

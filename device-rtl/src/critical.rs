@@ -1,11 +1,11 @@
 //! `critical` regions.
 //!
-//! **Contract.** clang wraps the region in a loop over the block's threads and lets one of them in
+//! **Contract.** The compiler wraps the region in a loop over the block's threads and lets one in
 //! per trip, so only one lane of a wave is ever here, and it is free to wait for other waves. The
 //! lock is a zeroed global for each name, so it excludes the threads of other teams as well.
 
 use crate::arch::{self, sync, wave};
-use crate::debug;
+use crate::{debug, errata};
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// Waits until the region is free, and takes it.
@@ -13,8 +13,7 @@ use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 pub fn enter(lock: &AtomicU32) {
     // Branching on a ballot makes the loops scalar, with no masks of lanes to keep.
     while wave::ballot(lock.swap(1, Relaxed) != 0) != 0 {
-        // flang has no such loop. Its lanes would wait for each other for ever, so stop instead.
-        if wave::active().count_ones() > 1 {
+        if errata::lanes_entered_together() {
             debug::check(|| false, "several lanes of a wave entered a critical region together");
             arch::trap_in_passing();
         }

@@ -10,6 +10,8 @@
 //! 2. The logic, a module for each concept. Each opens with its contract with the compiler.
 //! 3. `arch`: the hardware.
 //!
+//! What exists only because of a compiler's fault is in `errata`.
+//!
 //! What is pure also builds for the host, and is tested there:
 //!
 //! ```
@@ -39,7 +41,11 @@ pub mod critical;
 #[cfg(target_arch = "amdgpu")]
 pub mod debug;
 #[cfg(target_arch = "amdgpu")]
+pub mod errata;
+#[cfg(target_arch = "amdgpu")]
 mod exports;
+#[cfg(target_arch = "amdgpu")]
+pub mod fault;
 #[cfg(target_arch = "amdgpu")]
 pub mod hostcall;
 #[cfg(target_arch = "amdgpu")]

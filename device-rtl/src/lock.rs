@@ -3,14 +3,15 @@
 //! **Contract.** Any lanes of a wave may call at once, each with a lock of its choice.
 //!
 //! While one lane waits, its whole wave waits, holding whatever it holds. Two things follow. If
-//! the owner is a lane of the same wave, the wait can never end, and we stop the kernel with the
-//! reason. And two waves whose lanes want the same locks could each take some and wait for the
+//! the owner is a lane of the same wave, the wait can never end. The plugin has such lanes take
+//! turns where it can, and otherwise we stop the kernel with the reason. And two waves whose lanes want the same locks could each take some and wait for the
 //! rest, although no thread wants two. So a wave that cannot have all its locks at once gives them
 //! back, and takes them in order of address. That cannot help with locks that were set earlier, so
 //! threads that hold several at once can still deadlock; that too ends with a message.
 
-use crate::arch::{self, grid, lds, sync, wave};
+use crate::arch::{grid, lds, sync, wave};
 use crate::debug;
+use crate::{errata, fault};
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 lds::variables! {
@@ -36,7 +37,7 @@ pub fn start() {
 
 /// This thread, as it appears in a lock that it owns.
 fn identity() -> u64 {
-    arch::keep_generic_mode();
+    errata::keep_generic_mode();
     let mut team = team_token().load(Relaxed);
     if team == 0 {
         let drawn = if wave::is_first() { TOKENS.fetch_add(1, Relaxed) } else { 0 };
@@ -65,7 +66,7 @@ impl Lock {
             Ok(_) => Ok(1),
             Err(word) if nestable && word & !DEPTH == me => {
                 if word & DEPTH == DEPTH {
-                    debug::fail("a nestable lock was set more than 65535 times over");
+                    fault::fail("a nestable lock was set more than 65535 times over");
                 }
                 Ok((self.0.fetch_add(1, Relaxed) & DEPTH) as u32 + 1)
             }
@@ -128,17 +129,17 @@ impl Lock {
         let wave_of = |word: u64| (word >> DEPTH_BITS) / u64::from(wave::size());
         while let Err(word) = self.attempt(me, nestable) {
             if word & !DEPTH == me {
-                debug::fail("deadlock: this thread set a simple lock that it already owns");
+                fault::fail("deadlock: this thread set a simple lock that it already owns");
             }
             if wave_of(word) == wave_of(me) {
-                debug::fail(
+                fault::fail(
                     "deadlock: the lock's owner is another lane of this wave, and cannot run \
                      while this one waits; use `critical`, or `omp_test_lock` in a loop",
                 );
             }
             let fault = "deadlock: a lock has had the same owner for 30 seconds; a thread that \
                          holds one lock stands still while a lane of its wave waits for another";
-            debug::wait_until(|| self.0.load(Relaxed) != word, 30, fault);
+            fault::wait_until(|| self.0.load(Relaxed) != word, 30, fault);
         }
     }
 

@@ -13,16 +13,14 @@ use crate::arch::{grid, sync};
 use crate::state::icv::{self, Icvs};
 use crate::state::launch::{self, Mode};
 use crate::state::team::{self, Context};
-use crate::{barrier, workers};
+use crate::{barrier, errata, workers};
 use core::ffi::c_void;
 
 /// A parallel region, as the compiler describes it.
 pub struct Region<'a> {
     /// The outlined function. It takes pointers to a [`Context`] and to a zero, then `captured`.
     pub body: *const c_void,
-    /// The same for generic mode's workers. flang makes none, and leaves a sequential part's
-    /// variables on the stack, where no other thread can share them. So its regions get one thread
-    /// in a kernel that has such a part.
+    /// The same for generic mode's workers. flang makes none.
     pub wrapper: Option<workers::Wrapper>,
     /// The captured variables.
     pub captured: &'a [Word],
@@ -32,18 +30,23 @@ pub struct Region<'a> {
     pub threads: Option<u32>,
 }
 
-impl Region<'_> {
-    /// The threads that an outermost region asks for, if it does not simply take all there are.
-    #[inline(always)]
-    fn requested(&self, icvs: Icvs, mode: Mode) -> Option<u32> {
-        let cannot_share = self.wrapper.is_none() && mode.has_sequential_part();
-        // The optimiser does not look for regions in tasks, and sends the workers home at once
-        // if it has found none elsewhere.
-        if !self.condition || icvs.serial() || icvs.explicit() || cannot_share {
-            return Some(1);
-        }
-        self.threads.or(Some(icvs.threads())).filter(|&threads| threads != 0)
+/// The threads that an outermost region asks for, if it does not simply take all there are.
+#[inline(always)]
+fn requested(condition: bool, threads: Option<u32>, has_wrapper: bool, icvs: Icvs) -> Option<u32> {
+    if !condition
+        || icvs.serial()
+        || errata::region_lacks_workers(icvs, Mode::current(), has_wrapper)
+    {
+        return Some(1);
     }
+    threads.or(Some(icvs.threads())).filter(|&threads| threads != 0)
+}
+
+/// How many threads a region with `num_threads(threads)` would get.
+#[inline(always)]
+pub fn size_for(caller: Context, threads: u32) -> u32 {
+    let asked = requested(true, Some(threads), true, icv::get());
+    if caller.is_in_region() { 1 } else { asked.unwrap_or(threads).min(launch::thread_limit()) }
 }
 
 /// Runs a parallel region.
@@ -55,7 +58,7 @@ impl Region<'_> {
 pub unsafe fn run(caller: Context, region: Region) {
     let icvs = icv::get();
     let (mode, nested) = (Mode::current(), caller.is_in_region());
-    let requested = region.requested(icvs, mode);
+    let requested = requested(region.condition, region.threads, region.wrapper.is_some(), icvs);
     let size = requested.map_or(launch::thread_limit(), |asked| asked.min(launch::thread_limit()));
     let forks_block = !nested && mode.is_spmd();
     let narrow = forks_block && requested.is_some();
@@ -75,9 +78,7 @@ pub unsafe fn run(caller: Context, region: Region) {
     // All cases share one call, so that the body is inlined once.
     if !narrow || grid::thread() < size {
         icv::adopt(icvs.for_region());
-        // The optimiser replaces this call with a direct one for each region of the program. With
-        // nested regions, that would make this function recursive, and it could not be inlined.
-        let body = call::hide_from_openmp_optimiser(region.body, team::regions_may_nest());
+        let body = errata::hide_region(region.body, team::regions_may_nest());
         let (first, second): (*const Context, *const i32) = (context, &0);
         // SAFETY: the caller vouches for the signature, and a region only reads those two.
         unsafe { call::spread(body, first as Word, second as Word, region.captured) };

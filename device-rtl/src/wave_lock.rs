@@ -3,7 +3,8 @@
 //! The active lanes of a wave hold it together, so no lane ever waits for another lane of its wave.
 //! It needs no set-up, and so works in constructors and in kernels that are not OpenMP's.
 
-use crate::arch::{self, sync, wave};
+use crate::arch::{sync, wave};
+use crate::errata;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// A ticket lock: waves get it in the order in which they asked, and waiting is only reading.
@@ -22,7 +23,7 @@ impl WaveLock {
 
     /// Runs `act` in all the active lanes at once, while no other wave holds the lock.
     pub fn hold<R>(&self, act: impl FnOnce() -> R) -> R {
-        arch::keep_generic_mode();
+        errata::keep_generic_mode();
         let lanes = wave::active().count_ones();
         let drawn = if wave::is_first() { self.next_ticket.fetch_add(lanes, Relaxed) } else { 0 };
         let ticket = wave::first(drawn);

@@ -22,7 +22,7 @@ use crate::arch::{grid, lds, sync};
 use crate::state::icv;
 use crate::state::launch::Mode;
 use crate::state::team::{self, Context};
-use crate::{debug, memory};
+use crate::{fault, memory};
 use core::cell::Cell;
 
 /// A region's wrapper. The optimiser may swap it for a mere token that only its own loop knows.
@@ -46,7 +46,7 @@ pub fn fork(wrapper: Wrapper, size: u32, captured: &[Word]) {
     let spills = size_of_val(captured) > size_of_val(argument_space());
     let shared: *mut Word = if spills {
         let fault = "the heap has no room for a parallel region's captured variables";
-        debug::allocate(size_of_val(captured), align_of::<Word>(), fault).cast()
+        fault::allocate(size_of_val(captured), align_of::<Word>(), fault).cast()
     } else {
         argument_space().as_ptr().cast()
     };

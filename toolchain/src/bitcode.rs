@@ -3,15 +3,44 @@
 //! 1. cargo compiles the crate with `core` and `alloc`, and merges them without optimising.
 //! 2. `llvm-link` adds the crate's hand-written IR files.
 //! 3. `opt` drops what is unused, and marks every function `convergent`.
-//! 4. [`ir`] sets linkage, visibility and attributes, and removes the processor.
+//! 4. The plugin's `finish` passes set linkage, visibility and attributes, and remove the processor.
 //! 5. `opt` simplifies. Unrolling and the rest wait for the final link, which knows the processor.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::ir::{self, Role};
-use crate::process::{output, run};
-use crate::{At, Llvm, Result, Rust, cache};
+use crate::process::run;
+use crate::{At, Llvm, Result, Rust, TRIPLE, cache};
+
+/// Who may see a module's definitions.
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq)]
+pub enum Role {
+    /// Part of the runtime. The host sees only what an IR file marks `protected`. A function
+    /// outside OpenMP's and gcnrt's namespaces is weak, and gives way to a program's own.
+    Runtime,
+    /// A user's code. The host sees its kernels and its variables.
+    Program,
+}
+
+impl Role {
+    /// Steps 3 to 5.
+    fn passes(self) -> [&'static str; 7] {
+        let own = match self {
+            // The archive must be right in a link without the plugin too.
+            Self::Runtime => "gcnrt-runtime-symbols,gcnrt-write-back-wait",
+            Self::Program => "gcnrt-program-symbols",
+        };
+        [
+            "globaldce,forceattrs",
+            "gcnrt-lds-statics",
+            "gcnrt-slow-paths",
+            "gcnrt-section-attributes",
+            "gcnrt-any-processor",
+            own,
+            "thinlto-pre-link<O3>",
+        ]
+    }
+}
 
 /// A `no_std` library crate to compile for the device.
 #[derive(Clone, Debug)]
@@ -50,28 +79,28 @@ impl DeviceCrate {
 
         let sources = self.ir_files.iter().map(|path| fs::read_to_string(path).at(path));
         let sources = sources.collect::<Result<Vec<_>>>()?;
-        let recipe = (include_str!("bitcode.rs"), include_str!("ir.rs"), llvm.version(), self.role);
+        let plugin = llvm.plugin()?;
+        let tools = (include_str!("bitcode.rs"), llvm.version(), fs::read(&plugin).at(&plugin)?);
+        let inputs = (fs::read(&merged).at(&merged)?, &sources, self.role, tools);
         let finished = dir.join(name).with_added_extension("bc");
-        cache::refresh(
-            &finished,
-            (fs::read(&merged).at(&merged)?, &sources, recipe),
-            |finished| {
-                let (linked, edited) = (dir.join("linked.bc"), dir.join("edited.ll"));
-                let mut link = llvm.command("llvm-link")?;
-                link.arg("--suppress-warnings"); // An IR file need not repeat the data layout.
-                run(link.arg(&merged).args(&self.ir_files).arg("-o").arg(&linked))?;
-
+        cache::refresh(&finished, inputs, |finished| {
+            let opt = |passes: &str, input: &Path, output: &Path| {
                 let mut opt = llvm.command("opt")?;
-                opt.args(["-S", "-passes=globaldce,forceattrs", "-force-attribute=convergent"]);
-                let text = output(opt.arg(&linked))?;
-                let protected: Vec<_> =
-                    sources.iter().flat_map(|s| ir::protected_symbols(s)).collect();
-                fs::write(&edited, ir::finish(&text, self.role, &protected)).at(&edited)?;
-
-                let mut opt = llvm.command("opt")?;
-                run(opt.arg("-passes=thinlto-pre-link<O3>").arg(&edited).arg("-o").arg(finished))
-            },
-        )?;
+                opt.arg("-load-pass-plugin").arg(&plugin).arg(format!("-mtriple={TRIPLE}"));
+                opt.arg(format!("-passes={passes}")).arg("-force-attribute=convergent");
+                run(opt.arg(input).arg("-o").arg(output))
+            };
+            let mut link = llvm.command("llvm-link")?;
+            link.arg("--suppress-warnings").arg(&merged);
+            for (number, source) in self.ir_files.iter().enumerate() {
+                let noted = dir.join(format!("{number}.bc"));
+                opt("gcnrt-note-protected", source, &noted)?;
+                link.arg(noted);
+            }
+            let linked = dir.join("linked.bc");
+            run(link.arg("-o").arg(&linked))?;
+            opt(&self.role.passes().join(","), &linked, finished)
+        })?;
         Ok(finished)
     }
 }

@@ -1,4 +1,4 @@
-//! Keeping one false alarm of LLVM's from the user.
+//! Keeping one false alarm of LLVM's from the user: the erratum `wrapper-warning`.
 //!
 //! In a generic kernel, the main thread tells the workers which parallel region to run by its
 //! wrapper's address. The optimiser inlines the wrapper into the workers' loop, and the original is

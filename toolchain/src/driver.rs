@@ -8,6 +8,7 @@ use gcnrt_abi::hostcall::HEAP_LIMIT_SYMBOL;
 use gcnrt_abi::processor::TargetId;
 
 use crate::arguments::{Request, WAVE64};
+use crate::errata::{self, LEAVE_GENERIC_KERNELS, ONE_COMPUTE_UNIT, Remedy, SOUND_CODE_GENERATOR};
 use crate::process::{output, run};
 use crate::{Llvm, Result, TRIPLE, host_runtime, rocm};
 
@@ -20,27 +21,10 @@ pub fn default_target() -> TargetId {
 /// without this those that are not inlined would be compiled for the processor's default.
 const LINK_WAVE64: &str = "-plugin-opt=-mattr=+wavefrontsize64";
 
-/// clang marks every outlined region `norecurse`. A function that recurses through a parallel region
-/// would then get a fixed stack of one frame, and overflow it in silence.
-const ALLOW_RECURSION: &str = "-mllvm=-force-remove-attribute=norecurse";
-
-/// Keeps each team on one compute unit of a Radeon. On two, a barrier must invalidate a cache, and
-/// clang's OpenMP optimiser deletes the fence that does so. Other processors have no other mode.
-const ONE_COMPUTE_UNIT: &str = "-mcumode";
-
-/// flang leaves a sequential part's variables on the stack. Rewritten as SPMD, each thread would go
-/// its own way by its own copies. And the optimiser crashes if it writes the workers' loop for a
-/// region of flang's, which has no wrapper. The compiler passes these on to the link.
-const LEAVE_GENERIC_KERNELS: [&str; 4] = [
-    "-mllvm",
-    "-openmp-opt-disable-spmdization",
-    "-mllvm",
-    "-openmp-opt-disable-state-machine-rewrite",
-];
-
-/// At level 0, LLVM 22's code generator loses scalar registers that it has spilled across a loop's
-/// back edge (llvm-project pull 186348), so that divergent loops hang or take wrong branches.
-const SOUND_CODE_GENERATOR: &str = "--lto-CGO1";
+/// Makes clang say where each instruction comes from even without `-g`, and write none of that to the
+/// object. The passes need it to name lines, and to pair the device's code with the host's. Naming a
+/// format for optimisation records has that effect and no other.
+const TRACK_LINES: [&str; 4] = ["-Xclang", "-opt-record-format", "-Xclang", "yaml"];
 
 /// GNU ld reads all of the libLLVM that libomptarget needs, which doubles a small program's build.
 const QUICK_LINKER: &str = "-fuse-ld=lld";
@@ -70,7 +54,7 @@ impl Language {
 /// The compilers, and the files that they must be told about.
 #[derive(Clone, Debug)]
 pub struct Driver {
-    /// The compilers.
+    /// The compilers, and their passes.
     pub llvm: Llvm,
     /// The folder of `libompdevice.a`.
     pub runtime_dir: PathBuf,
@@ -91,14 +75,17 @@ impl Driver {
     /// The flags for compiling. Those that `request` already holds are not among them.
     pub fn compile_flags(&self, language: Language, request: &Request) -> Result<Vec<OsString>> {
         let mut flags = self.offload_flags(request)?;
+        let plugin = self.llvm.plugin_to_load()?.map(|path| joined("-fpass-plugin=", &path));
         if language == Language::Fortran {
-            flags.extend(LEAVE_GENERIC_KERNELS.map(OsString::from));
+            flags.extend(self.work_round(&errata::FLANG_GENERIC_KERNELS, &LEAVE_GENERIC_KERNELS));
+            flags.extend(plugin);
         } else {
             // An assembler file has no use for these.
             flags.push("--start-no-unused-arguments".into());
             flags.push(joined("-isystem", &self.include_dir));
-            flags.extend(["-Xarch_device", ALLOW_RECURSION].map(OsString::from));
-            flags.extend(["-Xarch_device", ONE_COMPUTE_UNIT].map(OsString::from));
+            flags.extend(plugin.iter().flat_map(|_| TRACK_LINES.map(OsString::from)));
+            flags.extend(plugin);
+            flags.extend(self.work_round(&errata::BARRIER_FENCES, &ONE_COMPUTE_UNIT));
             if request.wave64 {
                 flags.extend(["-Xarch_device".into(), WAVE64.into()]);
             }
@@ -140,14 +127,9 @@ impl Driver {
         let mut clang = self.llvm.command("clang")?;
         clang.arg(format!("--target={TRIPLE}")).arg(format!("-mcpu={}", link.target));
         clang.args(["-flto", "-nostdlib"]).arg(format!("-O{}", link.level));
-        if link.level == 0 {
-            clang.args(["-Xlinker", SOUND_CODE_GENERATOR]);
-        }
-        if link.wave64 {
-            clang.args(["-Xlinker", LINK_WAVE64]);
-        }
-        for input in link.inputs.iter().chain(&self.device_objects) {
-            clang.arg("-Xlinker").arg(input);
+        let inputs = link.inputs.iter().map(OsString::from);
+        for word in inputs.chain(self.device_linker_words(link.wave64, link.level == 0)?) {
+            clang.arg("-Xlinker").arg(word);
         }
         // Only what the inputs need is taken from between these.
         clang.args(["-Xlinker", "--start-lib"]);
@@ -187,15 +169,34 @@ impl Driver {
         Ok(flags)
     }
 
+    /// `flags`, unless the mend for `erratum` is switched off.
+    fn work_round(&self, erratum: &errata::Erratum, flags: &[&str]) -> Vec<OsString> {
+        let is_on = !self.llvm.disabled().contains(erratum);
+        flags.iter().filter(|_| is_on).map(OsString::from).collect()
+    }
+
+    /// What lld needs for any image, ahead of the runtime.
+    fn device_linker_words(&self, wave64: bool, unoptimised: bool) -> Result<Vec<OsString>> {
+        let mut words = Vec::from_iter(self.device_objects.iter().map(OsString::from));
+        for name in self.llvm.disabled().with(&[Remedy::Runtime]) {
+            let switch = format!("@__gcnrt_works_round.{name} = hidden addrspace(1) constant i8 0");
+            words.push(self.llvm.assemble(&switch)?.into());
+        }
+        words.extend(self.llvm.plugin_to_load()?.map(|path| joined("--load-pass-plugin=", &path)));
+        words.extend(wave64.then(|| LINK_WAVE64.into()));
+        if unoptimised {
+            words.extend(self.work_round(&errata::LEVEL_0_CODEGEN, &[SOUND_CODE_GENERATOR]));
+        }
+        Ok(words)
+    }
+
     fn link_only_flags(&self, request: &Request) -> Result<Vec<OsString>> {
         for (file, _) in crate::llvm::PARTS {
             self.llvm.file(file)?;
         }
         // A plain `-L` does not reach the device's link.
         let mut for_device = vec![joined("-L", &self.runtime_dir)];
-        for_device.extend(self.device_objects.iter().map(OsString::from));
-        for_device.extend(request.wave64.then(|| LINK_WAVE64.into()));
-        for_device.extend(request.unoptimised.then(|| SOUND_CODE_GENERATOR.into()));
+        for_device.extend(self.device_linker_words(request.wave64, request.unoptimised)?);
         let mut flags: Vec<_> =
             for_device.into_iter().flat_map(|flag| ["-Xoffload-linker".into(), flag]).collect();
         // Most programs also work with an older libomp, so its absence is left to `gcnrt doctor`.

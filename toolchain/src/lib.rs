@@ -8,18 +8,18 @@
 //! ```
 //!
 //! [`DeviceCrate`] compiles any `no_std` crate for the device. [`Driver`] runs clang and flang with
-//! the runtime wired in. [`Workspace`] builds gcnrt's own runtime archive and simulator library, for
-//! the `gcnrt` binary and for tests.
+//! the runtime and the passes wired in. [`Workspace`] builds gcnrt's own runtime archive, pass plugin and simulator
+//! library, for the `gcnrt` binary and for tests.
 
 pub mod arguments;
 mod bitcode;
 pub mod cache;
 pub mod diagnostics;
 mod driver;
+pub mod errata;
 mod error;
 pub mod host_runtime;
 pub mod install;
-mod ir;
 pub mod llvm;
 pub mod process;
 pub mod program;
@@ -27,10 +27,9 @@ pub mod rocm;
 mod rust;
 pub mod workspace;
 
-pub use bitcode::DeviceCrate;
+pub use bitcode::{DeviceCrate, Role};
 pub use driver::{DeviceLink, Driver, Language, default_target};
 pub use error::{At, Error, Result};
-pub use ir::Role;
 pub use llvm::Llvm;
 pub use rust::Rust;
 pub use workspace::Workspace;

@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use crate::errata::{DISABLED_FILE, Disabled, Remedy};
 use crate::install::Package;
 use crate::process::{output, path_variable, run, which};
-use crate::{At, Error, LLVM_MAJOR, Result, TRIPLE, cache};
+use crate::workspace::PLUGIN_FILE;
+use crate::{At, Error, LLVM_MAJOR, Result, TRIPLE, Workspace, cache};
 
 /// Each Debian package that compiling and running a C or C++ program needs, after a file that it
 /// puts under LLVM's prefix.
@@ -18,11 +20,16 @@ pub const PARTS: [(&str, &str); 6] = [
     ("lib/libomptarget.so", "liboffload-22-dev"),
 ];
 
-/// An installation of LLVM 22.
+/// What building gcnrt needs besides, in the same form: the headers for its pass plugin.
+pub const HEADERS: (&str, &str) = ("include/llvm/Passes/PassBuilder.h", "llvm-22-dev");
+
+/// An installation of LLVM 22, and the passes that its tools are to load.
 #[derive(Clone, Debug)]
 pub struct Llvm {
     prefix: PathBuf,
     version: String,
+    plugin: Option<PathBuf>,
+    disabled: Disabled,
 }
 
 impl Llvm {
@@ -45,7 +52,48 @@ impl Llvm {
         // resources are in `PREFIX/lib/clang/22`.
         let resources = output(Command::new(&clang).arg("-print-resource-dir"))?;
         let prefix = Path::new(resources.trim_end_matches('\n')).join("../../..");
-        Ok(Self { prefix: prefix.canonicalize().at(prefix)?, version })
+        let prefix = prefix.canonicalize().at(prefix)?;
+        Ok(Self { prefix, version, plugin: None, disabled: Disabled::default() })
+    }
+
+    /// The same, with the pass plugin at `path`.
+    pub fn with_plugin(self, path: PathBuf) -> Self {
+        Self { plugin: Some(path), ..self }
+    }
+
+    /// The same, with some mends switched off.
+    pub fn without(self, disabled: Disabled) -> Self {
+        Self { disabled, ..self }
+    }
+
+    /// The mends that are switched off.
+    pub fn disabled(&self) -> &Disabled {
+        &self.disabled
+    }
+
+    /// The pass plugin: the one that was given, else [this checkout's](Workspace::plugin).
+    pub fn plugin(&self) -> Result<PathBuf> {
+        self.plugin.clone().map_or_else(|| Workspace::here().plugin(), Ok)
+    }
+
+    /// The name under which a compiler or a linker is to load the plugin, if at all. With some passes
+    /// switched off, that is a link in the cache, beside their list.
+    pub fn plugin_to_load(&self) -> Result<Option<PathBuf>> {
+        if self.disabled.is_whole_plugin() {
+            return Ok(None);
+        }
+        let (plugin, passes) =
+            (self.plugin()?, self.disabled.with(&[Remedy::Pass, Remedy::Diagnostic]));
+        if passes.is_empty() {
+            return Ok(Some(plugin));
+        }
+        let dir = cache::dir()?.join(cache::digest((&plugin, &passes)));
+        let (_lock, link) = (cache::lock(&dir)?, dir.join(PLUGIN_FILE));
+        cache::replace(&dir.join(DISABLED_FILE), |list| {
+            std::fs::write(list, passes.join("\n")).at(list)
+        })?;
+        cache::replace(&link, |link| std::os::unix::fs::symlink(&plugin, link).at(link))?;
+        Ok(Some(link))
     }
 
     /// Everything in [`PARTS`].

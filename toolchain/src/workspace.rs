@@ -1,8 +1,10 @@
-//! Building gcnrt's own runtime archive and simulator library from its sources.
+//! Building gcnrt's own runtime archive, pass plugin and simulator library from its sources.
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
+use crate::llvm::HEADERS;
 use crate::process::{path_variable, run};
 use crate::{At, DeviceCrate, Driver, Error, Llvm, Result, Role, Rust, cache};
 
@@ -10,6 +12,8 @@ use crate::{At, DeviceCrate, Driver, Error, Llvm, Result, Role, Rust, cache};
 pub const RUNTIME_FILE: &str = "libompdevice.a";
 /// The name under which libomptarget opens HSA.
 pub const SIMULATOR_FILE: &str = hsa_sys::LIBRARY_NAME;
+/// The name of the pass plugin.
+pub const PLUGIN_FILE: &str = "libgcnrt_passes.so";
 /// The crates that make up the runtime, one archive member each.
 pub const RUNTIME_CRATES: [&str; 2] = ["device-rtl", "fortran-rtl"];
 
@@ -42,9 +46,14 @@ impl Workspace {
         simulator_override()?.map_or_else(|| self.build_simulator(), Ok)
     }
 
+    /// The pass plugin: `$GCNRT_PLUGIN`, else [built](Self::build_plugin).
+    pub fn plugin(&self) -> Result<PathBuf> {
+        plugin_override()?.map_or_else(|| self.build_plugin(), Ok)
+    }
+
     /// Builds [`RUNTIME_FILE`] from each of [`RUNTIME_CRATES`] and the `*.ll` in its `src/arch`.
     pub fn build_runtime(&self, line_tables: bool) -> Result<PathBuf> {
-        let (llvm, rust) = (Llvm::find()?, Rust::find()?);
+        let (llvm, rust) = (Llvm::find()?.with_plugin(self.plugin()?), Rust::find()?);
         let (mut members, mut contents) = (Vec::new(), Vec::new());
         for name in RUNTIME_CRATES {
             let package = self.root.join(name);
@@ -69,23 +78,53 @@ impl Workspace {
 
     /// Builds [`SIMULATOR_FILE`], always optimised, in a folder that holds no other library.
     pub fn build_simulator(&self) -> Result<PathBuf> {
-        let dir = self.target_dir.join("simulator");
-        let _lock = cache::lock(&dir)?;
-        let (manifest, target_dir) =
-            (self.root.join("simulator-hsa/Cargo.toml"), self.host_target_dir());
-        let mut cargo = Rust::find()?.cargo("build", &manifest, &target_dir);
-        run(cargo.args(["--release", "--lib"]))?;
+        let manifest = self.root.join("simulator-hsa/Cargo.toml");
+        let cargo = Rust::find()?.cargo("build", &manifest, &self.host_target_dir());
+        self.build_library(
+            cargo,
+            &self.host_target_dir().join("release/libhsa_runtime64.so"),
+            "simulator",
+            SIMULATOR_FILE,
+        )
+    }
 
-        let built = target_dir.join("release/libhsa_runtime64.so");
-        let (bytes, library) = (fs::read(&built).at(&built)?, dir.join(SIMULATOR_FILE));
+    /// Builds [`PLUGIN_FILE`], always optimised, for the LLVM that is [found](Llvm::find).
+    pub fn build_plugin(&self) -> Result<PathBuf> {
+        let llvm = Llvm::find()?;
+        llvm.file(HEADERS.0)?;
+        // A target directory of its own lets it be built at the same time as the simulator.
+        let (manifest, target_dir) =
+            (self.root.join("compiler/passes/Cargo.toml"), self.target_dir.join("passes"));
+        let mut cargo = Rust::find()?.cargo("build", &manifest, &target_dir);
+        cargo.env("GCNRT_LLVM", llvm.prefix()).arg("--quiet");
+        self.build_library(
+            cargo,
+            &target_dir.join("release").join(PLUGIN_FILE),
+            "plugin",
+            PLUGIN_FILE,
+        )
+    }
+
+    /// Runs `cargo`, and copies the library that it has `built` to `folder/name` if that has changed.
+    fn build_library(
+        &self,
+        mut cargo: Command,
+        built: &Path,
+        folder: &str,
+        name: &str,
+    ) -> Result<PathBuf> {
+        let dir = self.target_dir.join(folder);
+        let _lock = cache::lock(&dir)?;
+        run(cargo.args(["--release", "--lib"]))?;
+        let (bytes, library) = (fs::read(built).at(built)?, dir.join(name));
         cache::refresh(&library, &bytes, |path| fs::write(path, &bytes).at(path))?;
         Ok(library)
     }
 
-    /// A driver that links this checkout's [runtime](Self::runtime).
+    /// A driver that links this checkout's [runtime](Self::runtime), and loads its plugin.
     pub fn driver(&self) -> Result<Driver> {
         Ok(Driver {
-            llvm: Llvm::find()?,
+            llvm: Llvm::find()?.with_plugin(self.plugin()?),
             runtime_dir: self.runtime()?.with_file_name(""),
             include_dir: self.root.join("device-rtl/include"),
             device_objects: Vec::new(),
@@ -113,7 +152,12 @@ pub fn simulator_override() -> Result<Option<PathBuf>> {
     file_override("GCNRT_SIMULATOR", SIMULATOR_FILE, "is not a file named libhsa-runtime64.so")
 }
 
-/// Both files are searched for by name, so under another name a different file would be used.
+/// The plugin that `$GCNRT_PLUGIN` names, if it is set.
+pub fn plugin_override() -> Result<Option<PathBuf>> {
+    file_override("GCNRT_PLUGIN", PLUGIN_FILE, "is not a file named libgcnrt_passes.so")
+}
+
+/// The archive and the simulator are searched for by name, so under another name a different file would be used.
 fn file_override(
     variable: &'static str,
     name: &str,

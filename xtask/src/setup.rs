@@ -14,9 +14,8 @@ type Need = (&'static str, &'static str);
 
 pub const FLANG: Need = ("bin/flang", "flang-22");
 
-pub const FOR_TESTS: [Need; 7] = [
+pub const FOR_TESTS: [Need; 6] = [
     FLANG,
-    ("include/llvm/Frontend/OpenMP/OMPKinds.def", "llvm-22-dev"),
     ("cmake", "cmake"),
     ("make", "make"),
     ("mpirun", "openmpi-bin"),
@@ -31,7 +30,7 @@ pub fn install_missing(extra: &[Need]) -> Result<()> {
         llvm.as_ref().is_some_and(|llvm| llvm.file(file).is_ok())
             || toolchain::process::which(file).is_some()
     };
-    let wanted = toolchain::llvm::PARTS.iter().chain(extra);
+    let wanted = toolchain::llvm::PARTS.iter().chain([&toolchain::llvm::HEADERS]).chain(extra);
     let debian: Vec<_> = wanted.filter(|(file, _)| !present(file)).map(|part| part.1).collect();
     if !debian.is_empty() {
         install(&Package::Debian(debian))?;

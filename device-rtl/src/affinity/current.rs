@@ -4,7 +4,7 @@
 
 use super::Position;
 use crate::arch::grid;
-use crate::debug;
+use crate::fault;
 use crate::libc::{self, Part};
 use crate::state::team::{self, Context, Team};
 use core::ffi::{CStr, c_char};
@@ -91,7 +91,7 @@ pub unsafe fn display(format: *const c_char) {
 pub fn set_format(format: &CStr) {
     let format = format.to_bytes_with_nul();
     if format.len() > LINE {
-        debug::fail("an affinity format may have at most 255 bytes");
+        fault::fail("an affinity format may have at most 255 bytes");
     }
     FORMAT.iter().zip(format).for_each(|(stored, &byte)| stored.store(byte, Relaxed));
 }

@@ -20,13 +20,6 @@ define void @gcnrt.trap_in_passing() alwaysinline {
   ret void
 }
 
-; The optimiser knows this name as an entry point that rules out SPMD mode, and no compiler calls it. It is weak so that
-; it stays a call until then, and it has an effect so that it is not taken for dead.
-define weak hidden void @__kmpc_kernel_prepare_parallel(ptr %unused) nounwind norecurse {
-  call void @llvm.sideeffect()
-  ret void
-}
-
 ; --- arch/grid.rs ---
 
 define i128 @gcnrt.implicit_arguments(i64 %offset) alwaysinline {
@@ -53,11 +46,8 @@ define void @gcnrt.acquire.block() alwaysinline {
   ret void
 }
 
-; On gfx942 and gfx950 a release writes the cache back. llc 22 drops the wait for that when nothing else is in flight,
-; so the store that follows could overtake it. Where llc does wait, the two waits become one.
 define void @gcnrt.release.device() alwaysinline {
   fence syncscope("agent") release
-  call void @llvm.amdgcn.s.waitcnt(i32 0)
   ret void
 }
 
@@ -68,7 +58,6 @@ define void @gcnrt.acquire.device() alwaysinline {
 
 define void @gcnrt.flush.device() alwaysinline {
   fence syncscope("agent") seq_cst
-  call void @llvm.amdgcn.s.waitcnt(i32 0)
   ret void
 }
 
@@ -105,69 +94,7 @@ define void @gcnrt.call_with_stack(ptr %callee, ptr %registers, ptr %rest, i32 %
   ret void
 }
 
-; --- arch/lds.rs: one variable for each thing that the optimiser should be able to delete by itself ---
-
-define i64 @gcnrt.object_size(ptr %object) alwaysinline {
-  %size = call i64 @llvm.objectsize.i64.p0(ptr %object, i1 false, i1 true, i1 false)
-  ret i64 %size
-}
+; --- arch/lds.rs ---
 
 @__omp_rtl_dynamic_lds = external hidden addrspace(3) global [0 x i8], align 16
 define ptr @gcnrt.lds.dynamic() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @__omp_rtl_dynamic_lds to ptr) }
-
-@gcnrt.mode = internal addrspace(3) global i8 undef, align 1
-define ptr @gcnrt.lds.mode() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.mode to ptr) }
-
-@gcnrt.launch = internal addrspace(3) global i64 undef, align 8
-define ptr @gcnrt.lds.launch() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.launch to ptr) }
-
-@gcnrt.may_nest = internal addrspace(3) global i32 undef, align 4
-define ptr @gcnrt.lds.may_nest() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.may_nest to ptr) }
-
-@gcnrt.narrowed = internal addrspace(3) global i32 undef, align 4
-define ptr @gcnrt.lds.narrowed() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.narrowed to ptr) }
-
-@gcnrt.region_size = internal addrspace(3) global [32 x i16] undef, align 2
-define ptr @gcnrt.lds.region_size() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.region_size to ptr) }
-
-@gcnrt.depth = internal addrspace(3) global [1024 x i8] undef, align 1
-define ptr @gcnrt.lds.depth() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.depth to ptr) }
-
-@gcnrt.icvs_changed = internal addrspace(3) global i32 undef, align 4
-define ptr @gcnrt.lds.icvs_changed() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.icvs_changed to ptr) }
-
-@gcnrt.icvs = internal addrspace(3) global [1024 x i64] undef, align 8
-define ptr @gcnrt.lds.icvs() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.icvs to ptr) }
-
-@gcnrt.work = internal addrspace(3) global ptr undef, align 8
-define ptr @gcnrt.lds.work() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.work to ptr) }
-
-@gcnrt.work_size = internal addrspace(3) global i32 undef, align 4
-define ptr @gcnrt.lds.work_size() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.work_size to ptr) }
-
-@gcnrt.arguments = internal addrspace(3) global ptr undef, align 8
-define ptr @gcnrt.lds.arguments() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.arguments to ptr) }
-
-@gcnrt.argument_space = internal addrspace(3) global [32 x ptr] undef, align 8
-define ptr @gcnrt.lds.argument_space() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.argument_space to ptr) }
-
-@gcnrt.gate = internal addrspace(3) global i32 undef, align 4
-define ptr @gcnrt.lds.gate() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.gate to ptr) }
-
-@gcnrt.dispatch = internal addrspace(3) global [4 x i64] undef, align 8
-define ptr @gcnrt.lds.dispatch() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.dispatch to ptr) }
-
-@gcnrt.ticket = internal addrspace(3) global i64 undef, align 8
-define ptr @gcnrt.lds.ticket() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.ticket to ptr) }
-
-@gcnrt.doacross = internal addrspace(3) global ptr undef, align 8
-define ptr @gcnrt.lds.doacross() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.doacross to ptr) }
-
-@gcnrt.broadcast = internal addrspace(3) global ptr undef, align 8
-define ptr @gcnrt.lds.broadcast() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.broadcast to ptr) }
-
-@gcnrt.team_token = internal addrspace(3) global i64 undef, align 8
-define ptr @gcnrt.lds.team_token() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.team_token to ptr) }
-
-@gcnrt.open_events = internal addrspace(3) global i32 undef, align 4
-define ptr @gcnrt.lds.open_events() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.open_events to ptr) }

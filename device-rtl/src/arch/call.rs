@@ -1,6 +1,5 @@
 //! The calling convention and the stack.
 
-use core::arch::amdgpu;
 use core::ffi::c_void;
 use core::mem::transmute;
 
@@ -28,13 +27,6 @@ pub fn is_private(address: *const c_void) -> bool {
 pub fn stack_top() -> usize {
     let marker = 0u8;
     (&raw const marker).addr()
-}
-
-/// Returns `function`. If `hide` may be true, the OpenMP optimiser cannot tell that it does, but
-/// the passes after it can: they know the wave size, and so that the offset is zero.
-#[inline(always)]
-pub fn hide_from_openmp_optimiser(function: *const c_void, hide: bool) -> *const c_void {
-    function.wrapping_byte_add(usize::from(hide) * (amdgpu::wavefrontsize() as usize % 32))
 }
 
 /// Calls `callee(first, second, rest[0], rest[1], ...)`.

@@ -3,44 +3,47 @@
 //! LDS holds garbage when a block starts, so each variable must be written before it is read. A
 //! kernel pays only for the variables that it still reads once it has been optimised.
 
+use core::cell::UnsafeCell;
+use core::mem::MaybeUninit;
+
 unsafe extern "C" {
-    #[link_name = "gcnrt.object_size"]
-    safe fn object_size(object: *const u8) -> usize;
     /// The start of the LDS that the launch asked for beyond the kernel's variables.
     #[link_name = "gcnrt.lds.dynamic"]
     pub safe fn dynamic() -> *mut u8;
-    /// Has no definition, so nothing links unless the optimiser removes each call.
-    safe fn gcnrt_lds_variable_and_rust_type_differ_in_size();
 }
 
-/// Gives a Rust type to a variable of `amdgpu.ll`.
-///
-/// # Safety
-///
-/// `address` must be that of an LDS variable, aligned for `T` and given no other type.
-#[inline(always)]
-pub unsafe fn typed<T>(address: *const u8) -> &'static T {
-    if object_size(address) != size_of::<T>() {
-        gcnrt_lds_variable_and_rust_type_differ_in_size();
+/// The static behind one of [`variables`].
+#[repr(transparent)]
+pub struct Storage<T>(UnsafeCell<MaybeUninit<T>>);
+
+// SAFETY: each variable's type is built from `Cell`s where barriers order the accesses, and from
+// atomics elsewhere.
+unsafe impl<T> Sync for Storage<T> {}
+
+impl<T> Storage<T> {
+    /// rustc has no LDS. The build moves a zeroed static there if it is in the right section.
+    pub const fn zeroed() -> Self {
+        Self(UnsafeCell::new(MaybeUninit::zeroed()))
     }
-    // SAFETY: the size was just checked, and the variable lives as long as the block.
-    unsafe { &*address.cast() }
+
+    /// The calling block's copy.
+    #[inline(always)]
+    pub fn get(&self) -> &T {
+        // SAFETY: all of a variable's bytes are in cells, which are written before they are read.
+        unsafe { &*self.0.get().cast() }
+    }
 }
 
-/// Declares `fn name() -> &'static Type` for the LDS variable `@gcnrt.name`.
-///
-/// The type is built from `Cell`s where barriers order the accesses, and from atomics elsewhere.
+/// Declares `fn name() -> &'static Type` for a variable in LDS. Each is a symbol of its own, so that
+/// the optimiser can delete it by itself.
 macro_rules! variables {
     ($($(#[$doc:meta])* $name:ident: $type:ty;)+) => {$(
         $(#[$doc])*
         #[inline(always)]
         fn $name() -> &'static $type {
-            unsafe extern "C" {
-                #[link_name = concat!("gcnrt.lds.", stringify!($name))]
-                safe fn address() -> *const u8;
-            }
-            // SAFETY: this is the one declaration of the variable.
-            unsafe { $crate::arch::lds::typed(address()) }
+            #[unsafe(link_section = "llvm:lds-state")]
+            static STORAGE: $crate::arch::lds::Storage<$type> = $crate::arch::lds::Storage::zeroed();
+            STORAGE.get()
         }
     )+};
 }

@@ -27,10 +27,8 @@ define i64 @gcnrt.device_load(ptr %word) alwaysinline {
   ret i64 %value
 }
 
-; LLVM 22 drops the wait for gfx90a's and gfx942's cache write-back when no other access is pending.
 define void @gcnrt.release.system() alwaysinline {
   fence release
-  call void @llvm.amdgcn.s.waitcnt(i32 0)
   ret void
 }
 
@@ -53,6 +51,11 @@ define i32 @gcnrt.stack_position() noinline optnone {
 }
 
 ; The calling convention keeps the stack pointer in s32.
+define i32 @gcnrt.stack_pointer() alwaysinline {
+  %units = call i32 asm sideeffect "s_mov_b32 $0, s32", "=s"()
+  ret i32 %units
+}
+
 define void @gcnrt.move_stack_pointer(i32 %units) alwaysinline {
   %uniform = call i32 @llvm.amdgcn.readfirstlane.i32(i32 %units)
   call void asm sideeffect "s_add_u32 s32, s32, $0", "s,~{scc},~{memory}"(i32 %uniform)
@@ -78,9 +81,3 @@ define void @gcnrt.as_deallocation(ptr allocptr captures(none) %block, i64 %size
   call void %free(ptr %block, i64 %size)
   ret void
 }
-
-@gcnrt.shared_state = internal addrspace(3) global [2 x i16] undef, align 4
-define ptr @gcnrt.lds.shared_state() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.shared_state to ptr) }
-
-@gcnrt.shared_space = internal addrspace(3) global [1024 x i8] undef, align 16
-define ptr @gcnrt.lds.shared_space() alwaysinline { ret ptr addrspacecast (ptr addrspace(3) @gcnrt.shared_space to ptr) }

@@ -4,6 +4,7 @@ use super::wave;
 use core::ffi::c_void;
 use core::mem::offset_of;
 use core::sync::atomic::{AtomicU64, Ordering::Acquire, fence};
+use gcnrt_abi::descriptor::KernelDescriptor;
 use gcnrt_abi::dispatch::DispatchPacket;
 
 /// A function that is lent a block of memory, with its caller's context.
@@ -25,10 +26,13 @@ unsafe extern "C" {
     /// How many bytes of its stack the calling thread is using. The stack grows up from 0.
     #[link_name = "gcnrt.stack_position"]
     pub safe fn stack_position() -> u32;
+    #[link_name = "gcnrt.stack_pointer"]
+    safe fn stack_pointer() -> u32;
     #[link_name = "gcnrt.move_stack_pointer"]
     fn move_stack_pointer(units: u32);
+    /// The address of the byte at `position` in the calling thread's stack.
     #[link_name = "gcnrt.stack_address"]
-    safe fn stack_address(position: u32) -> *mut c_void;
+    pub safe fn stack_address(position: u32) -> *mut c_void;
     /// Calls `allocate`, and lets the optimiser treat the result as it does `malloc`'s.
     #[link_name = "gcnrt.as_allocation"]
     pub safe fn as_allocation(size: usize, allocate: extern "C" fn(usize) -> *mut u8) -> *mut u8;
@@ -53,11 +57,33 @@ pub fn stack_bytes() -> u32 {
     unsafe { dispatch_u32(offset_of!(DispatchPacket, private_segment_size)) }
 }
 
+/// The bytes of stack that the compiler counted for the running kernel: its deepest chain of frames.
+pub fn fixed_stack_bytes() -> u32 {
+    const DESCRIPTOR: usize = offset_of!(DispatchPacket, kernel_object);
+    // SAFETY: the offsets are those of fields, and the packet names the kernel's loaded descriptor.
+    unsafe {
+        let address =
+            (dispatch_u32(DESCRIPTOR + 4) as usize) << 32 | dispatch_u32(DESCRIPTOR) as usize;
+        (*core::ptr::with_exposed_provenance::<KernelDescriptor>(address))
+            .private_segment_fixed_size
+    }
+}
+
+/// The value of a stack pointer that lies past `position` in each active lane's stack.
+///
+/// It counts one lane's bytes on some processors, and the whole wave's on others.
+#[inline(never)]
+#[unsafe(link_section = "llvm:noinline norecurse")]
+pub fn stack_pointer_past(position: u32) -> u32 {
+    // This function calls another, so it has a frame, and its own stack pointer is not 0.
+    let counts_wave = stack_pointer() > stack_position();
+    wave::largest(position).next_multiple_of(16) * if counts_wave { wave::size() } else { 1 }
+}
+
 /// Calls `body` with a block from the stack, aligned to 16 bytes.
 ///
-/// LLVM 22 cannot be asked for this: a variable-sized `alloca` gets the wrong address on some
-/// processors and the wrong size on the others. So we move the stack pointer ourselves. That is
-/// harmless in a function whose own variables are reached through a frame pointer.
+/// It moves the stack pointer itself, because of the erratum `dynamic-alloca`. That is harmless in a
+/// function whose own variables are reached through a frame pointer.
 ///
 /// # Safety
 ///
@@ -71,11 +97,7 @@ pub unsafe fn with_stack_block(bytes: u32, body: Borrower, context: *mut c_void)
     const STEP: u32 = 256;
     let position = stack_position();
     // A wave has one stack pointer, which must move by the most that any lane asks for.
-    let mut most = wave::first(bytes);
-    while let larger @ 1.. = wave::ballot(bytes > most) {
-        most = wave::read(bytes, larger.trailing_zeros());
-    }
-    let step = (most + SLACK).next_multiple_of(STEP);
+    let step = (wave::largest(bytes) + SLACK).next_multiple_of(STEP);
     // SAFETY: the caller vouches for the room, and the pointer is put back.
     unsafe {
         move_stack_pointer(step);

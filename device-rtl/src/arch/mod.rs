@@ -1,8 +1,8 @@
 //! The hardware: every intrinsic that the runtime uses, and the wrappers of `amdgpu.ll`.
 //!
-//! Nothing here knows OpenMP's rules, though a few markers speak to LLVM's OpenMP optimiser. Nor
-//! does anything know which processor it is for. The wave size in particular is a value that only
-//! becomes a constant in the user's final link.
+//! Nothing here knows OpenMP's rules or keeps any state. Nor does anything know which processor it
+//! is for. The wave size in particular is a value that only becomes a constant in the user's final
+//! link.
 //!
 //! Three facts about these processors shape everything above this layer:
 //!
@@ -37,14 +37,4 @@ unsafe extern "C" {
     /// more way out of each of them, for which every trip would have to keep a mask of lanes.
     #[link_name = "gcnrt.trap_in_passing"]
     pub safe fn trap_in_passing();
-    safe fn __kmpc_kernel_prepare_parallel(unused: *const u8);
-}
-
-/// Keeps a kernel whose sequential part gets here from being rewritten as SPMD. It is no instruction.
-///
-/// The rewrite has every thread run that part, and leaves only its stores to thread 0. That breaks
-/// any function in which a thread acts as itself: one that counts lanes, or names its caller.
-#[inline(always)]
-pub fn keep_generic_mode() {
-    __kmpc_kernel_prepare_parallel(core::ptr::null());
 }

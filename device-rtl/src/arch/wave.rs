@@ -12,7 +12,6 @@ pub fn size() -> u32 {
 
 /// The waves that it takes to hold `threads` threads.
 pub fn count(threads: u32) -> u32 {
-    // Not `div_ceil`, which becomes a 16-bit division that llc 22 cannot select at `-O0`.
     (threads + size() - 1) >> size().trailing_zeros()
 }
 
@@ -99,4 +98,26 @@ pub fn shuffle(value: u32, source: u32) -> u32 {
         }
     }
     result
+}
+
+/// How many of the active lanes below this one have the same `key`.
+pub fn rank_among_equals(key: u64) -> u32 {
+    let (mut unranked, mut own_rank) = (active(), 0);
+    while unranked != 0 {
+        let half = |shift: u32| u64::from(read((key >> shift) as u32, unranked.trailing_zeros()));
+        let is_equal = key == half(32) << 32 | half(0);
+        let equals = ballot(is_equal);
+        own_rank = if is_equal { rank(equals) } else { own_rank };
+        unranked &= !equals;
+    }
+    own_rank
+}
+
+/// The largest `value` of the active lanes.
+pub fn largest(value: u32) -> u32 {
+    let mut most = first(value);
+    while let larger @ 1.. = ballot(value > most) {
+        most = read(value, larger.trailing_zeros());
+    }
+    most
 }

@@ -6,28 +6,29 @@ use crate::config;
 use crate::state::team::Context;
 use crate::workshare::doacross::{self, Dimension};
 use crate::workshare::schedule::{self, Schedule};
-use crate::workshare::static_loop::{self, Level};
+use crate::workshare::static_loop::{self, Chunks, Level};
 use crate::workshare::{Counter, Variables, dispatch};
 use core::ffi::c_void;
 use core::slice;
 
 #[inline(always)]
-fn distribute<C: Counter>(_: Context, chunk: Option<u64>, variables: Variables<C>) {
-    static_loop::among_teams(chunk, variables);
+fn distribute<C: Counter>(_: Context, chunks: Chunks, variables: Variables<C>) {
+    static_loop::among_teams(chunks, variables);
 }
 
-/// clang's entry points. The step is always 1, because clang normalises its loops.
+/// clang's entry points. It normalises its loops, so the step is 1; the plugin makes it 0 in a loop
+/// whose counter cannot overflow.
 macro_rules! clang_loops {
     (@static $counter:ty, $signed:ty, $name:ident, $narrow:expr) => {
         export!(
             fn $name(
                 _: Location, context: Context, code: i32, is_last: &mut i32,
                 lower: &mut $counter, upper: &mut $counter, stride: &mut $counter,
-                _step: $signed, chunk: $signed,
+                step: $signed, chunk: $signed,
             ) {
-                let chunk = schedule::static_chunk(code, chunk.into());
+                let chunks = Chunks { size: schedule::static_chunk(code, chunk.into()), overshoots: step != 0 };
                 let variables = Variables { is_last, lower, upper, stride };
-                $narrow(context, chunk, variables);
+                $narrow(context, chunks, variables);
             }
         );
     };

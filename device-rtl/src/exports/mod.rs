@@ -26,6 +26,7 @@ mod libc;
 mod loops;
 mod memory;
 mod ompx;
+mod plugin;
 mod reduction;
 mod routines;
 mod synchronisation;
@@ -33,3 +34,6 @@ mod task;
 
 /// A source location, which most entry points take first and we have no use for.
 type Location = *const core::ffi::c_void;
+
+/// `severity(warning)`. Any other value is fatal.
+const WARNING: i32 = 1;

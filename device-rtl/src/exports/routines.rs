@@ -6,7 +6,7 @@ use crate::libc::{self, Part};
 use crate::state::team::{self, Context, Team};
 use crate::state::{icv, launch};
 use crate::workshare::schedule;
-use crate::{config, debug};
+use crate::{config, fault};
 use core::ffi::{CStr, c_char};
 use core::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
@@ -156,7 +156,7 @@ export!(
 
     fn omp_set_default_device(device: i32) {
         let Ok(offset) = device.wrapping_sub(config::device_number() as i32).try_into() else {
-            debug::fail("a default device's number may be at most 127 from this device's");
+            fault::fail("a default device's number may be at most 127 from this device's");
         };
         icv::update(|icvs| icvs.set_device(offset));
     }
@@ -185,11 +185,10 @@ export!(
 
     /// `#pragma omp error at(execution)`
     fn __kmpc_error(_: Location, severity: i32, message: *const c_char) {
-        const WARNING: i32 = 1;
         let message = if message.is_null() { c"an error directive".as_ptr() } else { message };
         // SAFETY: the compiler passes a C string, or null if there is no `message` clause.
         let text = Part::Bytes(unsafe { CStr::from_ptr(message) }.to_bytes());
-        if severity != WARNING {
+        if severity != super::WARNING {
             libc::fatal(&[Part::Text("error: "), text]);
         }
         libc::report(&[Part::Text("gcnrt: warning: "), text, Part::Text("\n")]);

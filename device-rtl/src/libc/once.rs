@@ -3,7 +3,8 @@
 //! The compiler emits `if (!done && begin(&guard)) { initialise; finish(&guard); }`, where `done`
 //! is an acquiring load of the guard's first byte.
 
-use crate::arch::{self, sync, wave};
+use crate::arch::{sync, wave};
+use crate::errata;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 const UNTOUCHED: u32 = 0;
@@ -15,7 +16,7 @@ const UNDER_WAY: u32 = 1 << 8;
 /// A wave waits here for another wave that is initialising. The lanes beside the chosen thread
 /// cannot wait for it, and need not: they are stopped while it runs the body of the `if`.
 pub fn begin(guard: &AtomicU32) -> bool {
-    arch::keep_generic_mode();
+    errata::keep_generic_mode();
     let chosen =
         wave::is_first() && guard.compare_exchange(UNTOUCHED, UNDER_WAY, Relaxed, Relaxed).is_ok();
     if wave::ballot(chosen) == 0 {

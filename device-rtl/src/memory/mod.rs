@@ -2,7 +2,7 @@
 //!
 //! | Module | Memory | Seen by | Lasts until |
 //! |---|---|---|---|
-//! | `stack` | private | one thread | its scope ends |
+//! | `stack`, `frame` | private | one thread | its scope ends |
 //! | `shared` | LDS | one team | it is freed, last in and first out |
 //! | [`heap`] | global | the device | any thread of any kernel frees it |
 //!
@@ -10,6 +10,8 @@
 
 #[cfg(target_arch = "amdgpu")]
 pub mod allocators;
+#[cfg(target_arch = "amdgpu")]
+pub mod frame;
 pub mod heap;
 #[cfg(target_arch = "amdgpu")]
 pub mod shared;

@@ -10,13 +10,17 @@
 //! bookkeeping for each thread. The other threads' variables go to the heap.
 
 use super::heap::{self, ALIGN};
-use crate::arch::{self, grid, lds, memory};
+use crate::arch::{grid, lds, memory};
+use crate::errata;
 use crate::libc::{self, Part};
 use core::cell::{Cell, UnsafeCell};
 
 const SPACE_BYTES: usize = 1024;
 
-#[repr(C)]
+#[repr(C, align(16))]
+struct Space(UnsafeCell<[u8; SPACE_BYTES]>);
+
+#[repr(C, align(4))]
 struct State {
     /// Written before the barrier that starts the kernel, and only read after it.
     owner: Cell<u16>,
@@ -26,7 +30,7 @@ struct State {
 
 lds::variables! {
     shared_state: State;
-    shared_space: UnsafeCell<[u8; SPACE_BYTES]>;
+    shared_space: Space;
 }
 
 /// Empties the stack and gives it to the calling thread. A barrier must follow.
@@ -45,7 +49,7 @@ pub fn allocate(size: usize) -> *mut u8 {
 }
 
 extern "C" fn push(size: usize) -> *mut u8 {
-    arch::keep_generic_mode();
+    errata::keep_generic_mode();
     // A constructor is a launch of one thread, which has no LDS at all.
     let may_be_constructor = grid::threads() == 1 && grid::blocks() == 1;
     // SAFETY: the pointer is to a variable. The read is volatile so that it is not made before the
@@ -55,7 +59,7 @@ extern "C" fn push(size: usize) -> *mut u8 {
         let top = usize::from(shared_state().top.get());
         if size < SPACE_BYTES.saturating_sub(top) {
             shared_state().top.set((top + size.next_multiple_of(ALIGN)) as u16);
-            return shared_space().get().cast::<u8>().wrapping_add(top);
+            return shared_space().0.get().cast::<u8>().wrapping_add(top);
         }
     }
     let block = heap::allocate(size, ALIGN);
@@ -80,7 +84,7 @@ pub unsafe fn free(block: *mut u8, size: usize) {
 ///
 /// As for [`free`].
 unsafe extern "C" fn pop(block: *mut u8, size: usize) {
-    if block.addr().wrapping_sub(shared_space().get().addr()) < SPACE_BYTES {
+    if block.addr().wrapping_sub(shared_space().0.get().addr()) < SPACE_BYTES {
         shared_state().top.update(|top| top - size.next_multiple_of(ALIGN) as u16);
     } else {
         // SAFETY: it is not from the stack, so it is from the heap.

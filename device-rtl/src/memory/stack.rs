@@ -11,7 +11,7 @@ use crate::arch::memory::{self, Borrower};
 use core::ffi::c_void;
 
 /// What a buffer on the stack leaves for the functions that use it. `gcnrt.h` names it too.
-const MARGIN_BYTES: usize = 2048;
+pub const MARGIN_BYTES: usize = 2048;
 
 /// The bytes of stack that this launch gave each thread.
 pub fn size() -> usize {

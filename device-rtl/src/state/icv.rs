@@ -6,8 +6,8 @@
 
 use super::Hint;
 use crate::arch::grid::{self, MAX_THREADS};
-use crate::arch::{self, lds};
-use crate::{config, debug};
+use crate::arch::lds;
+use crate::{config, debug, errata};
 use core::cell::Cell;
 
 lds::variables! {
@@ -85,7 +85,7 @@ pub fn update(change: impl FnOnce(&mut Icvs)) {
         || !config::assume_no_thread_state(),
         "a task or an ICV is used, against -fopenmp-assume-no-thread-state",
     );
-    arch::keep_generic_mode();
+    errata::keep_generic_mode();
     let mut values = get();
     change(&mut values);
     icvs_changed().raise();

@@ -17,7 +17,7 @@ pub mod icv;
 pub mod launch;
 pub mod team;
 
-use crate::arch::wave;
+use crate::errata;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// A flag of the block that means "look before you assume the default".
@@ -43,8 +43,6 @@ impl Hint {
     /// Whether it has been raised.
     #[inline(always)]
     pub fn is_raised(&self) -> bool {
-        // Compared in a vector register, and then both selected and branched on, it would meet a
-        // fault of llc 22 that makes the select read a stale condition (llvm-project pull 215829).
-        wave::first(self.0.load(Relaxed)) != 0
+        errata::in_scalar_register(self.0.load(Relaxed)) != 0
     }
 }

@@ -8,7 +8,7 @@
 //! wave, has to wait; if it is, the kernel stops with a message after [`PATIENCE_SECONDS`].
 
 use crate::arch::{grid, lds, sync};
-use crate::debug;
+use crate::fault;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 lds::variables! {
@@ -44,7 +44,7 @@ pub fn open() {
 pub fn fulfil(event: Event) {
     sync::release_block();
     if event != handle() || open_events().fetch_sub(1, Relaxed) == 0 {
-        debug::fail("omp_fulfill_event was given an event that is not open in this team");
+        fault::fail("omp_fulfill_event was given an event that is not open in this team");
     }
 }
 
@@ -52,6 +52,6 @@ pub fn fulfil(event: Event) {
 pub fn wait() {
     let fault = "a detached task's event is still open; tasks are not deferred on the device, so \
                  fulfil it before the next taskwait, end of a taskgroup or task with dependences";
-    debug::wait_until(|| open_events().load(Relaxed) == 0, PATIENCE_SECONDS, fault);
+    fault::wait_until(|| open_events().load(Relaxed) == 0, PATIENCE_SECONDS, fault);
     sync::acquire_block();
 }

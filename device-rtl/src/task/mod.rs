@@ -14,7 +14,7 @@ pub mod taskloop;
 
 use crate::state::icv::{self, Icvs};
 use crate::state::team::{self, Context};
-use crate::{debug, memory};
+use crate::{fault, memory};
 use core::ffi::c_void;
 
 /// A function of the compiler's that takes a task.
@@ -40,6 +40,8 @@ const DETACHED: u32 = 1 << 6;
 struct Header {
     flags: u32,
     progress: Progress,
+    /// Whether its code has found that its `taskloop` has no iterations.
+    is_empty_loop: bool,
     /// The values of the task that this one interrupts.
     outer: Icvs,
     task_bytes: usize,
@@ -63,11 +65,18 @@ pub fn allocate(flags: u32, task_bytes: usize, shared_bytes: usize, entry: Routi
     let task_bytes = task_bytes.next_multiple_of(align_of::<Header>());
     let bytes = size_of::<Header>() + task_bytes + shared_bytes;
     let block: *mut Header =
-        debug::allocate(bytes, align_of::<Header>(), "the heap has no room for a task").cast();
+        fault::allocate(bytes, align_of::<Header>(), "the heap has no room for a task").cast();
     let (progress, outer) = (Progress::New, Icvs::default());
     // SAFETY: the block has room for all three parts.
     unsafe {
-        block.write(Header { flags, progress, outer, task_bytes, shared_bytes });
+        block.write(Header {
+            flags,
+            progress,
+            is_empty_loop: false,
+            outer,
+            task_bytes,
+            shared_bytes,
+        });
         let task = block.add(1).cast::<Task>();
         (*task).shared = task.byte_add(task_bytes).cast();
         (*task).entry = entry;
@@ -121,6 +130,19 @@ pub unsafe fn begin(task: *mut Task) {
 ///
 /// `task` must be the last that this thread passed to [`begin`].
 pub unsafe fn finish(context: Context, task: *mut Task) {
+    // SAFETY: passed on from the caller.
+    unsafe {
+        complete(context, task);
+        discard(context, task);
+    }
+}
+
+/// [`finish`], but for freeing the task.
+///
+/// # Safety
+///
+/// As for [`finish`].
+unsafe fn complete(context: Context, task: *mut Task) {
     // SAFETY: the task is live, and its entry is the compiler's function for it.
     unsafe {
         while (*header(task)).progress == Progress::Yielded {
@@ -128,7 +150,6 @@ pub unsafe fn finish(context: Context, task: *mut Task) {
             ((*task).entry)(context, task);
         }
         icv::adopt((*header(task)).outer);
-        discard(context, task);
     }
 }
 

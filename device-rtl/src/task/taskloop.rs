@@ -3,7 +3,8 @@
 //! **Contract.** The compiler makes one task for the whole loop, as a pattern. We run a copy of it
 //! for each piece of the loop, with the piece written over the bounds inside the copy.
 
-use super::Task;
+use super::{Progress, Task, header};
+use crate::errata;
 use crate::partition::Cut;
 use crate::state::team::Context;
 
@@ -39,8 +40,7 @@ pub unsafe fn run(
         let first = *lower;
         let count = if *upper < first { 0 } else { (*upper).abs_diff(first) + 1 };
         let cut = match tasks {
-            // An empty loop with an unsigned 32-bit counter looks like this. Its task knows better.
-            _ if count == 1 << 32 => Cut::Even(1),
+            _ if errata::looks_like_empty_loop(count) => Cut::Even(1),
             Tasks::Unspecified => Cut::Even(1),
             Tasks::Grain(grain) => Cut::Even((count / grain.max(1)).max(1)),
             Tasks::StrictGrain(grain) => Cut::Fixed(grain.max(1)),
@@ -55,8 +55,25 @@ pub unsafe fn run(
             if let Some(construct) = construct {
                 construct(task, pattern, (piece.end == count).into());
             }
-            super::run(context, task);
+            super::begin(task);
+            (*header(task)).progress = Progress::Yielded;
+            super::complete(context, task);
+            let is_empty = (*header(task)).is_empty_loop;
+            super::discard(context, task);
+            if is_empty {
+                break;
+            }
         }
         super::discard(context, pattern);
     }
+}
+
+/// Records whether the loop that `task` is a piece of has turned out to have no iterations.
+///
+/// # Safety
+///
+/// `task` must be running on this thread.
+pub unsafe fn set_empty(task: *mut Task, is_empty: bool) {
+    // SAFETY: the task is live, and only this thread knows it.
+    unsafe { (*header(task)).is_empty_loop = is_empty };
 }

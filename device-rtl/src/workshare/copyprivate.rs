@@ -10,7 +10,7 @@
 use crate::arch::call::{self, Word};
 use crate::arch::lds;
 use crate::state::team::Context;
-use crate::{barrier, debug, memory};
+use crate::{barrier, fault, memory};
 use core::cell::Cell;
 use core::ptr;
 
@@ -59,7 +59,7 @@ fn publish(list: &[Word]) -> *mut Word {
         on_stack.fold(top, |lowest, variable| lowest.min(variable.addr())) & !(ALIGNMENT - 1);
     let list_bytes = size_of_val(list).next_multiple_of(ALIGNMENT);
     let fault = "the heap has no room for the variables of a copyprivate clause";
-    let block = debug::allocate(list_bytes + (top - bottom), ALIGNMENT, fault);
+    let block = fault::allocate(list_bytes + (top - bottom), ALIGNMENT, fault);
     // SAFETY: the block has room for the list and the stretch, which is this thread's live stack.
     unsafe {
         let copy = block.add(list_bytes);

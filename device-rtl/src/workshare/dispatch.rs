@@ -10,11 +10,10 @@
 use super::schedule::{Kind, Schedule};
 use super::{Counter, Sharers, Variables};
 use crate::arch::{lds, sync, wave};
-use crate::barrier;
 use crate::partition::Cut;
 use crate::state::team::Context;
+use crate::{barrier, errata};
 use core::cell::Cell;
-use core::hint::select_unpredictable;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 lds::variables! {
@@ -94,9 +93,7 @@ pub fn next<C: Counter>(context: Context, mut variables: Variables<C>) -> bool {
         *variables.stride = C::truncate(1 + step.next_multiple_of(2) + u64::from(has_turn));
     }
     *variables.is_last = (has_turn & (piece.end == running.count)).into();
-    // Not a branch: LLVM 22 can then give every lane the empty chunk's lower bound
-    // (llvm-project pull 183792).
-    let (first, piece) = select_unpredictable(has_turn, (running.first, piece), (0, 1..1));
+    let (first, piece) = errata::choose(has_turn, (running.first, piece), (0, 1..1));
     variables.set_chunk(C::truncate(first), piece);
     true
 }

@@ -8,7 +8,7 @@
 
 use crate::arch::{lds, sync};
 use crate::state::team::Context;
-use crate::{barrier, debug, memory};
+use crate::{barrier, fault, memory};
 use core::cell::Cell;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use core::{ptr, slice};
@@ -70,7 +70,7 @@ fn allocate(nest: &[Dimension]) -> *mut u64 {
     let bits = counts.clone().fold(1, u64::saturating_mul);
     let words = 1 + nest.len() + bits.div_ceil(u64::BITS.into()) as usize;
     let fault = "the heap has no room for a bit for each iteration of a doacross loop";
-    let block = debug::allocate(words * size_of::<u64>(), align_of::<u64>(), fault).cast::<u64>();
+    let block = fault::allocate(words * size_of::<u64>(), align_of::<u64>(), fault).cast::<u64>();
     let contents = [nest.len() as u64].into_iter().chain(counts).chain(core::iter::repeat(0));
     for (index, word) in contents.take(words).enumerate() {
         // SAFETY: the block has that many words.

@@ -8,6 +8,7 @@ pub mod dispatch;
 pub mod doacross;
 pub mod schedule;
 pub mod static_loop;
+pub mod team_block;
 
 use crate::arch::wave;
 use crate::state::team::Context;

@@ -5,29 +5,31 @@
 
 use super::{Counter, Sharers, Variables};
 use crate::arch::grid;
-use crate::debug;
 use crate::partition::{Cut, Share};
-use crate::state::launch::Mode;
 use crate::state::team::{self, Context};
+use crate::{debug, errata};
 use core::ops::Range;
+
+/// How a loop is cut.
+#[derive(Clone, Copy)]
+pub struct Chunks {
+    /// Their size, if they go round the sharers. Otherwise each gets one.
+    pub size: Option<u64>,
+    /// Whether the compiler's loop adds the stride after its last chunk too, unchecked.
+    pub overshoots: bool,
+}
 
 /// clang's form of `for` and `sections`: narrows the loop's variables to the thread's share.
 #[inline(always)]
-pub fn among_threads<C: Counter>(context: Context, chunk: Option<u64>, variables: Variables<C>) {
-    narrow(Sharers::threads(context), chunk, 1, variables, |_| true);
+pub fn among_threads<C: Counter>(context: Context, chunks: Chunks, variables: Variables<C>) {
+    narrow(Sharers::threads(context), chunks, 1, variables, |_| true);
 }
 
 /// clang's form of `distribute`: narrows the loop's variables to the team's share.
 #[inline(always)]
-pub fn among_teams<C: Counter>(chunk: Option<u64>, variables: Variables<C>) {
+pub fn among_teams<C: Counter>(chunks: Chunks, variables: Variables<C>) {
     let teams = Sharers { index: Some(grid::block()), count: grid::blocks() };
-    // In `distribute parallel for`, every thread comes here with its own copy of a `lastprivate`
-    // variable. Only one copy will get the value: under clang's default schedule, this thread's.
-    let gets_value = |place_in_chunk: u64| {
-        Mode::current().has_sequential_part()
-            || place_in_chunk % u64::from(grid::threads()) == u64::from(grid::thread())
-    };
-    narrow(teams, chunk, grid::MAX_THREADS as u64, variables, gets_value);
+    narrow(teams, chunks, grid::MAX_THREADS as u64, variables, errata::holds_last_value);
 }
 
 /// `usual_chunk` is the longest chunk that clang asks for when the program names none. That is
@@ -35,7 +37,7 @@ pub fn among_teams<C: Counter>(chunk: Option<u64>, variables: Variables<C>) {
 #[inline(always)]
 fn narrow<C: Counter>(
     sharers: Sharers,
-    chunk: Option<u64>,
+    Chunks { size: chunk, overshoots }: Chunks,
     usual_chunk: u64,
     mut variables: Variables<C>,
     gets_value: impl FnOnce(u64) -> bool,
@@ -47,7 +49,7 @@ fn narrow<C: Counter>(
         (None, _) => Share::none(count),
         (Some(index), Some(chunk)) if chunk <= usual_chunk => {
             debug::check(
-                || chunk * u64::from(sharers.count) <= limit - count,
+                || !overshoots || chunk * u64::from(sharers.count) <= limit - count,
                 "a loop is so long that its counter will overflow; give it a wider type",
             );
             Share::round_robin(count, chunk, index, sharers.count)
@@ -105,13 +107,10 @@ pub fn run(count: u64, teams: Level, threads: Level, once: bool, mut body: impl 
 }
 
 /// flang's form of a `distribute` whose body is a sequential part, and may open regions.
-///
-/// flang calls some such kernels SPMD, but guards none of the body's stores as the optimiser would.
-/// So one thread runs it, and the others go on to the kernel's end.
 #[inline(always)]
 pub fn run_as_team(count: u64, teams: Level, once: bool, body: impl FnMut(u64)) {
     team::expect_nesting();
-    if !Mode::current().is_spmd() || grid::thread() == 0 {
+    if errata::runs_flangs_sequential_part() {
         run(count, teams, Level::UNSHARED, once, body);
     }
 }

@@ -4,10 +4,10 @@ use super::allocator::Allocator;
 use super::block::{ALIGN, Header, Misuse};
 use super::class::Class;
 use super::platform::{Atomics, Source, Threads};
-use crate::arch::{self, grid, memory, sync, wave};
+use crate::arch::{grid, memory, sync, wave};
 use crate::libc::{self, Part};
 use crate::wave_lock::WaveLock;
-use crate::{debug, hostcall};
+use crate::{debug, errata, hostcall};
 use core::ptr::{self, NonNull};
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -140,7 +140,7 @@ impl Threads for Gpu {
     }
 
     fn once_per_class(&self, class: Class, act: impl FnOnce(u32) -> [u64; 2]) -> ([u64; 2], u32) {
-        arch::keep_generic_mode();
+        errata::keep_generic_mode();
         // A lane's group is the lanes that agree with it on every bit of the class.
         let group = (0..Class::COUNT.ilog2()).fold(wave::active(), |group, bit| {
             let is_set = class.index() >> bit & 1 != 0;

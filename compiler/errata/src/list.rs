@@ -1,0 +1,141 @@
+//! The list.
+
+use crate::{Erratum, Remedy, Tool};
+
+macro_rules! errata {
+    ($($constant:ident $name:literal $tool:ident $versions:tt $fault:literal $remedy:ident $outcome:literal;)+) => {
+        $(
+            #[doc = $fault]
+            pub const $constant: Erratum = Erratum {
+                name: $name,
+                tool: Tool::$tool,
+                versions: &$versions,
+                fault: $fault,
+                remedy: Remedy::$remedy,
+                outcome: $outcome,
+            };
+        )+
+        /// Every erratum.
+        pub const ALL: &[&Erratum] = &[$(&$constant),+];
+    };
+}
+
+errata! {
+    DEBUG_NOALIAS "debug-noalias" Clang [22, 23]
+        "With `-g`, a region's shared variables are marked `noalias`, so optimised threads miss each other's writes"
+        Pass "The attribute is taken off";
+    FALSE_NORECURSE "false-norecurse" Clang [22]
+        "Every region is marked `norecurse`, so a recursion through one gets a stack of one frame"
+        Pass "The attribute is taken off the functions that lie on a cycle of calls";
+    LASTPRIVATE "lastprivate" Clang [22]
+        "`lastprivate` on `distribute parallel for` gives each thread its own copy of the team's variable"
+        Pass "The thread that ran the last iteration writes the original. Without the plugin, the runtime picks that thread for the default schedule only";
+    COUNTER_OVERFLOW "counter-overflow" Clang [22]
+        "A loop's counter overflows if the loop ends within one round of chunks of its type's largest value"
+        Pass "The loop ends before the counter would pass its last iteration";
+    SCAN "scan" Clang [22]
+        "A scan gets a buffer for each thread, ignores its variable's first value, calls a `log2` that does not link, and runs wild with fewer than two iterations"
+        Pass "The team shares one buffer from the heap, which starts with the variable. A type with its own assignment gets a warning instead";
+    RUN_TIME_REDUCTION "run-time-reduction" Clang [22]
+        "A reduction over an array or section of run-time length is invalid IR"
+        Pass "The threads add their copies one at a time, under a lock. A constant length is much faster";
+    STRICT_THREADS "strict-threads" Clang [22]
+        "`num_threads(strict: n)` is ignored, with its `severity` and `message`"
+        Pass "They are read from the host's IR, and checked before the region. clang still warns that it ignores the modifier";
+    ALLOCATE_GLOBAL "allocate-global" Clang [22]
+        "A local variable that `allocate` names becomes one global for all threads and teams, which for `omp_const_mem_alloc` cannot be written"
+        Pass "Each call of the function gets its own. With `omp_pteam_mem_alloc` each team has one, in LDS";
+    ALLOCATE_ALIGN "allocate-align" Clang [22]
+        "`align` in `allocate` is ignored"
+        Pass "It is read from the host's IR";
+    REVERSED_TASKLOOP "reversed-taskloop" Clang [22]
+        "A `taskloop` whose bounds are the wrong way round can look like billions of iterations"
+        Pass "The first task says that the loop is empty";
+    LOCK_TURNS "lock-turns" Clang [22]
+        "All lanes of a wave call `omp_set_lock` together, so one can wait for another that cannot run"
+        Pass "Where set and unset bracket a region of one function, lanes that want the same lock take turns";
+    HOST_ADDRESSES "host-addresses" Clang [22]
+        "A virtual call on an object that the host built, or a call through the host's pointer to an `indirect` function, uses the host's address"
+        Pass "The address is translated, for each class that a `map` clause names and its bases and members";
+    STRIDED_UPDATE "strided-update" Clang [22]
+        "`target update` of a strided section of run-time length passes a size in place of the number of dimensions, and the host crashes"
+        Pass "The host's IR gets the number";
+    CONSTANT_MAPPED_BACK "constant-mapped-back" Clang [22]
+        "A constant that a target region names, such as `std::nothrow`, is copied back to read-only memory, and the host crashes"
+        Pass "It is only copied to the device";
+    ALLOCATE_VLA "allocate-vla" Clang [22]
+        "A variable-length array that `allocate` names gets one element"
+        Diagnostic "An error. Leave the array out of `allocate`, or use `omp_alloc`";
+    OWN_ALLOCATOR "own-allocator" Clang [22]
+        "A program's own allocator in `allocate` is ignored, and leaves no trace in the device's IR"
+        Diagnostic "A warning. Use `align`, or `omp_alloc` with an allocator that was made on the device";
+    GLOBAL_REDUCTION "global-reduction" Clang [22]
+        "A reduction over a section of a global array crashes it"
+        Left "It crashes in `createReductionFunction`, before any pass runs. Reduce over a section of a local pointer to the array";
+    CANCELLATION "cancellation" Clang [22]
+        "`cancel` is paired with the plain barrier, and nothing carries `OMP_CANCELLATION` to a device"
+        Left "Cancellation is off, as OpenMP allows, so every construct runs to its end and the barriers match";
+
+    GUARDED_CALLEE "guarded-callee" Optimiser [22]
+        "The rewrite to SPMD leaves a function's stores to thread 0 for all its callers, also for those that pass a variable of each thread's own"
+        Pass "A kernel stays generic while its sequential part calls such a function";
+    GUARDED_RUNTIME "guarded-runtime" Optimiser [22]
+        "The rewrite to SPMD reaches into the runtime's heap, locks and ICVs, where a thread acts as itself"
+        Runtime "Those call a marker that rules the rewrite out";
+    REGIONS_IN_TASKS "regions-in-tasks" Optimiser [22]
+        "It does not look for parallel regions inside tasks, and may send the workers home"
+        Runtime "A region inside a task gets one thread";
+    RECURSIVE_FORK "recursive-fork" Optimiser [22]
+        "It lists every region as a callee of the fork. With nested regions that makes the fork recursive, and the stack dynamic"
+        Runtime "The callee is hidden from it in kernels that may nest";
+    BARRIER_FENCES "barrier-fences" Optimiser [22]
+        "It deletes the fences beside a barrier, one of which invalidates a cache if a Radeon's team spans two compute units"
+        Driver "clang gets `-mcumode`, which keeps each team on one";
+    WRAPPER_WARNING "wrapper-warning" Optimiser [22]
+        "It leaves a copy of a region's `_wrapper` that nothing calls, and lld warns that the copy uses LDS"
+        Driver "`gcnrt cc`, `c++` and `fc` drop that warning";
+
+    DYNAMIC_ALLOCA "dynamic-alloca" Llc [22]
+        "A variable-length array or `alloca` gets a wrong address on gfx90a and gfx10, and takes a wave's worth of stack on later processors"
+        Pass "It comes from the stack while that has room, and else from the heap";
+    HOISTED_PHI "hoisted-phi" Llc [22]
+        "A value that takes no instruction, such as a truncation, is lost where divergent branches meet by more than two ways (llvm-project pull 183792)"
+        Pass "The value is pinned to its block";
+    STALE_SELECT "stale-select" Llc [22]
+        "A select reads a stale condition if a branch tests the same comparison of a uniform value in a vector register (llvm-project pull 215829)"
+        Pass "The branch tests a ballot";
+    WRITE_BACK_WAIT "write-back-wait" Llc [22]
+        "A release does not wait for its write-back of the cache on gfx90a, gfx942 and gfx950, if no other access is in flight"
+        Pass "The wait is written out";
+    LEVEL_0_CODEGEN "level-0-codegen" Llc [22]
+        "At level 0 it loses scalar registers that it spilled in a loop (llvm-project pull 186348)"
+        Driver "A link at `-O0` gets `--lto-CGO1`";
+    WIDE_FLOATS "wide-floats" Llc [22]
+        "Arithmetic on `long double` or `__float128` crashes it. libstdc++'s real distributions in `<random>` have some"
+        Diagnostic "An error at the link, if any is left after optimisation. Use `double`";
+
+    FLANG_CRITICAL "flang-critical" Flang [22]
+        "`critical` lets a whole wave in at once"
+        Pass "The lanes take turns";
+    FLANG_CU_MODE "flang-cu-mode" Flang [22]
+        "It has no `-mcumode`, which `barrier-fences` needs"
+        Pass "Its functions get the feature";
+    FLANG_GENERIC_KERNELS "flang-generic-kernels" Flang [22]
+        "The optimiser's rewrites of its generic kernels give each thread its own variables, or crash"
+        Driver "Both rewrites are switched off";
+    FLANG_SEQUENTIAL_PART "flang-sequential-part" Flang [22]
+        "It leaves a sequential part's variables on one thread's stack, guards none of its stores, and makes no wrapper for the workers"
+        Runtime "One thread runs that part, and each region in it";
+    FLANG_SPMD_STATEMENTS "flang-spmd-statements" Flang [22]
+        "It can mark a `target` as SPMD although statements surround its `parallel do`. Every thread then runs those, and results are wrong"
+        Left "Use a combined construct, or a `target` for each part";
+    FLANG_SCHEDULE "flang-schedule" Flang [22]
+        "It drops `schedule`, `dist_schedule` and `ordered`"
+        Left "They are not in its LLVM IR. Iterations go round the teams and threads one by one";
+    FLANG_ARRAY_REDUCTION "flang-array-reduction" Flang [22]
+        "A reduction over an array faults, or gives wrong sums"
+        Left "Reduce over scalars";
+    FLANG_SECTIONS "flang-sections" Flang [22]
+        "It cannot compile `sections` for a device"
+        Left "It stops before it has written any IR. Use `parallel do`";
+}

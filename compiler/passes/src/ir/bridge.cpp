@@ -1,0 +1,68 @@
+// What LLVM's C API lacks: registering a pass, and a few single calls. bridge.rs declares each for Rust.
+#include "llvm/Analysis/UniformityAnalysis.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ReplaceConstant.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+static_assert(LLVM_PLUGIN_API_VERSION == 2, "plugin.rs lays out PassPluginLibraryInfo");
+
+extern "C" void gcnrt_run(size_t pass, Module *, FunctionAnalysisManager *, const char *argument);
+
+namespace {
+struct GcnrtPass : PassInfoMixin<GcnrtPass> {
+  size_t index;
+  std::string argument;
+  GcnrtPass(size_t index, StringRef argument = "") : index(index), argument(argument) {}
+  static bool isRequired() { return true; }
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &analyses) {
+    gcnrt_run(index, &module, &analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager(), argument.c_str());
+    return PreservedAnalyses::none();
+  }
+};
+} // namespace
+
+extern "C" {
+// Lets `opt -passes=NAME` or `NAME<ARGUMENT>` run it.
+void gcnrt_name_pass(PassBuilder *builder, size_t pass, const char *text) {
+  builder->registerPipelineParsingCallback([pass, name = std::string(text)](StringRef asked, ModulePassManager &passes, auto) {
+    if (!PassBuilder::checkParametrizedPassName(asked, name)) return false;
+    passes.addPass(GcnrtPass(pass, asked.drop_front(name.size()).trim("<>")));
+    return true;
+  });
+}
+
+// The stages are those of `Stage`, in order.
+void gcnrt_schedule_pass(PassBuilder *builder, size_t pass, unsigned stage) {
+  auto add = [pass](ModulePassManager &passes, auto...) { passes.addPass(GcnrtPass(pass)); };
+  if (stage == 0) builder->registerPipelineStartEPCallback(add);
+  if (stage == 1) builder->registerFullLinkTimeOptimizationEarlyEPCallback(add);
+  if (stage == 2) builder->registerFullLinkTimeOptimizationLastEPCallback(add);
+}
+
+void gcnrt_diagnose(LLVMContext *context, const char *text, size_t length, bool is_error) {
+  context->diagnose(DiagnosticInfoGeneric(StringRef(text, length), is_error ? DS_Error : DS_Warning));
+}
+
+bool gcnrt_is_uniform(FunctionAnalysisManager *analyses, Instruction *user, unsigned operand) {
+  return !analyses->getResult<UniformityInfoAnalysis>(*user->getFunction()).isDivergentUse(user->getOperandUse(operand));
+}
+
+BasicBlock *gcnrt_split_before(Instruction *first) { return first->getParent()->splitBasicBlock(first); }
+
+void gcnrt_demote(Instruction *value) { DemoteRegToStack(*value); }
+
+void gcnrt_expand_users(Constant *value) { convertUsersOfConstantsToInstructions(value, nullptr, false); }
+
+void gcnrt_take_body(Function *to, Function *from) {
+  to->copyAttributesFrom(from);
+  to->copyMetadata(from, 0);
+  to->splice(to->begin(), from);
+  to->takeName(from);
+  from->clearMetadata();
+}
+}

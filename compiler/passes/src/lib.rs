@@ -1,0 +1,93 @@
+//! The LLVM pass plugin, which stock clang, flang, lld and `opt` load.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `mend` | A pass for each fault in `gcnrt-errata` that IR can mend or refuse |
+//! | `finish` | What rustc's bitcode needs before it can be linked for the device |
+//! | `shape` | Readers for the code that the compilers emit |
+//! | `ir` | A safe layer over LLVM's C API |
+//! | `plugin` | The entry point |
+//!
+//! A pass that does not recognise a shape leaves it alone. `opt -passes=gcnrt-NAME` runs one by
+//! itself, which is how `tests/ir` shows each before and after.
+
+mod finish;
+mod ir;
+mod mend;
+mod plugin;
+mod shape;
+
+use gcnrt_errata as errata;
+
+use crate::ir::Module;
+
+/// When a pass runs by itself. `bridge.cpp` knows these by their numbers.
+#[derive(Clone, Copy)]
+enum Stage {
+    /// On one file's IR, just as the front end wrote it.
+    Compile = 0,
+    /// On the whole image with the runtime in it, each file optimised but nothing joined yet.
+    Link = 1,
+    /// On the whole image, after all optimisation.
+    BeforeCodegen = 2,
+}
+
+/// The IR that a pass is for.
+#[derive(Clone, Copy)]
+enum Run {
+    Device(fn(&Module)),
+    Host(fn(&Module)),
+    /// The device's, with the host's IR for the same file to consult.
+    Both(fn(&Module, &shape::HostFile)),
+}
+
+struct Pass {
+    name: &'static str,
+    stages: &'static [Stage],
+    run: Run,
+}
+
+const fn pass(name: &'static str, stages: &'static [Stage], run: Run) -> Pass {
+    Pass { name, stages, run }
+}
+
+/// Every pass. Those of one stage run in this order.
+#[rustfmt::skip]
+const PASSES: &[Pass] = {
+    use {Run::*, Stage::*};
+    &[
+        // First, since the IR that it mends is not valid.
+        pass(errata::RUN_TIME_REDUCTION.name, &[Compile], Device(mend::run_time_reduction::run)),
+        pass(errata::DEBUG_NOALIAS.name, &[Compile], Device(mend::debug_noalias::run)),
+        pass(errata::FALSE_NORECURSE.name, &[Compile], Device(mend::false_norecurse::run)),
+        pass(errata::ALLOCATE_VLA.name, &[Compile], Both(mend::allocate_vla::run)),
+        pass(errata::OWN_ALLOCATOR.name, &[Compile], Both(mend::own_allocator::run)),
+        pass(errata::ALLOCATE_ALIGN.name, &[Compile], Both(mend::allocate_align::run)),
+        pass(errata::ALLOCATE_GLOBAL.name, &[Compile], Device(mend::allocate_global::run)),
+        pass(errata::STRICT_THREADS.name, &[Compile], Both(mend::strict_threads::run)),
+        pass(errata::SCAN.name, &[Compile], Device(mend::scan::run)),
+        pass(errata::LASTPRIVATE.name, &[Compile], Device(mend::lastprivate::run)),
+        pass(errata::COUNTER_OVERFLOW.name, &[Compile], Device(mend::counter_overflow::run)),
+        pass(errata::REVERSED_TASKLOOP.name, &[Compile], Device(mend::reversed_taskloop::run)),
+        pass(errata::FLANG_CRITICAL.name, &[Compile], Device(mend::flang_critical::run)),
+        pass(errata::FLANG_CU_MODE.name, &[Compile], Device(mend::flang_cu_mode::run)),
+        pass(errata::STRIDED_UPDATE.name, &[Compile], Host(mend::strided_update::run)),
+        pass(errata::CONSTANT_MAPPED_BACK.name, &[Compile], Host(mend::constant_mapped_back::run)),
+        // Again at the link, for the locks that inlining has brought into one function.
+        pass(errata::LOCK_TURNS.name, &[Compile, Link], Device(mend::lock_turns::run)),
+        pass(errata::DYNAMIC_ALLOCA.name, &[Compile, Link], Device(mend::dynamic_alloca::run)),
+        pass(errata::GUARDED_CALLEE.name, &[Compile, Link], Device(mend::guarded_callee::run)),
+        pass(errata::HOST_ADDRESSES.name, &[Link], Device(mend::host_addresses::run)),
+        pass(errata::WIDE_FLOATS.name, &[BeforeCodegen], Device(mend::wide_floats::run)),
+        pass(errata::STALE_SELECT.name, &[BeforeCodegen], Device(mend::stale_select::run)),
+        pass(errata::HOISTED_PHI.name, &[BeforeCodegen], Device(mend::hoisted_phi::run)),
+        pass(errata::WRITE_BACK_WAIT.name, &[BeforeCodegen], Device(mend::write_back_wait::run)),
+        pass("note-protected", &[], Device(finish::symbols::note_protected)),
+        pass("runtime-symbols", &[], Device(finish::symbols::for_runtime)),
+        pass("program-symbols", &[], Device(finish::symbols::for_program)),
+        pass("section-attributes", &[], Device(finish::section_attributes::run)),
+        pass("lds-statics", &[], Device(finish::lds_statics::run)),
+        pass("slow-paths", &[], Device(finish::slow_paths::run)),
+        pass("any-processor", &[], Device(finish::any_processor::run)),
+    ]
+};

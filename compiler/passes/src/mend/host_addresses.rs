@@ -1,0 +1,57 @@
+//! Translates the host's addresses of virtual tables and of `declare target indirect` functions.
+//!
+//! clang lists both for libomptarget, which gives the device a table of them, but then never looks
+//! one up. The runtime's look-up leaves any other address as it is, so it is safe on every pointer.
+//! An image that lists none is left alone.
+
+use crate::ir::{Builder, Instruction, Module, Opcode, Value, space};
+
+const LOOK_UP: &str = "__llvm_omp_indirect_call_lookup";
+
+pub fn run(module: &Module) {
+    let entries =
+        module.variables().into_iter().filter(|it| it.name().starts_with("__omp_offloading_"));
+    let listed =
+        Vec::from_iter(entries.filter_map(|entry| Some(entry.initial_value()?.without_casts())));
+    let has_functions = listed.iter().any(|it| it.as_function().is_some());
+    let has_tables =
+        listed.iter().any(|it| it.as_variable().is_some() && it.name().starts_with("_ZTV"));
+    if !has_functions && !has_tables || module.function(LOOK_UP).is_none() {
+        return;
+    }
+    // The runtime, which calls only the device's addresses, names no processor.
+    let programs =
+        module.definitions().filter(|function| function.attributes().text("target-cpu").is_some());
+    for instruction in programs.flat_map(|function| function.instructions()) {
+        if has_tables && may_load_table(instruction) {
+            let users = instruction.users();
+            let translated = translate(&Builder::after(instruction), instruction.into());
+            users
+                .into_iter()
+                .filter_map(Value::as_instruction)
+                .for_each(|user| user.replace_operand(instruction.into(), translated));
+        } else if let Some(call) =
+            instruction.as_call().filter(|call| has_functions && call.is_indirect())
+        {
+            call.set_operand(
+                call.operands().len() - 1,
+                translate(&Builder::before(*call), call.target()),
+            );
+        }
+    }
+}
+
+/// A pointer to a virtual table is in the global address space, unlike a program's own pointers.
+fn may_load_table(instruction: Instruction) -> bool {
+    let is_read =
+        |user: &Value| matches!(user.opcode(), Some(Opcode::LLVMLoad | Opcode::LLVMGetElementPtr));
+    instruction.loaded_from().is_some()
+        && instruction.ty().space() == Some(space::GLOBAL)
+        && instruction.users().iter().any(is_read)
+}
+
+fn translate<'m>(builder: &Builder<'m>, pointer: Value<'m>) -> Value<'m> {
+    let flat = builder.in_space(pointer, space::FLAT);
+    let translated = builder.call_runtime(LOOK_UP, flat.ty(), &[flat]);
+    builder.in_space(translated.into(), pointer.ty().space().unwrap_or(space::FLAT))
+}

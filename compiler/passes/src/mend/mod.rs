@@ -1,0 +1,32 @@
+//! A pass for each erratum that IR can mend or refuse. `gcnrt-errata` says what each fault is; a
+//! module here says how its shape is recognised, and what it becomes.
+//!
+//! A pass calls the runtime by the names in `device-rtl/src/exports/plugin.rs`.
+
+pub mod allocate_align;
+pub mod allocate_global;
+pub mod allocate_vla;
+pub mod constant_mapped_back;
+pub mod counter_overflow;
+pub mod debug_noalias;
+pub mod dynamic_alloca;
+pub mod false_norecurse;
+pub mod flang_critical;
+pub mod flang_cu_mode;
+pub mod guarded_callee;
+pub mod hoisted_phi;
+pub mod host_addresses;
+pub mod lastprivate;
+pub mod lock_turns;
+pub mod own_allocator;
+pub mod reversed_taskloop;
+pub mod run_time_reduction;
+pub mod scan;
+pub mod stale_select;
+pub mod strict_threads;
+pub mod strided_update;
+pub mod wide_floats;
+pub mod write_back_wait;
+
+mod flat_pointers;
+mod turns;

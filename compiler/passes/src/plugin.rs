@@ -1,0 +1,80 @@
+//! What LLVM calls: the plugin's entry point, and each run of a pass.
+
+use std::ffi::{CStr, CString, OsStr, c_char};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use gcnrt_errata::DISABLED_FILE;
+use llvm_sys::prelude::LLVMModuleRef;
+
+use crate::ir::Module;
+use crate::ir::bridge::{Analyses, PassBuilder, gcnrt_name_pass, gcnrt_schedule_pass};
+use crate::shape::HostFile;
+use crate::{PASSES, Run};
+
+/// LLVM's `PassPluginLibraryInfo`.
+#[repr(C)]
+struct PluginInfo {
+    api_version: u32,
+    name: *const c_char,
+    version: *const c_char,
+    register: extern "C" fn(PassBuilder),
+    before_codegen: Option<extern "C" fn()>,
+}
+
+#[unsafe(export_name = "llvmGetPassPluginInfo")]
+extern "C" fn plugin_info() -> PluginInfo {
+    let (name, version) =
+        (c"gcnrt".as_ptr(), concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast());
+    PluginInfo { api_version: 2, name, version, register, before_codegen: None }
+}
+
+extern "C" fn register(builder: PassBuilder) {
+    let disabled = disabled_passes();
+    for (index, pass) in PASSES.iter().enumerate() {
+        let name = CString::new(format!("gcnrt-{}", pass.name)).expect("no name has a zero byte");
+        // SAFETY: LLVM's builder is live during this call, and the name is copied.
+        unsafe { gcnrt_name_pass(builder, index, name.as_ptr()) };
+        for &stage in pass.stages.iter().filter(|_| !disabled.lines().any(|line| line == pass.name))
+        {
+            // SAFETY: as above.
+            unsafe { gcnrt_schedule_pass(builder, index, stage as u32) };
+        }
+    }
+}
+
+/// The text of [`DISABLED_FILE`] beside the name under which the plugin was loaded. lld reads its
+/// options before it loads a plugin, so that name is the one thing that every tool can be told.
+fn disabled_passes() -> String {
+    // SAFETY: the struct is plain data, and for an address in a loaded library, `dladdr` sets the
+    // name to a C string that lives as long as the library.
+    let own_name = unsafe {
+        let mut found: libc::Dl_info = std::mem::zeroed();
+        assert!(libc::dladdr(register as *const _, &mut found) != 0);
+        CStr::from_ptr(found.dli_fname)
+    };
+    let list = Path::new(OsStr::from_bytes(own_name.to_bytes())).with_file_name(DISABLED_FILE);
+    std::fs::read_to_string(list).unwrap_or_default()
+}
+
+/// # Safety
+///
+/// The module and its analyses must be live and the caller's, and `argument` a C string.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn gcnrt_run(
+    pass: usize,
+    module: LLVMModuleRef,
+    analyses: Analyses,
+    argument: *const c_char,
+) {
+    // SAFETY: the caller vouches for them.
+    let (module, argument) =
+        unsafe { (Module::borrowed(module, analyses), CStr::from_ptr(argument)) };
+    match (PASSES[pass].run, module.is_device()) {
+        (Run::Device(run), true) | (Run::Host(run), false) => run(&module),
+        (Run::Both(run), true) => {
+            run(&module, &HostFile::find(OsStr::from_bytes(argument.to_bytes())))
+        }
+        _ => {}
+    }
+}

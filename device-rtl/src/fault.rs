@@ -1,0 +1,45 @@
+//! Stopping a kernel that cannot go on, with the reason. This is in every build, unlike [`crate::debug`].
+
+use crate::arch::{grid, sync};
+use crate::libc::{self, Part};
+use crate::{config, memory};
+
+/// Stops the kernel, saying where and why.
+#[cold]
+#[unsafe(link_section = "llvm:noinline norecurse")]
+pub fn fail(fault: &'static str) -> ! {
+    libc::fatal(&position(fault, ""))
+}
+
+/// Takes memory that the runtime cannot go on without from the heap, or fails with `fault`.
+pub fn allocate(bytes: usize, alignment: usize, fault: &'static str) -> *mut u8 {
+    let block = memory::heap::allocate(bytes, alignment);
+    if block.is_null() {
+        fail(fault);
+    }
+    block
+}
+
+/// Polls until `done`, or fails with `fault` once that has taken `seconds`.
+pub fn wait_until(done: impl Fn() -> bool, seconds: u64, fault: &'static str) {
+    let deadline = sync::steady_clock() + seconds * config::clock_frequency();
+    while !done() {
+        if sync::steady_clock() > deadline {
+            fail(fault);
+        }
+        sync::pause();
+    }
+}
+
+/// `text` and `end`, after the calling thread's place in the launch.
+pub fn position(text: &'static str, end: &'static str) -> [Part<'static>; 7] {
+    [
+        Part::Text("team "),
+        Part::Unsigned(grid::block().into()),
+        Part::Text(", thread "),
+        Part::Unsigned(grid::thread().into()),
+        Part::Text(": "),
+        Part::Text(text),
+        Part::Text(end),
+    ]
+}
