@@ -4,14 +4,15 @@ use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::process::ExitCode;
+use std::process::{ExitCode, ExitStatus};
 
 use gcnrt_abi::processor::{TargetId, WaveSize};
 use host_loader::parse_size;
 use toolchain::arguments::Request;
-use toolchain::errata::{Disabled, WRAPPER_WARNING};
+use toolchain::diagnostics::{self, Crash, Ending, LINE_TABLES_ONLY};
+use toolchain::errata::{DEBUG_VLA, Disabled};
 use toolchain::process::shell_words;
-use toolchain::{At, Driver, Language, diagnostics};
+use toolchain::{At, Driver, Language};
 
 use crate::failure::{FAILED, Failure, Result};
 use crate::{embedded, images, terminal};
@@ -32,21 +33,35 @@ pub fn run(language: Language, args: Args) -> Result<ExitCode> {
     let (options, mut args) = Options::take(args.args)?;
     let Request { linked_file, wave64, .. } = Request::read(&args);
     // The compiler cannot see the terminal through the pipe. A later argument overrides this one.
-    if linked_file.is_some() && io::stderr().is_terminal() {
+    if io::stderr().is_terminal() {
         args.insert(0, "-fdiagnostics-color".into());
     }
-    let driver = options.driver()?;
-    let mut compiler = driver.command(language, &args)?;
-    let status = match linked_file.is_some() && !driver.llvm.disabled().contains(&WRAPPER_WARNING) {
-        true => diagnostics::run_filtered(&mut compiler, io::stderr()),
-        false => compiler.status(),
-    };
-    let program = compiler.get_program().into();
-    let status = status.map_err(|cause| toolchain::Error::Spawn { program, cause })?;
+    let status = compile(&options.driver()?, language, args)?;
     if let Some(file) = linked_file.filter(|file| status.success() && file.is_file()) {
         expect_one_wave_size(&file, wave64)?;
     }
     Ok(ExitCode::from(status.code().map_or(FAILED, |code| code as u8)))
+}
+
+fn compile(driver: &Driver, language: Language, mut args: Vec<OsString>) -> Result<ExitStatus> {
+    let mut compiler = driver.command(language, &args)?;
+    let ending = diagnostics::run(&mut compiler, io::stderr(), driver.llvm.disabled());
+    let program = compiler.get_program().into();
+    let Ending { status, crash } = ending.map_err(|cause| toolchain::Error::Spawn { program, cause })?;
+    let Some(Crash { erratum, place, .. }) = crash else { return Ok(status) };
+    let place = place.map(|place| format!("{place}: ")).unwrap_or_default();
+    // Standard input cannot be read again.
+    let can_repeat = !args.ends_with(&LINE_TABLES_ONLY.map(OsString::from)) && !args.contains(&"-".into());
+    if *erratum != DEBUG_VLA || !can_repeat {
+        let message = format!("{place}clang crashed in this function, by its fault `{}`\n  {}", erratum.name, erratum.fault);
+        return Err(Failure::failed(message).help(erratum.outcome.to_owned()));
+    }
+    terminal::say("warning", format!(
+        "{place}clang cannot describe a variable-length array of this function for a debugger, so the \
+         device's code gets line tables only"
+    ));
+    args.extend(LINE_TABLES_ONLY.map(OsString::from));
+    compile(driver, language, args)
 }
 
 /// The runtime takes its wave size from the link, and each kernel from its own compilation. Nothing

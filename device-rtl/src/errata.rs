@@ -19,6 +19,8 @@ unsafe extern "C" {
     safe static RECURSIVE_FORK: bool;
     #[link_name = "__gcnrt_works_round.flang-sequential-part"]
     safe static FLANG_SEQUENTIAL_PART: bool;
+    #[link_name = "__gcnrt_works_round.stale-select"]
+    safe static STALE_SELECT: bool;
     safe fn __kmpc_kernel_prepare_parallel(unused: *const u8);
 }
 
@@ -78,7 +80,7 @@ pub fn looks_like_empty_loop(count: u64) -> bool {
 /// `stale-select`, without the plugin: a value that all lanes share, in a scalar register.
 #[inline(always)]
 pub fn in_scalar_register(value: u32) -> u32 {
-    wave::first(value)
+    if STALE_SELECT { wave::first(value) } else { value }
 }
 
 /// `hoisted-phi`, without the plugin: chooses without a branch.

@@ -178,7 +178,8 @@ impl Driver {
     /// What lld needs for any image, ahead of the runtime.
     fn device_linker_words(&self, wave64: bool, unoptimised: bool) -> Result<Vec<OsString>> {
         let mut words = Vec::from_iter(self.device_objects.iter().map(OsString::from));
-        for name in self.llvm.disabled().with(&[Remedy::Runtime]) {
+        // The runtime also steers its own code round some faults that a pass mends.
+        for name in self.llvm.disabled().with(&[Remedy::Runtime, Remedy::Pass]) {
             let switch = format!("@__gcnrt_works_round.{name} = hidden addrspace(1) constant i8 0");
             words.push(self.llvm.assemble(&switch)?.into());
         }

@@ -39,6 +39,12 @@ errata! {
     RUN_TIME_REDUCTION "run-time-reduction" Clang [22]
         "A reduction over an array or section of run-time length is invalid IR"
         Pass "The threads add their copies one at a time, under a lock. A constant length is much faster";
+    SHUFFLE_OVERRUN "shuffle-overrun" Clang [22]
+        "A reduction over a struct or an array whose size is no multiple of 4 writes past its copy, and gives wrong results"
+        Pass "The store is narrowed";
+    STACK_CAPTURE "stack-capture" Clang [22]
+        "A team's `firstprivate` array or struct stays on the main thread's stack, where its regions cannot read it"
+        Pass "It becomes a shared variable";
     STRICT_THREADS "strict-threads" Clang [22]
         "`num_threads(strict: n)` is ignored, with its `severity` and `message`"
         Pass "They are read from the host's IR, and checked before the region. clang still warns that it ignores the modifier";
@@ -58,8 +64,8 @@ errata! {
         "A virtual call on an object that the host built, or a call through the host's pointer to an `indirect` function, uses the host's address"
         Pass "The address is translated, for each class that a `map` clause names and its bases and members";
     STRIDED_UPDATE "strided-update" Clang [22]
-        "`target update` of a strided section of run-time length passes a size in place of the number of dimensions, and the host crashes"
-        Pass "The host's IR gets the number";
+        "`target update` of a strided section crashes the host if its length is known only at run time, and copies other elements if it has a lower bound or contiguous rows"
+        Pass "The host's IR describes the section in a way that libomptarget reads rightly";
     CONSTANT_MAPPED_BACK "constant-mapped-back" Clang [22]
         "A constant that a target region names, such as `std::nothrow`, is copied back to read-only memory, and the host crashes"
         Pass "It is only copied to the device";
@@ -69,9 +75,12 @@ errata! {
     OWN_ALLOCATOR "own-allocator" Clang [22]
         "A program's own allocator in `allocate` is ignored, and leaves no trace in the device's IR"
         Diagnostic "A warning. Use `align`, or `omp_alloc` with an allocator that was made on the device";
-    GLOBAL_REDUCTION "global-reduction" Clang [22]
-        "A reduction over a section of a global array crashes it"
-        Left "It crashes in `createReductionFunction`, before any pass runs. Reduce over a section of a local pointer to the array";
+    DEBUG_VLA "debug-vla" Clang [22]
+        "With `-g`, it crashes on a variable-length array that is passed on or shared, and on a scan of run-time length"
+        Driver "`gcnrt cc` and `c++` compile the file again with only line tables for the device, and warn. In other builds, add `-Xarch_device -gline-tables-only`";
+    REDUCTION_CRASH "reduction-crash" Clang [22]
+        "It crashes on a reduction over a section of a global array, and on one of run-time length across teams that have a sequential part"
+        Left "The crash comes while it writes the IR, before any pass runs; `gcnrt cc` and `c++` name the cause. Use a local pointer to the array, and a constant length or a combined construct";
     CANCELLATION "cancellation" Clang [22]
         "`cancel` is paired with the plain barrier, and nothing carries `OMP_CANCELLATION` to a device"
         Left "Cancellation is off, as OpenMP allows, so every construct runs to its end and the barriers match";
@@ -79,6 +88,9 @@ errata! {
     GUARDED_CALLEE "guarded-callee" Optimiser [22]
         "The rewrite to SPMD leaves a function's stores to thread 0 for all its callers, also for those that pass a variable of each thread's own"
         Pass "A kernel stays generic while its sequential part calls such a function";
+    STALE_INPUTS "stale-inputs" Optimiser [22]
+        "At the link it makes a function ask for its thread's number, although the compiler has noted that the function needs none"
+        Pass "Those notes are dropped, and the link makes them anew";
     GUARDED_RUNTIME "guarded-runtime" Optimiser [22]
         "The rewrite to SPMD reaches into the runtime's heap, locks and ICVs, where a thread acts as itself"
         Runtime "Those call a marker that rules the rewrite out";
@@ -86,7 +98,7 @@ errata! {
         "It does not look for parallel regions inside tasks, and may send the workers home"
         Runtime "A region inside a task gets one thread";
     RECURSIVE_FORK "recursive-fork" Optimiser [22]
-        "It lists every region as a callee of the fork. With nested regions that makes the fork recursive, and the stack dynamic"
+        "It lists every region as a callee of the fork. With nested regions that makes the fork recursive, and its stack overflows"
         Runtime "The callee is hidden from it in kernels that may nest";
     BARRIER_FENCES "barrier-fences" Optimiser [22]
         "It deletes the fences beside a barrier, one of which invalidates a cache if a Radeon's team spans two compute units"
@@ -108,10 +120,13 @@ errata! {
         "A release does not wait for its write-back of the cache on gfx90a, gfx942 and gfx950, if no other access is in flight"
         Pass "The wait is written out";
     LEVEL_0_CODEGEN "level-0-codegen" Llc [22]
-        "At level 0 it loses scalar registers that it spilled in a loop (llvm-project pull 186348)"
+        "At level 0 it loses scalar registers that it spilled in a loop (llvm-project pull 186348), and crashes on some large frames"
         Driver "A link at `-O0` gets `--lto-CGO1`";
+    LONG_DOUBLE_MOVES "long-double-moves" Llc [22]
+        "A copy of a `long double` moves only four bytes"
+        Pass "It is copied as an integer";
     WIDE_FLOATS "wide-floats" Llc [22]
-        "Arithmetic on `long double` or `__float128` crashes it. libstdc++'s real distributions in `<random>` have some"
+        "Arithmetic on `long double` or `__float128` crashes it, and a `long double` argument or result is cut short. libstdc++'s real distributions in `<random>` have some"
         Diagnostic "An error at the link, if any is left after optimisation. Use `double`";
 
     FLANG_CRITICAL "flang-critical" Flang [22]

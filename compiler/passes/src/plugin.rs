@@ -1,5 +1,6 @@
 //! What LLVM calls: the plugin's entry point, and each run of a pass.
 
+use std::cell::Cell;
 use std::ffi::{CStr, CString, OsStr, c_char};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -29,7 +30,16 @@ extern "C" fn plugin_info() -> PluginInfo {
     PluginInfo { api_version: 2, name, version, register, before_codegen: None }
 }
 
+thread_local! {
+    /// The builder that has the passes, until one has run. clang's driver repeats each flag for the
+    /// device, so the same builder asks twice.
+    static REGISTERED: Cell<PassBuilder> = const { Cell::new(std::ptr::null_mut()) };
+}
+
 extern "C" fn register(builder: PassBuilder) {
+    if REGISTERED.replace(builder) == builder {
+        return;
+    }
     let disabled = disabled_passes();
     for (index, pass) in PASSES.iter().enumerate() {
         let name = CString::new(format!("gcnrt-{}", pass.name)).expect("no name has a zero byte");
@@ -67,6 +77,7 @@ unsafe extern "C" fn gcnrt_run(
     analyses: Analyses,
     argument: *const c_char,
 ) {
+    REGISTERED.take();
     // SAFETY: the caller vouches for them.
     let (module, argument) =
         unsafe { (Module::borrowed(module, analyses), CStr::from_ptr(argument)) };

@@ -7,7 +7,6 @@ use crate::memory::heap::{self, ALIGN};
 use crate::state::team::Context;
 use crate::{barrier, fault};
 use core::cell::Cell;
-use core::ptr;
 
 lds::variables! {
     /// The block, on its way from thread 0 to the others.
@@ -17,14 +16,12 @@ lds::variables! {
 /// The same new block for every thread. If the heap has no room, the kernel stops.
 #[inline(always)]
 pub fn allocate(context: Context, bytes: usize) -> *mut u8 {
-    let (team, mut block) = (context.team(), ptr::null_mut());
+    let (team, fault) = (context.team(), "the heap has no room for the buffer of a scan");
     if team.thread == 0 {
-        block = fault::allocate(bytes, ALIGN, "the heap has no room for the buffer of a scan");
-    }
-    if team.size == 1 {
-        return block;
-    }
-    if team.thread == 0 {
+        let block = fault::allocate(bytes, ALIGN, fault);
+        if team.size == 1 {
+            return block;
+        }
         handed_out().set(block);
     }
     // No thread may read the address before it is there.

@@ -1,6 +1,4 @@
 ! flang's loops, in which the runtime calls the body: over threads, over teams and over both.
-! At -O0 flang leaves a dynamic alloca in the reduction, which llc 22 gets wrong.
-! @opt 2 3
 program loops
   use omp_lib
   implicit none

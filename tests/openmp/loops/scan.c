@@ -1,6 +1,5 @@
-// Inclusive and exclusive scans, in the forms that clang can compile for a device.
-// At -O0 clang leaves a call of log2 that the backend cannot compile.
-// @opt 2 3
+// Inclusive and exclusive scans of constant length. Without the plugin, they only link when optimised.
+// @not-with --disable-pass=all
 #include "conformance.h"
 
 enum { N = 300 };

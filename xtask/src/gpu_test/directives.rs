@@ -23,6 +23,8 @@ pub struct Directives {
     pub stdout_has: Vec<String>,
     pub stdout_lines: Vec<String>,
     pub link_error: Option<String>,
+    pub build_says: Option<String>,
+    pub not_with: Vec<String>,
     pub timeout: Option<Duration>,
     pub seeds: Option<NonZero<u16>>,
     pub simulator_only: bool,
@@ -76,6 +78,12 @@ impl Directives {
         format!("{}{}", path.display(), variant.unwrap_or_default())
     }
 
+    /// Whether the matrix may add `flag`. A case that switches a mend off shows one fault in one build.
+    pub fn allows(&self, flag: &str) -> bool {
+        let is_unmended = self.flags.iter().any(|own| own.starts_with("--disable-pass"));
+        !is_unmended && !self.not_with.iter().any(|own| own == flag)
+    }
+
     fn apply(&mut self, name: &str, value: &str, origin: Origin) -> Result<()> {
         // Only a line of output can be empty, or begin with a space that matters.
         if name == "stdout" {
@@ -110,6 +118,8 @@ impl Directives {
             "stderr" => self.stderr_has.push(value.into()),
             "stdout-has" => self.stdout_has.push(value.into()),
             "link-error" => self.link_error = Some(value.into()),
+            "build-says" => self.build_says = Some(value.into()),
+            "not-with" => self.not_with.extend(words()?),
             "timeout" => self.timeout = Some(parse_seconds(value)?),
             "simulator-only" => self.simulator_only = true,
             "no-check" => self.no_check = true,

@@ -113,7 +113,7 @@ impl Kernels {
         let runtime = driver.runtime_dir.join(RUNTIME_FILE);
         let sources = (fs::read(&bitcode).at(&bitcode)?, fs::read(&runtime).at(&runtime)?);
         let inputs = &[dir.join("kernels.bc"), driver.llvm.assemble(&constants(flags)?)?];
-        let (image, Config { target, level, wave64 }) = (dir.join("kernels.hsaco"), config);
+        let (image, Config { target, level, wave64, .. }) = (dir.join("kernels.hsaco"), config);
         cache::refresh(&image, (sources, &session.build_digest), |output| {
             let mut opt = driver.llvm.command("opt")?;
             opt.args(["-passes=internalize,globaldce", "-internalize-public-api-list"]);
@@ -156,8 +156,8 @@ impl Case for Kernels {
         &self.directives
     }
 
-    fn has_wave64(&self) -> bool {
-        true
+    fn can_be_built(&self, config: &Config) -> bool {
+        config.extra.is_none()
     }
 
     fn run(&self, session: &Session, config: Config) -> Result<Option<Problem>> {

@@ -10,6 +10,11 @@ use super::directives::{Directives, parse_level};
 const INSTINCT: [&str; 3] = ["gfx90a", "gfx942", "gfx950"];
 const RADEON: [&str; 3] = ["gfx1030", "gfx1100", "gfx1200"];
 
+/// What users also build with, each added to an optimised build: CMake's `RelWithDebInfo` and
+/// `MinSizeRel`, and stock clang without the plugin.
+pub const EXTRAS: [&str; 4] = ["-g", "-Os", "-ffast-math", NO_PLUGIN];
+pub const NO_PLUGIN: &str = "--disable-pass=all";
+
 /// One way to build a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Config {
@@ -17,11 +22,14 @@ pub struct Config {
     pub level: u8,
     /// Whether to ask for 64 lanes from a processor that would use 32.
     pub wave64: bool,
+    /// One of [`EXTRAS`].
+    pub extra: Option<&'static str>,
 }
 
 impl fmt::Display for Config {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} -O{}{}", self.target, self.level, if self.wave64 { " wave64" } else { "" })
+        write!(f, "{} -O{}{}", self.target, self.level, if self.wave64 { " wave64" } else { "" })?;
+        self.extra.map_or(Ok(()), |flag| write!(f, " {flag}"))
     }
 }
 
@@ -55,6 +63,7 @@ impl Matrix {
             let fits = |only: &TargetId| config.target.processor == only.processor;
             (case.targets.is_empty() || case.targets.iter().any(fits))
                 && (case.levels.is_empty() || case.levels.contains(&config.level))
+                && config.extra.is_none_or(|flag| case.allows(flag))
         };
         if self.all {
             configs.extend(whole());
@@ -68,6 +77,8 @@ impl Matrix {
             let others =
                 main().into_iter().filter(|other| allowed(other) && !configs.contains(other));
             configs.extend(others.min_by_key(|other| cache::digest((file, other.to_string()))));
+            let flagged = users().into_iter().filter(|other| allowed(other) && !configs.contains(other));
+            configs.extend(flagged.min_by_key(|other| cache::digest((file, other.to_string()))));
         }
         let mut chosen = Vec::new();
         for config in configs.into_iter().filter(allowed) {
@@ -91,15 +102,22 @@ fn main() -> Vec<Config> {
     .concat()
 }
 
+/// `-O1` and each of [`EXTRAS`], on three kinds of processor.
+fn users() -> Vec<Config> {
+    let targets = [INSTINCT[0], INSTINCT[1], RADEON[1]].map(target);
+    let with = |flag| grid(&targets, &[2], false).into_iter().map(move |it| Config { extra: Some(flag), ..it });
+    EXTRAS.into_iter().flat_map(with).chain(grid(&targets, &[1], false)).collect()
+}
+
 fn whole() -> Vec<Config> {
     let simulated = PROCESSORS.iter().filter(|it| it.simulated && !it.is_retired());
-    [main(), grid(&simulated.map(TargetId::from).collect::<Vec<_>>(), &[2], false)].concat()
+    [main(), users(), grid(&simulated.map(TargetId::from).collect::<Vec<_>>(), &[2], false)].concat()
 }
 
 fn grid(targets: &[TargetId], levels: &[u8], wave64: bool) -> Vec<Config> {
     let row = |&target: &TargetId| {
         let wave64 = wave64 && target.processor.default_wave() == WaveSize::Wave32;
-        levels.iter().map(move |&level| Config { target, level, wave64 })
+        levels.iter().map(move |&level| Config { target, level, wave64, extra: None })
     };
     targets.iter().flat_map(row).collect()
 }
@@ -139,6 +157,18 @@ mod tests {
                 assert!(configs.contains(&format!("{processor} -O{level}")), "{configs:?}");
             }
         }
-        assert_eq!(names(spread(), "openmp/a.c", &Directives::default()).len(), 3);
+        assert_eq!(names(spread(), "openmp/a.c", &Directives::default()).len(), 4);
+    }
+
+    #[test]
+    fn the_spread_has_each_flag_that_users_build_with_unless_a_case_objects() {
+        let spread = |case: &Directives| {
+            let matrix = || Matrix { spread: true, ..Default::default() };
+            Vec::from_iter((0..60).flat_map(|n| names(matrix(), &format!("{n}.c"), case))).join("\n")
+        };
+        for flag in EXTRAS.into_iter().chain(["-O1"]) {
+            assert!(spread(&Directives::default()).contains(&format!(" {flag}")), "{flag}");
+        }
+        assert!(!spread(&Directives { not_with: vec!["-Os".into()], ..Default::default() }).contains("-Os"));
     }
 }

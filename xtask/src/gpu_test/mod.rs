@@ -18,7 +18,7 @@ use anyhow::{Context, Result, bail, ensure};
 use gcnrt_abi::processor::TargetId;
 use host_loader::parse_seconds;
 use toolchain::process::output;
-use toolchain::workspace::runtime_override;
+use toolchain::workspace::{plugin_override, runtime_override};
 use toolchain::{At, Llvm, Workspace, cache};
 
 use self::directives::Directives;
@@ -90,8 +90,8 @@ trait Case: Sync {
         self.name()
     }
     fn directives(&self) -> &Directives;
-    /// Whether its compiler can be asked for 64 lanes.
-    fn has_wave64(&self) -> bool;
+    /// Whether its compiler has the options for `config`.
+    fn can_be_built(&self, config: &Config) -> bool;
     /// Builds it and runs it under each of the session's seeds. An error is the harness's own.
     fn run(&self, session: &Session, config: Config) -> Result<Option<Problem>>;
 }
@@ -109,7 +109,7 @@ pub fn run(workspace: &Workspace, mut args: Args) -> Result<()> {
     let mut jobs = Vec::new();
     for case in &cases {
         let configs = args.matrix.configs(case.family(), case.directives()).into_iter();
-        jobs.extend(configs.filter(|c| !c.wave64 || case.has_wave64()).map(|c| (case, c)));
+        jobs.extend(configs.filter(|c| case.can_be_built(c)).map(|c| (case, c)));
     }
     ensure!(!jobs.is_empty(), "no case is selected");
     if args.list {
@@ -235,12 +235,13 @@ fn start_session(workspace: &Workspace, args: &Args, gpu: Option<TargetId>) -> R
 
 /// A digest of all that goes into this repository's programs, besides each one's source.
 fn build_inputs_digest(workspace: &Workspace, gcnrt: &Gcnrt) -> Result<String> {
-    // The flags name the embedded runtime and header by their digests.
+    // The flags name the embedded runtime, plugin and header by their digests.
     let mut inputs = vec![output(&mut gcnrt.command("flags"))?, Llvm::find()?.version().into()];
     // Some flags depend on the command line.
     inputs.push(include_str!("../../../toolchain/src/driver.rs").into());
-    if let Some(runtime) = runtime_override()? {
-        inputs.push(cache::digest(fs::read(&runtime).at(&runtime)?));
+    inputs.push(include_str!("../../../toolchain/src/errata.rs").into());
+    for file in [runtime_override()?, plugin_override()?].into_iter().flatten() {
+        inputs.push(cache::digest(fs::read(&file).at(&file)?));
     }
     for (_, dir) in SUITES {
         inputs.push(programs::shared_files_digest(&workspace.root.join(dir))?);

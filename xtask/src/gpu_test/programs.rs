@@ -12,13 +12,15 @@ use walkdir::WalkDir;
 
 use super::Case;
 use super::directives::{self, Directives, Exit, Origin};
-use super::matrix::Config;
+use super::matrix::{Config, NO_PLUGIN};
 use super::report::{Problem, Stage};
 use super::session::Session;
 use crate::finished::Finished;
 
 /// Folders of this name hold headers and extra sources, not cases.
 const SUPPORT: &str = "support";
+/// The cases in this folder need the plugin.
+const ERRATA: &str = "errata";
 const BUILD_LIMIT: Duration = Duration::from_secs(600);
 
 pub struct Program {
@@ -41,9 +43,11 @@ pub fn find(root: &Path, prefix: &str, origin: Origin) -> Result<Vec<Program>> {
         let Some(language) = language(&source).filter(|_| source.is_file()) else { continue };
         let text = String::from_utf8_lossy(&fs::read(&source).at(&source)?).into_owned();
         let path = Path::new(prefix).join(source.strip_prefix(root)?);
-        for directives in
+        for mut directives in
             directives::parse(&text, origin).with_context(|| source.display().to_string())?
         {
+            directives.not_with.extend((language == Language::Fortran).then(|| "-Os".into()));
+            directives.not_with.extend(path.iter().any(|part| part == ERRATA).then(|| NO_PLUGIN.into()));
             programs.push(Program {
                 file_name: path.display().to_string(),
                 name: directives.case_name(&path),
@@ -102,7 +106,7 @@ impl Program {
             Language::Cxx => "c++",
             Language::Fortran => "fc",
         });
-        command.arg(format!("-O{}", config.level));
+        command.arg(format!("-O{}", config.level)).args(config.extra);
         command.arg(format!("--offload-arch={}", config.target));
         command.args(config.wave64.then_some(toolchain::arguments::WAVE64));
         self.with_inputs(command, session, dir)
@@ -138,6 +142,9 @@ impl Program {
             let as_expected = !built.succeeded() && built.stderr.contains(text);
             let reason = format!("the build did not fail with `{text}`");
             return Ok((!as_expected).then(|| Problem::new(Stage::Link, reason, &built)));
+        }
+        if let Some(text) = self.directives.build_says.as_ref().filter(|&it| !built.stderr.contains(it)) {
+            return Ok(Some(Problem::new(Stage::Link, format!("the build did not say `{text}`"), &built)));
         }
         if built.succeeded() {
             fs::write(&stamp, digest).at(&stamp)?;
@@ -186,15 +193,15 @@ impl Case for Program {
         &self.directives
     }
 
-    fn has_wave64(&self) -> bool {
-        self.language != Language::Fortran
+    fn can_be_built(&self, config: &Config) -> bool {
+        self.language != Language::Fortran || !config.wave64
     }
 
     fn run(&self, session: &Session, config: Config) -> Result<Option<Problem>> {
         // Variants that differ only in how they run share one build.
-        let Directives { flags, link_error, .. } = &self.directives;
+        let Directives { flags, link_error, build_says, .. } = &self.directives;
         let dir = session.case_dir(&self.file_name, config);
-        let program = dir.join(cache::digest((flags, link_error)));
+        let program = dir.join(cache::digest((flags, link_error, build_says)));
         let problem = self.build(session, config, &program)?;
         if problem.is_some() || link_error.is_some() {
             return Ok(problem);

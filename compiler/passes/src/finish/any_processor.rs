@@ -7,12 +7,7 @@ const PREFIXES: [&str; 4] =
 
 pub fn run(module: &Module) {
     for function in module.functions() {
-        for attributes in
-            function.own_calls().map(|call| call.attributes()).chain([function.attributes()])
-        {
-            let keys = attributes.texts().into_iter().map(|(key, _)| key);
-            keys.filter(|key| PREFIXES.iter().any(|it| key.starts_with(it)))
-                .for_each(|key| attributes.remove_text(&key));
-        }
+        function.attributes().remove_texts(&PREFIXES);
+        function.own_calls().for_each(|call| call.attributes().remove_texts(&PREFIXES));
     }
 }

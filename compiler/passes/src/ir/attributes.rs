@@ -91,7 +91,7 @@ impl Attributes<'_> {
     }
 
     /// Each key with its text.
-    pub fn texts(self) -> Vec<(String, String)> {
+    fn texts(self) -> Vec<(String, String)> {
         let mut length = 0;
         let keyed = self.all().into_iter().filter(|&it| llvm!(LLVMIsStringAttribute(it)) != 0);
         let read = |it| {
@@ -117,12 +117,11 @@ impl Attributes<'_> {
         )));
     }
 
-    pub fn remove_text(self, key: &str) {
-        let remove = if self.is_call() {
-            LLVMRemoveCallSiteStringAttribute
-        } else {
-            LLVMRemoveStringAttributeAtIndex
-        };
-        llvm!(remove(self.owner.raw, self.index, key.as_ptr().cast(), key.len() as u32));
+    /// Removes each key that starts with one of `prefixes`.
+    pub fn remove_texts(self, prefixes: &[&str]) {
+        let remove = if self.is_call() { LLVMRemoveCallSiteStringAttribute } else { LLVMRemoveStringAttributeAtIndex };
+        for (key, _) in self.texts().iter().filter(|(key, _)| prefixes.iter().any(|it| key.starts_with(it))) {
+            llvm!(remove(self.owner.raw, self.index, key.as_ptr().cast(), key.len() as u32));
+        }
     }
 }

@@ -65,8 +65,8 @@ impl<'m> Builder<'m> {
         self.value(llvm!(LLVMBuildLoad2(self.raw, ty.raw, from.raw, UNNAMED)))
     }
 
-    pub fn store(&self, value: Value<'m>, to: Value<'m>) {
-        llvm!(LLVMBuildStore(self.raw, value.raw, to.raw));
+    pub fn store(&self, value: Value<'m>, to: Value<'m>) -> Instruction<'m> {
+        Instruction(self.value(llvm!(LLVMBuildStore(self.raw, value.raw, to.raw))))
     }
 
     /// Copies `bytes` between two places of any alignment.

@@ -60,6 +60,13 @@ impl<'m> Function<'m> {
         Attributes { owner: self.into(), index: index as u32 + 1 }
     }
 
+    /// The first instruction after the variables of its frame. A call that came before one would
+    /// leave it outside the entry block when it is inlined.
+    pub fn start(self) -> Instruction<'m> {
+        let is_fixed = |it: &Instruction| it.as_alloca().is_some_and(|(_, count)| count.is_constant());
+        self.entry().instructions().into_iter().find(|it| !is_fixed(it)).expect("a terminator")
+    }
+
     /// A new variable in its frame.
     pub fn add_local(self, ty: Type<'m>) -> Value<'m> {
         Builder::before(self.entry().instructions()[0]).alloca(ty, None)

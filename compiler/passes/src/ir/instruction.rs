@@ -140,6 +140,13 @@ impl<'m> Instruction<'m> {
         llvm!(set(self.raw, ordering));
     }
 
+    /// Gives a load or a store the alignment and the volatility of another.
+    pub fn access_like(self, other: Self) {
+        assert!([self, other].iter().all(|it| it.is(LLVMIsALoadInst) || it.is(LLVMIsAStoreInst)));
+        self.set_alignment(other.alignment());
+        llvm!(LLVMSetVolatile(self.raw, LLVMGetVolatile(other.raw)));
+    }
+
     /// Whether it is atomic in the scope called `name`. The system's is called "".
     pub fn has_scope(self, name: &str) -> bool {
         let scope =

@@ -78,6 +78,11 @@ impl<'m> Type<'m> {
         kinds.contains(&self.scalar().kind())
     }
 
+    /// Whether it is x86's `long double`.
+    pub fn is_extended_float(self) -> bool {
+        self.kind() == LLVMX86_FP80TypeKind
+    }
+
     fn scalar(self) -> Self {
         match self.kind() {
             LLVMVectorTypeKind => self.module.ty(llvm!(LLVMGetElementType(self.raw))),

@@ -4,66 +4,26 @@
 //! ordinary variable that may be shared with a region, and the OpenMP optimiser finds it a place. The
 //! rest come from the heap. Those of `omp_pteam_mem_alloc` stay in LDS, one for each team.
 
-use crate::ir::{Builder, Call, Function, Instruction, Module, Opcode, Value, space};
+use super::shared_variable::{self, Place};
+use crate::ir::{Builder, Module, Opcode, Value, space};
 use crate::shape::allocated_globals;
 
-/// The most that `__kmpc_alloc_shared` is asked for, since the optimiser may move that to the stack.
+/// The most that the optimiser is allowed to move to the stack.
 const SMALL_BYTES: u64 = 1024;
-/// What it aligns to.
-const SHARED_ALIGNMENT: u32 = 16;
 
 pub fn run(module: &Module) {
-    let flat = module.pointer(space::FLAT);
-    for (global, function) in allocated_globals(module) {
-        let Some((start, ends)) =
-            lifetime(function).filter(|_| global.ty().space() != Some(space::LDS))
-        else {
-            continue;
-        };
-        let (bytes, alignment) = (global.content_type().size(), global.alignment());
-        let (size, thread) = (module.int(64, bytes as i64), module.int(32, 0));
+    let outside_lds = allocated_globals(module).into_iter().filter(|(it, _)| it.ty().space() != Some(space::LDS));
+    for (global, function) in outside_lds {
+        let bytes = global.content_type().size();
+        let place = if bytes <= SMALL_BYTES { Place::Anywhere } else { Place::Heap };
+        let Some(block) = shared_variable::add(function, bytes, global.alignment(), place) else { continue };
         global.expand_users();
-        let (builder, is_small) =
-            (Builder::before(start), bytes <= SMALL_BYTES && alignment <= SHARED_ALIGNMENT);
-        let block = Value::from(match is_small {
-            true => builder.call_runtime("__kmpc_alloc_shared", flat, &[size]),
-            false => {
-                let arguments = [thread, module.int(64, alignment.into()), size, flat.zero()];
-                builder.call_runtime("__kmpc_aligned_alloc", flat, &arguments)
-            }
-        });
-        for builder in ends.into_iter().map(Builder::before) {
-            match is_small {
-                true => builder.call_runtime("__kmpc_free_shared", module.void(), &[block, size]),
-                false => builder.call_runtime(
-                    "__kmpc_free",
-                    module.void(),
-                    &[thread, block, flat.zero()],
-                ),
-            };
-        }
         for user in global.users().into_iter().filter_map(Value::as_instruction) {
-            match user.opcode() {
-                Some(Opcode::LLVMAddrSpaceCast) => user.supersede_with(
-                    Builder::before(user).in_space(block, user.ty().space().unwrap_or(space::FLAT)),
-                ),
-                _ => user.replace_operand(global.into(), block),
+            match user.ty().space().filter(|_| user.opcode() == Some(Opcode::LLVMAddrSpaceCast)) {
+                Some(space) => user.supersede_with(Builder::before(user).in_space(block, space)),
+                None => user.replace_operand(global.into(), block),
             }
         }
         global.erase();
     }
-}
-
-/// The instructions before which the variable is made and freed. In a kernel, the runtime only works
-/// between its first call and its last.
-fn lifetime(function: Function<'_>) -> Option<(Instruction<'_>, Vec<Instruction<'_>>)> {
-    let calls = |name| {
-        Vec::from_iter(function.own_calls().filter(|call| call.calls(name)).map(|call: Call| *call))
-    };
-    if let [start] = calls("__kmpc_target_init")[..] {
-        let (_, program, _) = start.block().terminator().as_choice()?;
-        return Some((program.start(), calls("__kmpc_target_deinit")));
-    }
-    let returns = function.instructions().filter(|it| it.opcode() == Some(Opcode::LLVMRet));
-    Some((function.entry().start(), returns.collect()))
 }

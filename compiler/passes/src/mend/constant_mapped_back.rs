@@ -3,7 +3,7 @@
 //! clang stores each item's base and then its start into two arrays, and names a constant array of
 //! map types further on. An item whose base and start are both in a constant loses its `from`.
 
-use crate::ir::{Instruction, Module, Opcode, Value, Variable};
+use crate::ir::{Instruction, Module, Opcode, Value};
 use crate::shape::{array_slot, underlying};
 
 const MAP_TYPES: &str = ".offload_maptypes";
@@ -27,7 +27,9 @@ pub fn run(module: &Module) {
             }
             let lists = instruction.operands().into_iter().filter_map(Value::as_variable);
             for list in lists.filter(|it| it.name().starts_with(MAP_TYPES)) {
-                keep_on_device(list, &std::mem::take(&mut constants));
+                let length = list.content_type().elements().map(|(_, length)| length);
+                let own = constants.drain(..).filter(|&(stored_in, _)| stored_in == length);
+                own.for_each(|(_, index)| list.change_element(index, |kind| kind & !FROM));
             }
         }
     }
@@ -41,17 +43,4 @@ fn is_constant(pointer: Value) -> bool {
     // `std::nothrow` has a constructor, so clang does not declare it constant.
     let object = pointer.ty().space().and_then(|_| underlying(pointer).as_variable());
     object.is_some_and(|it| it.is_read_only() || it.name() == "_ZSt7nothrow")
-}
-
-/// `items` has each one's index, after the length of the arrays that it was stored in.
-fn keep_on_device(list: Variable, items: &[(Option<u64>, usize)]) -> Option<()> {
-    let (ty, length) = list.content_type().elements()?;
-    let old = list.initial_value()?;
-    let mut types =
-        (0..length as u32).map(|index| old.element(index)?.as_int()).collect::<Option<Vec<_>>>()?;
-    for &(_, index) in items.iter().filter(|(own, _)| *own == Some(length)) {
-        *types.get_mut(index)? &= !FROM;
-    }
-    list.set_initial_value(ty.constants(&types));
-    Some(())
 }

@@ -7,6 +7,8 @@
 //! A block may lie on the stack, just past the frame, so the function moves its stack pointer beyond
 //! it. The pointer is the wave's, and lanes leave a scope at different times, so it only ever rises
 //! until the function returns. A lane reuses what it has given back.
+//!
+//! The allocator reads the dispatch packet, so this needs [`stale_inputs`](super::stale_inputs).
 
 use super::flat_pointers;
 use crate::ir::{Builder, Call, Function, Instruction, Module, Opcode, Value, space};
@@ -19,9 +21,14 @@ const RESTORE: &str = "llvm.stackrestore";
 pub fn run(module: &Module) {
     let is_linked = module.function(TAKE).is_some_and(|take| !take.is_declaration());
     hide_shared_arrays(module, is_linked);
-    if is_linked {
-        module.definitions().for_each(|function| mend(module, function));
+    for function in module.definitions().filter(|_| is_linked) {
+        mend(module, function, settle_fixed(function));
     }
+}
+
+/// The link's own optimisation can move a variable out of the entry block.
+pub fn run_again(module: &Module) {
+    module.definitions().for_each(|function| drop(settle_fixed(function)));
 }
 
 /// The OpenMP optimiser turns `__kmpc_alloc_shared` into an `alloca` that lasts until the function
@@ -48,21 +55,28 @@ fn hide_shared_arrays(module: &Module, is_linked: bool) {
     }
 }
 
-fn mend<'m>(module: &'m Module, function: Function<'m>) {
-    let entry = function.entry();
-    let mut dynamic = Vec::new();
-    for variable in function.instructions() {
+/// Moves each variable of constant size to the start of the function, unless its copies pile up.
+/// Returns the rest.
+fn settle_fixed(function: Function<'_>) -> Vec<Instruction<'_>> {
+    let (start, mut dynamic) = (function.start(), Vec::new());
+    for variable in function.instructions().skip_while(|&it| it != start) {
         let Some((ty, count)) = variable.as_alloca() else { continue };
-        if count.as_call().is_some_and(|call| call.target().is_inline_assembly()) {
-            // The runtime's own way to ask for a dynamic stack.
-            return;
-        } else if !count.is_constant() || variable.block() != entry && accumulates(variable) {
-            dynamic.push(variable);
-        } else if variable.block() != entry {
-            let fixed = Builder::before(entry.instructions()[0]).alloca(ty, Some(count));
+        if count.is_constant() && !accumulates(variable) {
+            let fixed = Builder::before(function.start()).alloca(ty, Some(count));
             fixed.set_alignment(variable.alignment());
             variable.supersede_with(fixed);
+        } else {
+            dynamic.push(variable);
         }
+    }
+    dynamic
+}
+
+fn mend<'m>(module: &'m Module, function: Function<'m>, dynamic: Vec<Instruction<'m>>) {
+    // The runtime, and this pass, ask for a dynamic stack with a size that comes from assembly.
+    let is_ours = |it: &Instruction| it.operands()[0].as_call().is_some_and(|call| call.target().is_inline_assembly());
+    if dynamic.iter().any(is_ours) {
+        return;
     }
     let calls = |name| Vec::from_iter(function.own_calls().filter(|call| call.calls(name)));
     if dynamic.is_empty() {
@@ -124,7 +138,7 @@ fn accumulates(variable: Instruction) -> bool {
 /// Starts the function with its record, and returns that.
 fn open_frame<'m>(module: &'m Module, function: Function<'m>) -> Value<'m> {
     let (record, number) = (function.add_local(module.integer(64).array(2)), module.integer(32));
-    let builder = Builder::after(record.as_instruction().expect("an alloca"));
+    let builder = Builder::before(function.start());
     // This takes nothing, but llc cannot know that. So it reaches the frame through a frame pointer,
     // puts the stack pointer back on return, and tells the loader that the stack is dynamic.
     let hidden_zero = builder.assembly("", "=s,0", number, &[number.zero()]);

@@ -41,13 +41,18 @@ pub fn run(module: &Module) {
     }
 }
 
-/// A pointer to a virtual table is in the global address space, unlike a program's own pointers.
+/// For a call, a pointer to a virtual table is in the global address space, unlike a program's own
+/// pointers. For a virtual base, it is any pointer before which an offset is read.
 fn may_load_table(instruction: Instruction) -> bool {
-    let is_read =
-        |user: &Value| matches!(user.opcode(), Some(Opcode::LLVMLoad | Opcode::LLVMGetElementPtr));
-    instruction.loaded_from().is_some()
-        && instruction.ty().space() == Some(space::GLOBAL)
-        && instruction.users().iter().any(is_read)
+    let reads_offset = |user: &Value| {
+        let is_before = user.matches(Opcode::LLVMGetElementPtr).is_some_and(|[_, it]| it.as_int() < Some(0) && it.is_constant());
+        is_before && user.users().iter().any(|it| it.loaded_from().is_some() && it.ty().bits() == Some(64))
+    };
+    match instruction.loaded_from().and(instruction.ty().space()) {
+        Some(space::GLOBAL) => true,
+        Some(space::FLAT) => instruction.users().iter().any(reads_offset),
+        _ => false,
+    }
 }
 
 fn translate<'m>(builder: &Builder<'m>, pointer: Value<'m>) -> Value<'m> {

@@ -21,6 +21,9 @@ use crate::ir::{
 };
 use crate::shape::{Parallel, body_of, origin};
 
+const MASTER: &str = "__kmpc_master";
+const BARRIER: &str = "__kmpc_barrier";
+
 pub fn run(module: &Module) {
     for logarithm in module.calls_of("llvm.log2.f64") {
         let Some(passes) = Passes::after(logarithm) else { continue };
@@ -70,7 +73,6 @@ impl<'m> Passes<'m> {
             Some(last) => logarithm.module().int(64, last.wrapping_add(1)),
             None => last.matches::<2>(Opcode::LLVMSub)?[0],
         };
-        logarithm.function().own_calls().find(|call| call.calls("__kmpc_master"))?;
         Some(Self {
             logarithm,
             count,
@@ -223,11 +225,10 @@ impl<'m> Scan<'m> {
         index.set_operand(0, count);
 
         let mut has_iterations = module.int(1, 1);
-        let (first, skip) = (sums.terminator(), sums.terminator());
-        let enter = first.split_before();
+        let enter = sums.terminator().split_before();
         let leave = done.add_before();
         repeat.block().redirect(done, leave);
-        Builder::at_end(leave, skip).jump(done);
+        Builder::at_end(leave, repeat).jump(done);
         for buffer in &self.buffers {
             let (slot, bytes) = (function.add_local(flat), buffer.element.size());
             self.allocate(function, slot, bytes);
@@ -242,7 +243,17 @@ impl<'m> Scan<'m> {
             shrink(buffer.allocation);
         }
         let jump = sums.terminator();
-        Builder::before(jump).branch(has_iterations, enter, done);
+        let builder = Builder::before(jump);
+        let asks_for_thread_0 = |block: &Block| block.instructions().iter().filter_map(|it| it.as_call()).any(|it| it.calls(MASTER));
+        if !sums.predecessors().iter().any(asks_for_thread_0) {
+            // In a plain `for`, clang has each thread sum up a buffer of its own.
+            let arguments = [self.start.arguments()[0], module.int(32, 0)];
+            builder.call_runtime(BARRIER, module.void(), &arguments);
+            let is_thread_0 = builder.is_nonzero(builder.call_runtime(MASTER, module.integer(32), &arguments).into());
+            has_iterations = builder.binary(Opcode::LLVMAnd, has_iterations, is_thread_0);
+            Builder::before(done.start()).call_runtime(BARRIER, module.void(), &arguments);
+        }
+        builder.branch(has_iterations, enter, done);
         jump.erase();
     }
 

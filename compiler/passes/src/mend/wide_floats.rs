@@ -1,20 +1,21 @@
 //! Refuses arithmetic on `long double` and `__float128`, which the device has no code for.
 //!
-//! This runs last, so it sees only what the optimiser could not remove. Moving such a number, its sign
-//! and its class are bit operations, and stay.
+//! This runs last, so it sees only what the optimiser could not remove. Copying such a number and
+//! changing its sign are bit operations, and stay.
 
 use std::collections::HashSet;
 
 use crate::ir::{Function, Instruction, Location, Module, Opcode, Value};
 
-const BIT_OPERATIONS: [&str; 3] = ["llvm.fabs.", "llvm.copysign.", "llvm.is.fpclass."];
+const BIT_OPERATIONS: [&str; 3] = ["llvm.fabs.", "llvm.copysign.", "llvm.is.fpclass.f128"];
 
 pub fn run(module: &Module) {
     let mut reported = HashSet::new();
     for function in module.definitions() {
         function.instructions().for_each(|it| _ = undo_round_trip(it));
         let arithmetic = Vec::from_iter(function.instructions().filter(|&it| is_arithmetic(it)));
-        for &instruction in arithmetic.iter().filter(|it| !it.users().is_empty()) {
+        let others = function.instructions().filter(|&it| passes_long_double_on(it));
+        for instruction in arithmetic.iter().copied().filter(|it| !it.users().is_empty()).chain(others) {
             // At -O0, functions that nothing calls get this far.
             let Some(places) = way_from_kernel(instruction, &mut HashSet::new()) else { continue };
             let own = places.iter().find(|place| !is_system(place)).or(places.last());
@@ -64,6 +65,13 @@ fn is_arithmetic(instruction: Instruction) -> bool {
             .into_iter()
             .chain([instruction.into()])
             .any(|it| it.ty().is_wide_float())
+}
+
+/// llc keeps only four bytes of a `long double` that goes from one function to another.
+fn passes_long_double_on(instruction: Instruction) -> bool {
+    let is_call = instruction.as_call().is_some_and(|call| !call.calls("llvm."));
+    let passes_on = is_call || instruction.opcode() == Some(Opcode::LLVMRet);
+    passes_on && instruction.operands().iter().any(|it| it.ty().is_extended_float())
 }
 
 /// The places of an instruction and of the calls that lead to it, unless nothing can reach it.

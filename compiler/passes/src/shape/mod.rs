@@ -11,7 +11,7 @@ mod values;
 pub use allocate::{HostAllocation, allocated_globals};
 pub use host::HostFile;
 pub use loops::{Combined, StaticLoop};
-pub use parallel::{Parallel, body_of, debug_body, source_place};
+pub use parallel::{Parallel, body_of, debug_body, is_outlined, source_place};
 pub use values::{array_slot, origin, underlying};
 
 use crate::ir::{Function, Module};

@@ -23,6 +23,12 @@ pub fn body_of(outlined: Function<'_>) -> Function<'_> {
     debug_body(outlined).unwrap_or(outlined)
 }
 
+/// Whether clang wrote it for a directive: a kernel, or the code of `teams` or of a region.
+pub fn is_outlined(function: Function) -> bool {
+    let name = function.name();
+    name.starts_with("__omp_offloading_") || name.contains("_omp_outlined")
+}
+
 /// The directive that a call of the runtime stands for, from the call's first argument.
 pub fn source_place(call: Call) -> Option<Location> {
     let ident = call.arguments().first()?.without_casts().as_variable()?.initial_value()?;

@@ -1,5 +1,14 @@
 // A value that is read between two changes. With nothing else in the kernel, llc selects and branches on one test.
+// @variant mended
+// @variant without-the-plugin
+// @flags --disable-pass=all
 // @opt 2 3
+// @variant unmended
+// @flags --disable-pass=stale-select
+// @arch gfx90a
+// @opt 2
+// @exit 1
+// @stderr the check on line
 #include "conformance.h"
 
 int main(void) {

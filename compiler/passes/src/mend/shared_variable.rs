@@ -1,0 +1,46 @@
+//! Memory for a local variable that other threads may reach, for as long as its function runs.
+
+use crate::ir::{Builder, Function, Instruction, Opcode, Value, space};
+
+/// What `__kmpc_alloc_shared` aligns to.
+const SHARED_ALIGNMENT: u32 = 16;
+
+/// Where such a variable may end up.
+#[derive(PartialEq)]
+pub enum Place {
+    /// The OpenMP optimiser chooses the stack, LDS or the heap, as for clang's own.
+    Anywhere,
+    Heap,
+}
+
+/// Allocates it where `function` starts, frees it where that ends, and returns its address.
+pub fn add<'m>(function: Function<'m>, bytes: u64, alignment: u32, place: Place) -> Option<Value<'m>> {
+    let (module, (start, ends)) = (function.module(), lifetime(function)?);
+    let (flat, size, thread) = (module.pointer(space::FLAT), module.int(64, bytes as i64), module.int(32, 0));
+    let builder = Builder::before(start);
+    let (block, free, arguments);
+    if place == Place::Anywhere && alignment <= SHARED_ALIGNMENT {
+        block = builder.call_runtime("__kmpc_alloc_shared", flat, &[size]).into();
+        (free, arguments) = ("__kmpc_free_shared", vec![block, size]);
+    } else {
+        let alignment = module.int(64, alignment.into());
+        block = builder.call_runtime("__kmpc_aligned_alloc", flat, &[thread, alignment, size, flat.zero()]).into();
+        (free, arguments) = ("__kmpc_free", vec![thread, block, flat.zero()]);
+    }
+    for end in ends {
+        Builder::before(end).call_runtime(free, module.void(), &arguments);
+    }
+    Some(block)
+}
+
+/// The instructions before which the variable is made and freed. In a kernel, the runtime only works
+/// between its first call and its last.
+fn lifetime(function: Function<'_>) -> Option<(Instruction<'_>, Vec<Instruction<'_>>)> {
+    let calls = |name| Vec::from_iter(function.own_calls().filter(|call| call.calls(name)).map(|call| *call));
+    if let [start] = calls("__kmpc_target_init")[..] {
+        let (_, program, _) = start.block().terminator().as_choice()?;
+        return Some((program.start(), calls("__kmpc_target_deinit")));
+    }
+    let returns = function.instructions().filter(|it| it.opcode() == Some(Opcode::LLVMRet));
+    Some((function.start(), returns.collect()))
+}
