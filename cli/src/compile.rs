@@ -47,19 +47,27 @@ fn compile(driver: &Driver, language: Language, mut args: Vec<OsString>) -> Resu
     let mut compiler = driver.command(language, &args)?;
     let ending = diagnostics::run(&mut compiler, io::stderr(), driver.llvm.disabled());
     let program = compiler.get_program().into();
-    let Ending { status, crash } = ending.map_err(|cause| toolchain::Error::Spawn { program, cause })?;
+    let Ending { status, crash } =
+        ending.map_err(|cause| toolchain::Error::Spawn { program, cause })?;
     let Some(Crash { erratum, place, .. }) = crash else { return Ok(status) };
     let place = place.map(|place| format!("{place}: ")).unwrap_or_default();
     // Standard input cannot be read again.
-    let can_repeat = !args.ends_with(&LINE_TABLES_ONLY.map(OsString::from)) && !args.contains(&"-".into());
+    let can_repeat =
+        !args.ends_with(&LINE_TABLES_ONLY.map(OsString::from)) && !args.contains(&"-".into());
     if *erratum != DEBUG_VLA || !can_repeat {
-        let message = format!("{place}clang crashed in this function, by its fault `{}`\n  {}", erratum.name, erratum.fault);
+        let message = format!(
+            "{place}clang crashed in this function, by its fault `{}`\n  {}",
+            erratum.name, erratum.fault
+        );
         return Err(Failure::failed(message).help(erratum.outcome.to_owned()));
     }
-    terminal::say("warning", format!(
-        "{place}clang cannot describe a variable-length array of this function for a debugger, so the \
+    terminal::say(
+        "warning",
+        format!(
+            "{place}clang cannot describe a variable-length array of this function for a debugger, so the \
          device's code gets line tables only"
-    ));
+        ),
+    );
     args.extend(LINE_TABLES_ONLY.map(OsString::from));
     compile(driver, language, args)
 }

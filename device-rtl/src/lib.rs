@@ -26,6 +26,7 @@
 #![cfg_attr(target_arch = "amdgpu", allow(internal_features))]
 
 pub mod affinity;
+pub mod division;
 pub mod libc;
 pub mod memory;
 pub mod partition;

@@ -85,14 +85,19 @@ unsafe fn combine_lanes<const FULL: bool>(list: List, combine: CombineLanes, lan
     steps!(1 2 4 8 16 32);
 }
 
-/// Reduces over the threads of the team, all of which call this.
+/// Reduces over the threads of the team, all of which call this. `gather` calls a [`GatherWaves`].
 ///
 /// # Safety
 ///
 /// The functions must be the compiler's for `list`.
 #[inline(always)]
-pub unsafe fn over_threads(list: List, combine: CombineLanes, gather: GatherWaves) -> bool {
-    let team = Context::UNKNOWN.team();
+pub unsafe fn over_threads(
+    context: Context,
+    list: List,
+    combine: CombineLanes,
+    gather: impl FnOnce(u32),
+) -> bool {
+    let team = context.team();
     if team.size == 1 {
         return true;
     }
@@ -106,7 +111,7 @@ pub unsafe fn over_threads(list: List, combine: CombineLanes, gather: GatherWave
             combine_lanes::<false>(list, combine, lanes);
         }
         if waves > 1 {
-            gather(list, waves);
+            gather(waves);
             if wave::first(team.thread) == 0 {
                 combine_lanes::<false>(list, combine, waves);
             }

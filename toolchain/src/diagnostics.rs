@@ -12,14 +12,18 @@ use std::process::{Command, ExitStatus, Stdio};
 
 use crate::errata::{DEBUG_VLA, Disabled, Erratum, REDUCTION_CRASH, WRAPPER_WARNING};
 
-const FALSE_ALARM: &[u8] = b"_wrapper void (i16, i32): local memory global used by non-kernel function";
+const FALSE_ALARM: &[u8] =
+    b"_wrapper void (i16, i32): local memory global used by non-kernel function";
 const CRASH_START: &[u8] = b"PLEASE submit a bug report";
 
 /// Each known crash, after two functions that are on its stack.
 const CRASHES: [([&str; 2], &Erratum); 3] = [
     (["DbgVariableRecord::createDVRDeclare", "CodeGenFunction::EmitAutoVarAlloca"], &DEBUG_VLA),
     (["Value::replaceUsesWithIf", "OpenMPIRBuilder::createReductionFunction"], &REDUCTION_CRASH),
-    (["CodeGenFunction::getTypeSize", "CGOpenMPRuntimeGPU::emitGenericVarsProlog"], &REDUCTION_CRASH),
+    (
+        ["CodeGenFunction::getTypeSize", "CGOpenMPRuntimeGPU::emitGenericVarsProlog"],
+        &REDUCTION_CRASH,
+    ),
 ];
 
 /// The flags with which clang does not meet `debug-vla`.
@@ -53,28 +57,42 @@ pub fn run_filtered(link: &mut Command, mut stderr: impl Write) -> io::Result<Ex
 }
 
 /// Runs a compiler, and copies its diagnostics to `stderr`, but for the false alarm and a known crash.
-pub fn run(compiler: &mut Command, mut stderr: impl Write, disabled: &Disabled) -> io::Result<Ending> {
+pub fn run(
+    compiler: &mut Command,
+    mut stderr: impl Write,
+    disabled: &Disabled,
+) -> io::Result<Ending> {
     let mut child = compiler.stderr(Stdio::piped()).spawn()?;
     let diagnostics = BufReader::new(child.stderr.take().expect("stderr is piped"));
     // If `stderr` is closed, the compiler finds its own closed in turn.
-    let dump = filter(diagnostics, &mut stderr, !disabled.contains(&WRAPPER_WARNING)).unwrap_or_default();
+    let dump =
+        filter(diagnostics, &mut stderr, !disabled.contains(&WRAPPER_WARNING)).unwrap_or_default();
     let text = String::from_utf8_lossy(&dump).into_owned();
     let mut known = CRASHES.iter().filter(|(_, erratum)| !disabled.contains(erratum));
-    let erratum = known.find(|(stack, _)| stack.iter().all(|name| text.contains(name))).map(|it| it.1);
+    let erratum =
+        known.find(|(stack, _)| stack.iter().all(|name| text.contains(name))).map(|it| it.1);
     if erratum.is_none() {
         let _ = stderr.write_all(&dump);
     }
-    Ok(Ending { status: child.wait()?, crash: erratum.map(|erratum| Crash { erratum, place: place(&text), dump }) })
+    Ok(Ending {
+        status: child.wait()?,
+        crash: erratum.map(|erratum| Crash { erratum, place: place(&text), dump }),
+    })
 }
 
 /// Reads the last line like `3.<tab>a.c:3:5: Generating code for declaration 'g'`.
 fn place(dump: &str) -> Option<String> {
-    let steps = dump.lines().filter_map(|line| line.split_once(".\t")?.1.rsplit_once(" declaration '"));
+    let steps =
+        dump.lines().filter_map(|line| line.split_once(".\t")?.1.rsplit_once(" declaration '"));
     Some(steps.last()?.0.rsplit_once(": ")?.0.to_owned())
 }
 
 /// Copies diagnostics up to a crash, and returns the rest.
-fn filter(mut diagnostics: impl BufRead, mut out: impl Write, drops_alarm: bool) -> io::Result<Vec<u8>> {
+fn filter(
+    mut diagnostics: impl BufRead,
+    mut out: impl Write,
+    drops_alarm: bool,
+) -> io::Result<Vec<u8>> {
     let (mut line, mut dropping) = (Vec::new(), false);
     while diagnostics.read_until(b'\n', &mut line)? != 0 {
         if line.starts_with(CRASH_START) {

@@ -8,7 +8,7 @@ use gcnrt_abi::hostcall::HEAP_LIMIT_SYMBOL;
 use gcnrt_abi::processor::TargetId;
 
 use crate::arguments::{Request, WAVE64};
-use crate::errata::{self, LEAVE_GENERIC_KERNELS, ONE_COMPUTE_UNIT, Remedy, SOUND_CODE_GENERATOR};
+use crate::errata::{self, LEAVE_GENERIC_KERNELS, ONE_COMPUTE_UNIT, SOUND_CODE_GENERATOR};
 use crate::process::{output, run};
 use crate::{Llvm, Result, TRIPLE, host_runtime, rocm};
 
@@ -178,8 +178,8 @@ impl Driver {
     /// What lld needs for any image, ahead of the runtime.
     fn device_linker_words(&self, wave64: bool, unoptimised: bool) -> Result<Vec<OsString>> {
         let mut words = Vec::from_iter(self.device_objects.iter().map(OsString::from));
-        // The runtime also steers its own code round some faults that a pass mends.
-        for name in self.llvm.disabled().with(&[Remedy::Runtime, Remedy::Pass]) {
+        // The runtime reads those of these that it has a work-round for.
+        for name in self.llvm.disabled().names() {
             let switch = format!("@__gcnrt_works_round.{name} = hidden addrspace(1) constant i8 0");
             words.push(self.llvm.assemble(&switch)?.into());
         }

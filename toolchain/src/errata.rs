@@ -46,10 +46,9 @@ impl Disabled {
         self.0.contains(erratum.name)
     }
 
-    /// Those that it names and that have one of `remedies`.
-    pub fn with(&self, remedies: &[Remedy]) -> Vec<&'static str> {
-        let named = ALL.iter().filter(|it| self.contains(it) && remedies.contains(&it.remedy));
-        named.map(|erratum| erratum.name).collect()
+    /// Each name in it, but for `all`.
+    pub fn names(&self) -> Vec<&'static str> {
+        self.0.iter().copied().filter(|&name| name != ALL_PASSES).collect()
     }
 }
 
@@ -69,7 +68,10 @@ pub struct UnknownPass {
 
 fn names() -> impl Iterator<Item = &'static str> {
     let mended = ALL.iter().filter(|erratum| erratum.remedy != Remedy::Left);
-    [ALL_PASSES].into_iter().chain(mended.map(|erratum| erratum.name))
+    [ALL_PASSES]
+        .into_iter()
+        .chain(mended.map(|erratum| erratum.name))
+        .chain(OPTIMISATIONS.iter().map(|it| it.name))
 }
 
 impl FromStr for Disabled {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::errata::{DISABLED_FILE, Disabled, Remedy};
+use crate::errata::{DISABLED_FILE, Disabled};
 use crate::install::Package;
 use crate::process::{output, path_variable, run, which};
 use crate::workspace::PLUGIN_FILE;
@@ -82,8 +82,7 @@ impl Llvm {
         if self.disabled.is_whole_plugin() {
             return Ok(None);
         }
-        let (plugin, passes) =
-            (self.plugin()?, self.disabled.with(&[Remedy::Pass, Remedy::Diagnostic]));
+        let (plugin, passes) = (self.plugin()?, self.disabled.names());
         if passes.is_empty() {
             return Ok(Some(plugin));
         }

@@ -2,7 +2,8 @@
 //!
 //! An erratum's name is that of its pass, of its work-round in `device-rtl/src/errata.rs` or of its
 //! flags in `toolchain/src/errata.rs`; of its reproducer in `tests/errata`; and the word for
-//! `--disable-pass`. `docs/errata.md` is generated from [`ALL`].
+//! `--disable-pass`. `docs/errata.md` is generated from [`ALL`], and from [`OPTIMISATIONS`], which
+//! names the plugin's other passes.
 //!
 //! ```
 //! let erratum = gcnrt_errata::find("debug-noalias").unwrap();
@@ -12,8 +13,10 @@
 #![no_std]
 
 mod list;
+mod speed;
 
 pub use list::*;
+pub use speed::*;
 
 /// The file beside the plugin that names the passes to leave out, one on each line.
 pub const DISABLED_FILE: &str = "disabled-passes";

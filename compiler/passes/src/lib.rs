@@ -3,6 +3,7 @@
 //! | Module | Holds |
 //! |---|---|
 //! | `mend` | A pass for each fault in `gcnrt-errata` that IR can mend or refuse |
+//! | `speed` | Passes that make a right program leaner |
 //! | `finish` | What rustc's bitcode needs before it can be linked for the device |
 //! | `shape` | Readers for the code that the compilers emit |
 //! | `ir` | A safe layer over LLVM's C API |
@@ -16,6 +17,7 @@ mod ir;
 mod mend;
 mod plugin;
 mod shape;
+mod speed;
 
 use gcnrt_errata as errata;
 
@@ -69,6 +71,13 @@ const PASSES: &[Pass] = {
         pass(errata::SHUFFLE_OVERRUN.name, &[Compile], Device(mend::shuffle_overrun::run)),
         pass(errata::STRICT_THREADS.name, &[Compile], Both(mend::strict_threads::run)),
         pass(errata::LASTPRIVATE.name, &[Compile], Device(mend::lastprivate::run)),
+        pass(errata::FUSE_LOOPS.name, &[Compile], Device(speed::fuse_loops::run)),
+        pass(errata::TEAM_CHUNKS.name, &[Compile], Device(speed::team_chunks::run)),
+        pass(errata::SINGLE_ITERATIONS.name, &[Compile], Device(speed::single_iterations::run)),
+        pass(errata::KNOWN_TEAMS.name, &[Compile], Device(speed::known_teams::run)),
+        pass(errata::WAVE_TEAMS.name, &[Compile], Host(speed::wave_teams::on_host)),
+        pass(errata::WAVE_TEAMS.name, &[Compile], Both(speed::wave_teams::mark_kernels)),
+        pass(errata::WAVE_TEAMS.name, &[Link], Device(speed::wave_teams::narrow_kernels)),
         pass(errata::COUNTER_OVERFLOW.name, &[Compile], Device(mend::counter_overflow::run)),
         pass(errata::REVERSED_TASKLOOP.name, &[Compile], Device(mend::reversed_taskloop::run)),
         pass(errata::FLANG_CRITICAL.name, &[Compile], Device(mend::flang_critical::run)),

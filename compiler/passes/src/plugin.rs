@@ -43,8 +43,9 @@ extern "C" fn register(builder: PassBuilder) {
     let disabled = disabled_passes();
     for (index, pass) in PASSES.iter().enumerate() {
         let name = CString::new(format!("gcnrt-{}", pass.name)).expect("no name has a zero byte");
+        let is_last_part = PASSES[index + 1..].iter().all(|later| later.name != pass.name);
         // SAFETY: LLVM's builder is live during this call, and the name is copied.
-        unsafe { gcnrt_name_pass(builder, index, name.as_ptr()) };
+        unsafe { gcnrt_name_pass(builder, index, name.as_ptr(), is_last_part) };
         for &stage in pass.stages.iter().filter(|_| !disabled.lines().any(|line| line == pass.name))
         {
             // SAFETY: as above.

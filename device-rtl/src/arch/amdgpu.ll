@@ -20,6 +20,11 @@ define void @gcnrt.trap_in_passing() alwaysinline {
   ret void
 }
 
+define double @gcnrt.reciprocal(double %value) alwaysinline {
+  %result = call double @llvm.amdgcn.rcp.f64(double %value)
+  ret double %result
+}
+
 ; --- arch/grid.rs ---
 
 define i128 @gcnrt.implicit_arguments(i64 %offset) alwaysinline {

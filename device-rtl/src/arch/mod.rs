@@ -27,12 +27,20 @@ pub fn trap() -> ! {
     core::intrinsics::abort()
 }
 
+/// `1 / value` in one instruction, to 23 bits at least.
+#[inline(always)]
+pub fn rough_reciprocal(value: f64) -> f64 {
+    reciprocal(value)
+}
+
 /// The square root, correctly rounded.
 pub fn sqrt(value: f64) -> f64 {
     core::intrinsics::sqrtf64(value)
 }
 
 unsafe extern "C" {
+    #[link_name = "gcnrt.reciprocal"]
+    safe fn reciprocal(value: f64) -> f64;
     /// A [`trap`] that the compiler takes to return. Inside loops that is much cheaper than one
     /// more way out of each of them, for which every trip would have to keep a mask of lanes.
     #[link_name = "gcnrt.trap_in_passing"]

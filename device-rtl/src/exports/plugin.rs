@@ -1,18 +1,49 @@
 //! What gcnrt's passes call. Objects keep these calls, so the names and signatures must stay.
 
-use crate::arch::{grid, wave};
+use crate::arch::{self, grid, wave};
+use crate::division::ShortDivisor;
 use crate::libc::{self, Part};
 use crate::memory::frame::Frame;
 use crate::parallel;
+use crate::reduction::{self, CombineLanes, List};
 use crate::state::launch::Mode;
 use crate::state::team::Context;
 use crate::task::{Task, taskloop};
 use crate::workshare::team_block;
 use core::ffi::{CStr, c_char};
 
+/// [`reduction::GatherWaves`], with the context for its barriers.
+type GatherInTeam = unsafe extern "C" fn(List, waves: u32, Context);
+
 export!(
     fn __gcnrt_rank_among_equals(key: *const u8) -> u32 {
         wave::rank_among_equals(key.addr() as u64)
+    }
+
+    /// The caller's place among the threads of all teams, which must be of one size.
+    fn __gcnrt_grid_thread(context: Context) -> u32 {
+        grid::block() * context.team().size + context.team().thread
+    }
+
+    fn __gcnrt_grid_threads(context: Context) -> u32 {
+        grid::blocks() * context.team().size
+    }
+
+    fn __gcnrt_short_quotient(count: u32, divisor: u32) -> u32 {
+        ShortDivisor::new(divisor, arch::rough_reciprocal).divide(count)
+    }
+
+    fn __gcnrt_reduce_in_team(
+        context: Context,
+        list: List,
+        combine: CombineLanes,
+        gather: GatherInTeam,
+    ) -> i32 {
+        // SAFETY: the compiler made the functions for the list.
+        unsafe {
+            reduction::over_threads(context, list, combine, |waves| gather(list, waves, context))
+        }
+        .into()
     }
 
     fn __gcnrt_frame_open(frame: *mut Frame) {

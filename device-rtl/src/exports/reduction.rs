@@ -2,6 +2,7 @@
 
 use super::Location;
 use crate::reduction::{self, Buffer, CombineLanes, GatherWaves, List, Transfer};
+use crate::state::team::Context;
 use core::ffi::c_void;
 use core::ptr;
 
@@ -14,7 +15,10 @@ export!(
         gather: GatherWaves,
     ) -> i32 {
         // SAFETY: the compiler made the functions for the list.
-        unsafe { reduction::over_threads(list, combine, gather) }.into()
+        unsafe {
+            reduction::over_threads(Context::UNKNOWN, list, combine, |waves| gather(list, waves))
+        }
+        .into()
     }
 
     fn __kmpc_nvptx_teams_reduce_nowait_v2(

@@ -77,7 +77,8 @@ impl Matrix {
             let others =
                 main().into_iter().filter(|other| allowed(other) && !configs.contains(other));
             configs.extend(others.min_by_key(|other| cache::digest((file, other.to_string()))));
-            let flagged = users().into_iter().filter(|other| allowed(other) && !configs.contains(other));
+            let flagged =
+                users().into_iter().filter(|other| allowed(other) && !configs.contains(other));
             configs.extend(flagged.min_by_key(|other| cache::digest((file, other.to_string()))));
         }
         let mut chosen = Vec::new();
@@ -105,13 +106,16 @@ fn main() -> Vec<Config> {
 /// `-O1` and each of [`EXTRAS`], on three kinds of processor.
 fn users() -> Vec<Config> {
     let targets = [INSTINCT[0], INSTINCT[1], RADEON[1]].map(target);
-    let with = |flag| grid(&targets, &[2], false).into_iter().map(move |it| Config { extra: Some(flag), ..it });
+    let with = |flag| {
+        grid(&targets, &[2], false).into_iter().map(move |it| Config { extra: Some(flag), ..it })
+    };
     EXTRAS.into_iter().flat_map(with).chain(grid(&targets, &[1], false)).collect()
 }
 
 fn whole() -> Vec<Config> {
     let simulated = PROCESSORS.iter().filter(|it| it.simulated && !it.is_retired());
-    [main(), users(), grid(&simulated.map(TargetId::from).collect::<Vec<_>>(), &[2], false)].concat()
+    [main(), users(), grid(&simulated.map(TargetId::from).collect::<Vec<_>>(), &[2], false)]
+        .concat()
 }
 
 fn grid(targets: &[TargetId], levels: &[u8], wave64: bool) -> Vec<Config> {
@@ -164,11 +168,15 @@ mod tests {
     fn the_spread_has_each_flag_that_users_build_with_unless_a_case_objects() {
         let spread = |case: &Directives| {
             let matrix = || Matrix { spread: true, ..Default::default() };
-            Vec::from_iter((0..60).flat_map(|n| names(matrix(), &format!("{n}.c"), case))).join("\n")
+            Vec::from_iter((0..60).flat_map(|n| names(matrix(), &format!("{n}.c"), case)))
+                .join("\n")
         };
         for flag in EXTRAS.into_iter().chain(["-O1"]) {
             assert!(spread(&Directives::default()).contains(&format!(" {flag}")), "{flag}");
         }
-        assert!(!spread(&Directives { not_with: vec!["-Os".into()], ..Default::default() }).contains("-Os"));
+        assert!(
+            !spread(&Directives { not_with: vec!["-Os".into()], ..Default::default() })
+                .contains("-Os")
+        );
     }
 }

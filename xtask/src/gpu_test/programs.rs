@@ -47,7 +47,9 @@ pub fn find(root: &Path, prefix: &str, origin: Origin) -> Result<Vec<Program>> {
             directives::parse(&text, origin).with_context(|| source.display().to_string())?
         {
             directives.not_with.extend((language == Language::Fortran).then(|| "-Os".into()));
-            directives.not_with.extend(path.iter().any(|part| part == ERRATA).then(|| NO_PLUGIN.into()));
+            directives
+                .not_with
+                .extend(path.iter().any(|part| part == ERRATA).then(|| NO_PLUGIN.into()));
             programs.push(Program {
                 file_name: path.display().to_string(),
                 name: directives.case_name(&path),
@@ -143,8 +145,14 @@ impl Program {
             let reason = format!("the build did not fail with `{text}`");
             return Ok((!as_expected).then(|| Problem::new(Stage::Link, reason, &built)));
         }
-        if let Some(text) = self.directives.build_says.as_ref().filter(|&it| !built.stderr.contains(it)) {
-            return Ok(Some(Problem::new(Stage::Link, format!("the build did not say `{text}`"), &built)));
+        if let Some(text) =
+            self.directives.build_says.as_ref().filter(|&it| !built.stderr.contains(it))
+        {
+            return Ok(Some(Problem::new(
+                Stage::Link,
+                format!("the build did not say `{text}`"),
+                &built,
+            )));
         }
         if built.succeeded() {
             fs::write(&stamp, digest).at(&stamp)?;

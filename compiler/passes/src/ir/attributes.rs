@@ -81,6 +81,19 @@ impl Attributes<'_> {
         assert!(self.try_add(name), "LLVM has no attribute {name}");
     }
 
+    /// Says that a function touches no memory, needs no other lane, and may be called at any time.
+    pub fn make_pure(self) {
+        for name in ["memory", "speculatable", "willreturn"] {
+            // For `memory`, 0 stands for none.
+            self.insert(llvm!(LLVMCreateEnumAttribute(
+                self.owner.module.context,
+                kind(name).expect("LLVM has it"),
+                0
+            )));
+        }
+        self.remove("convergent");
+    }
+
     pub fn remove(self, name: &str) {
         let remove = if self.is_call() {
             LLVMRemoveCallSiteEnumAttribute
@@ -119,8 +132,14 @@ impl Attributes<'_> {
 
     /// Removes each key that starts with one of `prefixes`.
     pub fn remove_texts(self, prefixes: &[&str]) {
-        let remove = if self.is_call() { LLVMRemoveCallSiteStringAttribute } else { LLVMRemoveStringAttributeAtIndex };
-        for (key, _) in self.texts().iter().filter(|(key, _)| prefixes.iter().any(|it| key.starts_with(it))) {
+        let remove = if self.is_call() {
+            LLVMRemoveCallSiteStringAttribute
+        } else {
+            LLVMRemoveStringAttributeAtIndex
+        };
+        for (key, _) in
+            self.texts().iter().filter(|(key, _)| prefixes.iter().any(|it| key.starts_with(it)))
+        {
             llvm!(remove(self.owner.raw, self.index, key.as_ptr().cast(), key.len() as u32));
         }
     }

@@ -5,6 +5,7 @@
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -27,12 +28,12 @@ struct GcnrtPass : PassInfoMixin<GcnrtPass> {
 } // namespace
 
 extern "C" {
-// Lets `opt -passes=NAME` or `NAME<ARGUMENT>` run it.
-void gcnrt_name_pass(PassBuilder *builder, size_t pass, const char *text) {
-  builder->registerPipelineParsingCallback([pass, name = std::string(text)](StringRef asked, ModulePassManager &passes, auto) {
+// Lets `opt -passes=NAME` or `NAME<ARGUMENT>` run it, and then the later parts of the same name.
+void gcnrt_name_pass(PassBuilder *builder, size_t pass, const char *text, bool is_last_part) {
+  builder->registerPipelineParsingCallback([=, name = std::string(text)](StringRef asked, ModulePassManager &passes, auto) {
     if (!PassBuilder::checkParametrizedPassName(asked, name)) return false;
     passes.addPass(GcnrtPass(pass, asked.drop_front(name.size()).trim("<>")));
-    return true;
+    return is_last_part;
   });
 }
 
@@ -57,6 +58,11 @@ BasicBlock *gcnrt_split_before(Instruction *first) { return first->getParent()->
 void gcnrt_demote(Instruction *value) { DemoteRegToStack(*value); }
 
 void gcnrt_expand_users(Constant *value) { convertUsersOfConstantsToInstructions(value, nullptr, false); }
+
+Function *gcnrt_clone(Function *original) {
+  ValueToValueMapTy twins;
+  return CloneFunction(original, twins);
+}
 
 void gcnrt_take_body(Function *to, Function *from) {
   to->copyAttributesFrom(from);

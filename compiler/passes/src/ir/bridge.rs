@@ -10,12 +10,18 @@ pub type PassBuilder = *mut c_void;
 pub type Analyses = *mut c_void;
 
 unsafe extern "C" {
-    pub fn gcnrt_name_pass(builder: PassBuilder, pass: usize, name: *const c_char);
+    pub fn gcnrt_name_pass(
+        builder: PassBuilder,
+        pass: usize,
+        name: *const c_char,
+        is_last_part: bool,
+    );
     pub fn gcnrt_schedule_pass(builder: PassBuilder, pass: usize, stage: u32);
     pub fn gcnrt_diagnose(context: LLVMContextRef, text: *const u8, length: usize, is_error: bool);
     pub fn gcnrt_is_uniform(analyses: Analyses, user: LLVMValueRef, operand: u32) -> bool;
     pub fn gcnrt_split_before(first: LLVMValueRef) -> LLVMBasicBlockRef;
     pub fn gcnrt_demote(value: LLVMValueRef);
     pub fn gcnrt_expand_users(value: LLVMValueRef);
+    pub fn gcnrt_clone(original: LLVMValueRef) -> LLVMValueRef;
     pub fn gcnrt_take_body(to: LLVMValueRef, from: LLVMValueRef);
 }

@@ -110,6 +110,21 @@ impl<'m> Builder<'m> {
         self.value(llvm!(LLVMBuildBinOp(self.raw, opcode, left.raw, right.raw, UNNAMED)))
     }
 
+    /// A sum that is poison if it does not fit as an unsigned number, or with `is_signed`, as a signed one.
+    pub fn exact_sum(&self, left: Value<'m>, right: Value<'m>, is_signed: bool) -> Value<'m> {
+        let sum = self.binary(Opcode::LLVMAdd, left, right);
+        if sum.as_instruction().is_some() {
+            llvm!(LLVMSetNUW(sum.raw, 1));
+            llvm!(LLVMSetNSW(sum.raw, is_signed.into()));
+        }
+        sum
+    }
+
+    /// Tells the optimiser that `condition` holds.
+    pub fn assume(&self, condition: Value<'m>) {
+        self.intrinsic("llvm.assume", &[], &[condition]);
+    }
+
     /// Adds a constant, and wraps.
     pub fn plus(&self, value: Value<'m>, constant: i64) -> Value<'m> {
         self.binary(Opcode::LLVMAdd, value, value.ty().constant(constant))
@@ -157,6 +172,25 @@ impl<'m> Builder<'m> {
         llvm!(LLVMBuildCondBr(self.raw, condition.raw, yes.raw, no.raw));
     }
 
+    /// Goes to `exit`, which must have no phis, unless `condition` holds. The rest of the block becomes a
+    /// new one, at whose start the builder then is.
+    pub fn leave_unless(&self, condition: Value<'m>, exit: Block<'m>) {
+        assert!(exit.phis().next().is_none());
+        // LLVM's C API cannot tell where a builder is, so a passing instruction marks the place.
+        let marker = Instruction(self.freeze(condition));
+        let (head, first) = (marker.block(), marker.next().expect("a terminator follows"));
+        let rest = first.split_before();
+        let jump = head.terminator();
+        Self::before(marker).branch(condition, rest, exit);
+        [marker, jump].into_iter().for_each(Instruction::erase);
+        llvm!(LLVMPositionBuilderBefore(self.raw, first.raw));
+    }
+
+    /// Returns from a function that has no result.
+    pub fn leave_function(&self) {
+        llvm!(LLVMBuildRetVoid(self.raw));
+    }
+
     /// Goes to the block at position `number`.
     pub fn switch(&self, number: Value<'m>, blocks: &[Block<'m>]) {
         let switch = llvm!(LLVMBuildSwitch(self.raw, number.raw, blocks[0].raw, 0));
@@ -171,6 +205,11 @@ impl<'m> Builder<'m> {
         let (release, scope) =
             (Ordering::LLVMAtomicOrderingRelease, llvm!(LLVMGetAtomicSyncScopeID(like.raw)));
         Instruction(self.value(llvm!(LLVMBuildFenceSyncScope(self.raw, release, scope, UNNAMED))))
+    }
+
+    /// An aggregate with another element at `index`.
+    pub fn with_element(&self, whole: Value<'m>, index: u32, element: Value<'m>) -> Value<'m> {
+        self.value(llvm!(LLVMBuildInsertValue(self.raw, whole.raw, element.raw, index, UNNAMED)))
     }
 
     /// Adds a copy of an instruction.
@@ -214,6 +253,13 @@ impl<'m> Builder<'m> {
             declared
         });
         self.call_as(signature, callee.raw, arguments)
+    }
+
+    /// The same for a function that only computes, so that the optimiser may move and merge its calls.
+    pub fn call_pure(&self, name: &str, result: Type<'m>, arguments: &[Value<'m>]) -> Value<'m> {
+        let call = self.call_runtime(name, result, arguments);
+        call.callee().expect("it was declared").attributes().make_pure();
+        call.into()
     }
 
     /// Calls an intrinsic. `overloads` are the types that its full name would spell.

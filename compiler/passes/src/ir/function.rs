@@ -3,7 +3,7 @@
 use llvm_sys::core::*;
 use llvm_sys::{LLVMAttributeFunctionIndex, LLVMCallConv};
 
-use super::bridge::gcnrt_take_body;
+use super::bridge::{gcnrt_clone, gcnrt_take_body};
 use super::{Attributes, Block, Builder, Call, Global, Instruction, Type, Value, list};
 
 subclass!(
@@ -63,13 +63,20 @@ impl<'m> Function<'m> {
     /// The first instruction after the variables of its frame. A call that came before one would
     /// leave it outside the entry block when it is inlined.
     pub fn start(self) -> Instruction<'m> {
-        let is_fixed = |it: &Instruction| it.as_alloca().is_some_and(|(_, count)| count.is_constant());
+        let is_fixed =
+            |it: &Instruction| it.as_alloca().is_some_and(|(_, count)| count.is_constant());
         self.entry().instructions().into_iter().find(|it| !is_fixed(it)).expect("a terminator")
     }
 
     /// A new variable in its frame.
     pub fn add_local(self, ty: Type<'m>) -> Value<'m> {
         Builder::before(self.entry().instructions()[0]).alloca(ty, None)
+    }
+
+    /// A new function with the same code.
+    pub fn duplicate(self) -> Self {
+        assert!(!self.is_declaration());
+        Self(Global(self.module.value(llvm!(gcnrt_clone(self.raw)))))
     }
 
     /// A function that has this one's name and body, and a last parameter more. This one is left

@@ -87,7 +87,8 @@ impl<'m> Variable<'m> {
 
     /// Changes an element of an array of integers.
     pub fn change_element(self, index: usize, change: impl FnOnce(i64) -> i64) {
-        let ((ty, length), old) = self.content_type().elements().zip(self.initial_value()).expect("an array");
+        let ((ty, length), old) =
+            self.content_type().elements().zip(self.initial_value()).expect("an array");
         let elements = (0..length as u32).map(|index| old.element(index)?.as_int());
         let mut elements: Vec<_> = elements.collect::<Option<_>>().expect("integers");
         elements[index] = change(elements[index]);

@@ -12,11 +12,14 @@ use crate::shape::allocated_globals;
 const SMALL_BYTES: u64 = 1024;
 
 pub fn run(module: &Module) {
-    let outside_lds = allocated_globals(module).into_iter().filter(|(it, _)| it.ty().space() != Some(space::LDS));
+    let outside_lds =
+        allocated_globals(module).into_iter().filter(|(it, _)| it.ty().space() != Some(space::LDS));
     for (global, function) in outside_lds {
         let bytes = global.content_type().size();
         let place = if bytes <= SMALL_BYTES { Place::Anywhere } else { Place::Heap };
-        let Some(block) = shared_variable::add(function, bytes, global.alignment(), place) else { continue };
+        let Some(block) = shared_variable::add(function, bytes, global.alignment(), place) else {
+            continue;
+        };
         global.expand_users();
         for user in global.users().into_iter().filter_map(Value::as_instruction) {
             match user.ty().space().filter(|_| user.opcode() == Some(Opcode::LLVMAddrSpaceCast)) {

@@ -74,7 +74,9 @@ fn settle_fixed(function: Function<'_>) -> Vec<Instruction<'_>> {
 
 fn mend<'m>(module: &'m Module, function: Function<'m>, dynamic: Vec<Instruction<'m>>) {
     // The runtime, and this pass, ask for a dynamic stack with a size that comes from assembly.
-    let is_ours = |it: &Instruction| it.operands()[0].as_call().is_some_and(|call| call.target().is_inline_assembly());
+    let is_ours = |it: &Instruction| {
+        it.operands()[0].as_call().is_some_and(|call| call.target().is_inline_assembly())
+    };
     if dynamic.iter().any(is_ours) {
         return;
     }

@@ -11,7 +11,7 @@
 use std::collections::HashSet;
 
 use crate::ir::{Builder, Call, Function, Instruction, Module, Opcode, space};
-use crate::shape::{is_entry_point, underlying};
+use crate::shape::{KernelEnvironment, is_entry_point, underlying};
 
 /// No compiler calls this entry point, and it is no instruction.
 const KEEP_GENERIC: &str = "__kmpc_kernel_prepare_parallel";
@@ -22,20 +22,14 @@ pub fn run(module: &Module) {
     let earlier = module.calls_of(KEEP_GENERIC).into_iter();
     earlier.filter(|call| call.attributes().text(OURS).is_some()).for_each(|call| call.erase());
     for start in module.calls_of("__kmpc_target_init") {
-        if is_generic(start) && reaches_shared_writer(start.function(), false, &mut HashSet::new())
+        if KernelEnvironment::of(start).is_some_and(|it| it.is_generic())
+            && reaches_shared_writer(start.function(), false, &mut HashSet::new())
         {
             let null = module.pointer(space::FLAT).zero();
             let marker = Builder::after(*start).call_runtime(KEEP_GENERIC, module.void(), &[null]);
             marker.attributes().set_text(OURS, "");
         }
     }
-}
-
-/// Reads the execution mode from the kernel's environment.
-fn is_generic(start: Call) -> bool {
-    let environment = start.arguments()[0].without_casts().as_variable();
-    let mode = || environment?.initial_value()?.element(0)?.element(2)?.as_int();
-    mode() == Some(1)
 }
 
 /// `is_shared` says that `function`, or one on the way to it, has several callers.

@@ -45,8 +45,14 @@ pub fn run(module: &Module) {
 /// pointers. For a virtual base, it is any pointer before which an offset is read.
 fn may_load_table(instruction: Instruction) -> bool {
     let reads_offset = |user: &Value| {
-        let is_before = user.matches(Opcode::LLVMGetElementPtr).is_some_and(|[_, it]| it.as_int() < Some(0) && it.is_constant());
-        is_before && user.users().iter().any(|it| it.loaded_from().is_some() && it.ty().bits() == Some(64))
+        let is_before = user
+            .matches(Opcode::LLVMGetElementPtr)
+            .is_some_and(|[_, it]| it.as_int() < Some(0) && it.is_constant());
+        is_before
+            && user
+                .users()
+                .iter()
+                .any(|it| it.loaded_from().is_some() && it.ty().bits() == Some(64))
     };
     match instruction.loaded_from().and(instruction.ty().space()) {
         Some(space::GLOBAL) => true,

@@ -14,7 +14,9 @@ pub fn run(module: &Module) {
     let mut twins = HashMap::new();
     for user in module.definitions().flat_map(|function| function.instructions()) {
         let is_end = matches!(user.opcode(), Some(LLVMStore | LLVMBitCast));
-        let Some(&value) = user.operands().first().filter(|it| is_end && it.ty().is_extended_float()) else {
+        let Some(&value) =
+            user.operands().first().filter(|it| is_end && it.ty().is_extended_float())
+        else {
             continue;
         };
         if !is_only_moved(value, &mut HashSet::new()) {
@@ -35,17 +37,26 @@ fn is_sign_change(value: Value, intrinsic: &str) -> bool {
 }
 
 fn is_only_moved<'m>(value: Value<'m>, seen: &mut HashSet<Value<'m>>) -> bool {
-    let is_move = matches!(value.opcode(), Some(LLVMLoad | LLVMBitCast | LLVMPHI | LLVMSelect | LLVMFNeg))
-        || is_sign_change(value, "llvm.fabs.")
-        || is_sign_change(value, "llvm.copysign.");
+    let is_move =
+        matches!(value.opcode(), Some(LLVMLoad | LLVMBitCast | LLVMPHI | LLVMSelect | LLVMFNeg))
+            || is_sign_change(value, "llvm.fabs.")
+            || is_sign_change(value, "llvm.copysign.");
     let mut sources = value.operands().into_iter().filter(|it| it.ty().is_extended_float());
-    value.is_constant() || !seen.insert(value) || is_move && sources.all(|it| is_only_moved(it, seen))
+    value.is_constant()
+        || !seen.insert(value)
+        || is_move && sources.all(|it| is_only_moved(it, seen))
 }
 
 /// The bits of `value`, for `user`.
-fn twin<'m>(value: Value<'m>, user: Instruction<'m>, twins: &mut HashMap<Value<'m>, Value<'m>>) -> Value<'m> {
+fn twin<'m>(
+    value: Value<'m>,
+    user: Instruction<'m>,
+    twins: &mut HashMap<Value<'m>, Value<'m>>,
+) -> Value<'m> {
     let ty = value.module().integer(BITS);
-    let Some(source) = value.as_instruction() else { return Builder::before(user).cast(LLVMBitCast, value, ty) };
+    let Some(source) = value.as_instruction() else {
+        return Builder::before(user).cast(LLVMBitCast, value, ty);
+    };
     if let Some(&known) = twins.get(&value) {
         return known;
     }
@@ -53,7 +64,10 @@ fn twin<'m>(value: Value<'m>, user: Instruction<'m>, twins: &mut HashMap<Value<'
     if source.is_phi() {
         let phi = builder.phi(ty);
         twins.insert(value, phi.into());
-        source.incoming().into_iter().for_each(|(it, from)| phi.add_incoming(twin(it, source, twins), from));
+        source
+            .incoming()
+            .into_iter()
+            .for_each(|(it, from)| phi.add_incoming(twin(it, source, twins), from));
         return phi.into();
     }
     let sign = builder.binary(LLVMShl, ty.constant(1), ty.constant(i64::from(BITS) - 1));

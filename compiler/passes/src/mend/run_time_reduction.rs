@@ -6,7 +6,9 @@
 //! thread has its own copy at the level of teams too, so this serves both levels.
 
 use super::turns::Region;
-use crate::ir::{Builder, Call, Function, Instruction, Linkage, Module, Opcode, Value, Visibility, space};
+use crate::ir::{
+    Builder, Call, Function, Instruction, Linkage, Module, Opcode, Value, Visibility, space,
+};
 use crate::shape::{array_slot, origin};
 
 /// Each entry point, with the position of its list.
@@ -27,7 +29,8 @@ pub fn run(module: &Module) {
 fn has_run_time_length<'m>(call: Call<'m>, list: Value<'m>) -> bool {
     let stores = call.earlier().filter_map(|it| it.matches::<2>(Opcode::LLVMStore));
     let is_item = |to| array_slot(to).is_some_and(|(array, _)| *array == list.without_casts());
-    let items = stores.filter(|&[_, to]| is_item(to)).filter_map(|[item, _]| origin(item).as_instruction());
+    let items =
+        stores.filter(|&[_, to]| is_item(to)).filter_map(|[item, _]| origin(item).as_instruction());
     items.filter_map(Instruction::as_alloca).any(|(_, count)| !count.is_constant())
 }
 

@@ -244,12 +244,15 @@ impl<'m> Scan<'m> {
         }
         let jump = sums.terminator();
         let builder = Builder::before(jump);
-        let asks_for_thread_0 = |block: &Block| block.instructions().iter().filter_map(|it| it.as_call()).any(|it| it.calls(MASTER));
+        let asks_for_thread_0 = |block: &Block| {
+            block.instructions().iter().filter_map(|it| it.as_call()).any(|it| it.calls(MASTER))
+        };
         if !sums.predecessors().iter().any(asks_for_thread_0) {
             // In a plain `for`, clang has each thread sum up a buffer of its own.
             let arguments = [self.start.arguments()[0], module.int(32, 0)];
             builder.call_runtime(BARRIER, module.void(), &arguments);
-            let is_thread_0 = builder.is_nonzero(builder.call_runtime(MASTER, module.integer(32), &arguments).into());
+            let is_thread_0 = builder
+                .is_nonzero(builder.call_runtime(MASTER, module.integer(32), &arguments).into());
             has_iterations = builder.binary(Opcode::LLVMAnd, has_iterations, is_thread_0);
             Builder::before(done.start()).call_runtime(BARRIER, module.void(), &arguments);
         }

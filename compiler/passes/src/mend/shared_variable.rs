@@ -14,9 +14,15 @@ pub enum Place {
 }
 
 /// Allocates it where `function` starts, frees it where that ends, and returns its address.
-pub fn add<'m>(function: Function<'m>, bytes: u64, alignment: u32, place: Place) -> Option<Value<'m>> {
+pub fn add<'m>(
+    function: Function<'m>,
+    bytes: u64,
+    alignment: u32,
+    place: Place,
+) -> Option<Value<'m>> {
     let (module, (start, ends)) = (function.module(), lifetime(function)?);
-    let (flat, size, thread) = (module.pointer(space::FLAT), module.int(64, bytes as i64), module.int(32, 0));
+    let (flat, size, thread) =
+        (module.pointer(space::FLAT), module.int(64, bytes as i64), module.int(32, 0));
     let builder = Builder::before(start);
     let (block, free, arguments);
     if place == Place::Anywhere && alignment <= SHARED_ALIGNMENT {
@@ -24,7 +30,9 @@ pub fn add<'m>(function: Function<'m>, bytes: u64, alignment: u32, place: Place)
         (free, arguments) = ("__kmpc_free_shared", vec![block, size]);
     } else {
         let alignment = module.int(64, alignment.into());
-        block = builder.call_runtime("__kmpc_aligned_alloc", flat, &[thread, alignment, size, flat.zero()]).into();
+        block = builder
+            .call_runtime("__kmpc_aligned_alloc", flat, &[thread, alignment, size, flat.zero()])
+            .into();
         (free, arguments) = ("__kmpc_free", vec![thread, block, flat.zero()]);
     }
     for end in ends {
@@ -36,7 +44,9 @@ pub fn add<'m>(function: Function<'m>, bytes: u64, alignment: u32, place: Place)
 /// The instructions before which the variable is made and freed. In a kernel, the runtime only works
 /// between its first call and its last.
 fn lifetime(function: Function<'_>) -> Option<(Instruction<'_>, Vec<Instruction<'_>>)> {
-    let calls = |name| Vec::from_iter(function.own_calls().filter(|call| call.calls(name)).map(|call| *call));
+    let calls = |name| {
+        Vec::from_iter(function.own_calls().filter(|call| call.calls(name)).map(|call| *call))
+    };
     if let [start] = calls("__kmpc_target_init")[..] {
         let (_, program, _) = start.block().terminator().as_choice()?;
         return Some((program.start(), calls("__kmpc_target_deinit")));

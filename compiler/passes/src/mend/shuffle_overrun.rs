@@ -10,7 +10,10 @@ pub fn run(module: &Module) {
         let Some([piece]) = shuffle.arguments()[0].matches(Opcode::LLVMSExt) else { continue };
         let users = shuffle.users().into_iter().filter_map(Value::as_instruction);
         for store in users.filter(|user| user.opcode() == Some(Opcode::LLVMStore)) {
-            store.set_operand(0, Builder::before(store).cast(Opcode::LLVMTrunc, shuffle.into(), piece.ty()));
+            store.set_operand(
+                0,
+                Builder::before(store).cast(Opcode::LLVMTrunc, shuffle.into(), piece.ty()),
+            );
             store.set_alignment(1);
         }
     }

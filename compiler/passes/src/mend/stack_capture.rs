@@ -16,14 +16,17 @@ pub fn run(module: &Module) {
     let captures = regions.iter().flat_map(|region| region.captures().unwrap_or_default());
     let mut pointers = Vec::from_iter(captures.map(|store| store.operands()[0]));
 
-    let (mut forking, mut pending) = (HashSet::new(), Vec::from_iter(regions.iter().map(|it| it.call.function())));
+    let (mut forking, mut pending) =
+        (HashSet::new(), Vec::from_iter(regions.iter().map(|it| it.call.function())));
     while let Some(function) = pending.pop() {
         if !is_outlined(function) && forking.insert(function) {
             pending.extend(function.calls().iter().map(|call| call.function()));
         }
     }
     let calls = module.definitions().filter(|it| forking.contains(it)).flat_map(Function::calls);
-    pointers.extend(calls.filter(|call| is_outlined(call.function())).flat_map(|call| call.arguments()));
+    pointers.extend(
+        calls.filter(|call| is_outlined(call.function())).flat_map(|call| call.arguments()),
+    );
 
     let mut seen = HashSet::new();
     let variables = pointers.into_iter().map(underlying).filter_map(Value::as_instruction);
@@ -37,8 +40,11 @@ fn share(variable: Instruction) -> Option<()> {
     // A kernel fills in its parameters' copies before the runtime has started.
     let start = function.own_calls().find(|call| call.calls("__kmpc_target_init"));
     let is_late = |user: &Instruction| start.is_none_or(|start| user.block() != start.block());
-    let is_movable = flat_pointers::can_replace(variable) && variable.users_through_casts().iter().all(is_late);
-    let bytes = u64::try_from(count.as_int()?).ok().filter(|_| is_movable && !flow::repeats(variable))? * ty.size();
+    let is_movable =
+        flat_pointers::can_replace(variable) && variable.users_through_casts().iter().all(is_late);
+    let bytes =
+        u64::try_from(count.as_int()?).ok().filter(|_| is_movable && !flow::repeats(variable))?
+            * ty.size();
     let block = shared_variable::add(function, bytes, variable.alignment(), Place::Anywhere)?;
     flat_pointers::replace(variable, block);
     Some(())

@@ -15,7 +15,9 @@ pub fn run(module: &Module) {
         function.instructions().for_each(|it| _ = undo_round_trip(it));
         let arithmetic = Vec::from_iter(function.instructions().filter(|&it| is_arithmetic(it)));
         let others = function.instructions().filter(|&it| passes_long_double_on(it));
-        for instruction in arithmetic.iter().copied().filter(|it| !it.users().is_empty()).chain(others) {
+        for instruction in
+            arithmetic.iter().copied().filter(|it| !it.users().is_empty()).chain(others)
+        {
             // At -O0, functions that nothing calls get this far.
             let Some(places) = way_from_kernel(instruction, &mut HashSet::new()) else { continue };
             let own = places.iter().find(|place| !is_system(place)).or(places.last());

@@ -1,7 +1,7 @@
 //! clang's worksharing loops. It counts their iterations from 0, in steps of 1.
 
 use super::{Parallel, body_of};
-use crate::ir::{Call, Function, Module, Type, Value};
+use crate::ir::{Call, Function, Module, Opcode, Type, Value};
 
 const FOR: &str = "__kmpc_for_static_init_";
 const DISTRIBUTE: &str = "__kmpc_distribute_static_init_";
@@ -23,12 +23,18 @@ pub struct StaticLoop<'m> {
 impl<'m> StaticLoop<'m> {
     /// The position of the call's argument for the step, which clang always makes 1.
     pub const STEP: usize = 7;
+    pub const CHUNK: usize = 8;
 
     pub fn all(module: &'m Module) -> impl Iterator<Item = Self> {
         [FOR, DISTRIBUTE]
             .into_iter()
             .flat_map(|family| module.calls_of_family(family))
             .filter_map(Self::at)
+    }
+
+    /// The one `for` loop of a function.
+    pub fn only_for(function: Function<'m>) -> Option<Self> {
+        Self::at(only_call(function, FOR)?)
     }
 
     pub fn at(init: Call<'m>) -> Option<Self> {
@@ -38,11 +44,12 @@ impl<'m> StaticLoop<'m> {
         else {
             return None;
         };
-        let variables = [is_last, lower, upper, stride].map(Value::without_casts);
-        let is_local =
-            |variable: &Value| variable.as_instruction().is_some_and(|it| it.as_alloca().is_some());
         let [is_last, lower, upper, stride] =
-            variables.iter().all(is_local).then_some(variables)?;
+            [is_last, lower, upper, stride].map(Value::without_casts);
+        // `is_last` may be the caller's, once `lastprivate` is mended.
+        for variable in [lower, upper, stride] {
+            variable.as_instruction()?.as_alloca()?;
+        }
         // `kmp_sch_static` and `kmp_distribute_static`, without their modifiers.
         let has_chunks = !matches!(schedule.as_int()? & 0xff, 34 | 92);
         let (chunk, is_signed) = (has_chunks.then_some(chunk), !width.ends_with('u'));
@@ -75,6 +82,21 @@ impl<'m> Combined<'m> {
             parallel.is_spmd().then_some(Self { distribute, parallel })
         };
         Parallel::all(module).filter_map(read).collect()
+    }
+
+    /// Whether the program leaves it to the implementation how the loop is cut for the teams.
+    pub fn has_default_chunks(self) -> bool {
+        // For a 64-bit counter, it is widened.
+        let narrow = |it: Value<'m>| {
+            it.matches(Opcode::LLVMSExt)
+                .or(it.matches(Opcode::LLVMZExt))
+                .map_or(it, |[inner]| inner)
+        };
+        self.distribute
+            .chunk
+            .map(narrow)
+            .and_then(Value::as_call)
+            .is_some_and(|it| it.calls("__kmpc_get_hardware_num_threads_in_block"))
     }
 
     /// The region's variable that tells a thread that it ran the chunk's last iteration.

@@ -2,14 +2,20 @@
 //! give `None` for what they do not recognise.
 
 mod allocate;
+mod chunks;
 pub mod flow;
 mod host;
+mod kernel;
+mod launch;
 mod loops;
 mod parallel;
 mod values;
 
 pub use allocate::{HostAllocation, allocated_globals};
+pub use chunks::{Advance, Chunks};
 pub use host::HostFile;
+pub use kernel::KernelEnvironment;
+pub use launch::Launch;
 pub use loops::{Combined, StaticLoop};
 pub use parallel::{Parallel, body_of, debug_body, is_outlined, source_place};
 pub use values::{array_slot, origin, underlying};

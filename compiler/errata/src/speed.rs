@@ -1,0 +1,34 @@
+//! The passes that mend no fault, and only make a program leaner.
+
+/// Such a pass.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Optimisation {
+    /// Its name, in lower case with hyphens.
+    pub name: &'static str,
+    /// What it does, in Markdown.
+    pub effect: &'static str,
+}
+
+macro_rules! optimisations {
+    ($($constant:ident $name:literal $effect:literal;)+) => {
+        $(
+            #[doc = $effect]
+            pub const $constant: Optimisation = Optimisation { name: $name, effect: $effect };
+        )+
+        /// Every optimisation.
+        pub const OPTIMISATIONS: &[&Optimisation] = &[$(&$constant),+];
+    };
+}
+
+optimisations! {
+    FUSE_LOOPS "fuse-loops"
+        "Makes one loop of `distribute parallel for`, unless it has a `dist_schedule`, a `schedule` other than `static, 1`, or a run-time `num_threads` or `if`. Below 2^30 iterations, `collapse` then counts in 32 bits and does not divide";
+    TEAM_CHUNKS "team-chunks"
+        "Gives every team a share of a combined loop that is not fused";
+    SINGLE_ITERATIONS "single-iterations"
+        "Removes the inner loop over a chunk of one iteration";
+    KNOWN_TEAMS "known-teams"
+        "Spares a reduction within a team its reading of the team's state";
+    WAVE_TEAMS "wave-teams"
+        "Launches a team of one wave for each iteration of `teams distribute`, if the program names no count and each inner loop has at most 1024 iterations with no call or loop in them";
+}

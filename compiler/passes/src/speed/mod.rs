@@ -1,0 +1,9 @@
+//! Passes that make a right program leaner. Each keeps neighbouring lanes on neighbouring iterations.
+
+pub mod fuse_loops;
+pub mod known_teams;
+pub mod single_iterations;
+pub mod team_chunks;
+pub mod wave_teams;
+
+mod short_counter;

@@ -1,0 +1,75 @@
+//! Gives each iteration of `teams distribute` a team of one wave, if its inner loops are small.
+//!
+//! With 256 threads, a row of 700 elements is three iterations for each, and then a reduction across
+//! four waves. One wave needs no barrier. The host launches more teams to make up for their size, so as
+//! many waves run as before. This only applies if the program names neither count.
+//!
+//! Both sides decide from the host's IR. The device's side waits for the link, since a kernel that is
+//! still generic needs a wave more for its main thread.
+
+use crate::ir::{Builder, Call, Module, Predicate};
+use crate::shape::{HostFile, KernelEnvironment, Launch};
+
+/// The threads that the host asks for. The kernel allows only 32 where that is a wave.
+const THREADS: i64 = 64;
+/// Enough waves to fill any device.
+const MOST_TEAMS: i64 = 1 << 14;
+/// Marks a kernel between the compilation and the link.
+const CHOSEN: &str = "gcnrt-wave-teams";
+
+pub fn on_host(module: &Module) {
+    for launch in Launch::all(module).filter(Launch::has_small_inner_loops) {
+        let stores =
+            [Launch::TRIP_COUNT, Launch::TEAMS, Launch::THREADS].map(|it| launch.field(it));
+        let [Some(trips), Some(teams), Some(threads)] = stores else { continue };
+        let (builder, trips) = (Builder::before(teams), trips.operands()[0]);
+        let count = builder.intrinsic(
+            "llvm.umin",
+            &[trips.ty()],
+            &[trips, trips.ty().constant(MOST_TEAMS)],
+        );
+        for (store, argument, value) in
+            [(teams, 2, builder.resize(count, 32)), (threads, 3, module.int(32, THREADS))]
+        {
+            store.set_operand(0, builder.with_element(store.operands()[0], 0, value));
+            launch.call.set_operand(argument, value);
+        }
+    }
+}
+
+pub fn mark_kernels(module: &Module, host: &HostFile) {
+    let starts = module.calls_of("__kmpc_target_init");
+    if !starts.iter().filter_map(|&start| KernelEnvironment::of(start)).any(|it| it.is_generic()) {
+        return;
+    }
+    let names = |host: &Module| {
+        Launch::all(host)
+            .filter(Launch::has_small_inner_loops)
+            .map(|it| it.region.name().into_owned())
+            .collect()
+    };
+    for name in host.consult(module, &["__kmpc_fork_teams"], names) {
+        module.function(&name).inspect(|kernel| kernel.attributes().set_text(CHOSEN, ""));
+    }
+}
+
+pub fn narrow_kernels(module: &Module) {
+    for start in module.calls_of("__kmpc_target_init") {
+        narrow(module, start);
+    }
+}
+
+fn narrow<'m>(module: &'m Module, start: Call<'m>) -> Option<()> {
+    let attributes = start.function().attributes();
+    attributes.text(CHOSEN)?;
+    let environment = KernelEnvironment::of(start).filter(|it| !it.is_generic())?;
+    let lanes =
+        if attributes.text("target-features")?.contains("+wavefrontsize32") { 32 } else { THREADS };
+    environment.set_most_threads(lanes);
+    attributes.set_text("amdgpu-flat-work-group-size", &format!("1,{lanes}"));
+    attributes.set_text("omp_target_thread_limit", &lanes.to_string());
+    let builder = Builder::after(*start);
+    let threads = builder.call_runtime("omp_get_thread_limit", module.integer(32), &[]);
+    builder.assume(builder.compare(Predicate::LLVMIntULE, threads.into(), module.int(32, lanes)));
+    Some(())
+}
