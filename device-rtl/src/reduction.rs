@@ -85,7 +85,8 @@ unsafe fn combine_lanes<const FULL: bool>(list: List, combine: CombineLanes, lan
     steps!(1 2 4 8 16 32);
 }
 
-/// Reduces over the threads of the team, all of which call this. `gather` calls a [`GatherWaves`].
+/// Reduces over the threads of the team, all of which call this. `gather` calls a [`GatherWaves`];
+/// a team that is known to be one wave needs none.
 ///
 /// # Safety
 ///
@@ -95,7 +96,7 @@ pub unsafe fn over_threads(
     context: Context,
     list: List,
     combine: CombineLanes,
-    gather: impl FnOnce(u32),
+    gather: Option<impl FnOnce(u32)>,
 ) -> bool {
     let team = context.team();
     if team.size == 1 {
@@ -106,11 +107,13 @@ pub unsafe fn over_threads(
     // SAFETY: passed on from the caller.
     unsafe {
         if lanes == wave::size() {
-            combine_lanes::<true>(list, combine, lanes);
+            combine_lanes::<true>(list, combine, wave::size());
         } else {
             combine_lanes::<false>(list, combine, lanes);
         }
-        if waves > 1 {
+        if let Some(gather) = gather
+            && waves > 1
+        {
             gather(waves);
             if wave::first(team.thread) == 0 {
                 combine_lanes::<false>(list, combine, waves);

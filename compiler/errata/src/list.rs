@@ -88,6 +88,9 @@ errata! {
     GUARDED_CALLEE "guarded-callee" Optimiser [22]
         "The rewrite to SPMD leaves a function's stores to thread 0 for all its callers, also for those that pass a variable of each thread's own"
         Pass "A kernel stays generic while its sequential part calls such a function";
+    HALF_SPMD "half-spmd" Optimiser [22]
+        "After 256 rounds of analysis it gives up, but leaves the kernel marked SPMD, so every thread runs the sequential part"
+        Pass "It gets 65,536 rounds. A kernel on which it still gives up is refused";
     STALE_INPUTS "stale-inputs" Optimiser [22]
         "At the link it makes a function ask for its thread's number, although the compiler has noted that the function needs none"
         Pass "Those notes are dropped, and the link makes them anew";

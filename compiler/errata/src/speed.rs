@@ -23,6 +23,8 @@ macro_rules! optimisations {
 optimisations! {
     FUSE_LOOPS "fuse-loops"
         "Makes one loop of `distribute parallel for`, unless it has a `dist_schedule`, a `schedule` other than `static, 1`, or a run-time `num_threads` or `if`. Below 2^30 iterations, `collapse` then counts in 32 bits and does not divide";
+    SHORT_OFFSETS "short-offsets"
+        "Addresses an array of fixed size, from 4 KiB to 1 GiB, by a 32-bit offset in a region that is one loop with no loop inside";
     TEAM_CHUNKS "team-chunks"
         "Gives every team a share of a combined loop that is not fused";
     SINGLE_ITERATIONS "single-iterations"

@@ -33,15 +33,21 @@ export!(
         ShortDivisor::new(divisor, arch::rough_reciprocal).divide(count)
     }
 
+    /// `gather` is null if the team is one wave.
     fn __gcnrt_reduce_in_team(
         context: Context,
         list: List,
         combine: CombineLanes,
-        gather: GatherInTeam,
+        gather: Option<GatherInTeam>,
     ) -> i32 {
         // SAFETY: the compiler made the functions for the list.
         unsafe {
-            reduction::over_threads(context, list, combine, |waves| gather(list, waves, context))
+            reduction::over_threads(
+                context,
+                list,
+                combine,
+                gather.map(|gather| move |waves| gather(list, waves, context)),
+            )
         }
         .into()
     }

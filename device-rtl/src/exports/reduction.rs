@@ -16,7 +16,12 @@ export!(
     ) -> i32 {
         // SAFETY: the compiler made the functions for the list.
         unsafe {
-            reduction::over_threads(Context::UNKNOWN, list, combine, |waves| gather(list, waves))
+            reduction::over_threads(
+                Context::UNKNOWN,
+                list,
+                combine,
+                Some(|waves| gather(list, waves)),
+            )
         }
         .into()
     }

@@ -5,6 +5,7 @@
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -47,6 +48,15 @@ void gcnrt_schedule_pass(PassBuilder *builder, size_t pass, unsigned stage) {
 
 void gcnrt_diagnose(LLVMContext *context, const char *text, size_t length, bool is_error) {
   context->diagnose(DiagnosticInfoGeneric(StringRef(text, length), is_error ? DS_Error : DS_Warning));
+}
+
+bool gcnrt_has_option(const char *name) {
+  cl::Option *option = cl::getRegisteredOptions().lookup(name);
+  return option && option->getNumOccurrences();
+}
+
+void gcnrt_give_option(const char *name, const char *value) {
+  if (cl::Option *option = cl::getRegisteredOptions().lookup(name)) option->addOccurrence(0, name, value);
 }
 
 bool gcnrt_is_uniform(FunctionAnalysisManager *analyses, Instruction *user, unsigned operand) {

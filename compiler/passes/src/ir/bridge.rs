@@ -18,6 +18,8 @@ unsafe extern "C" {
     );
     pub fn gcnrt_schedule_pass(builder: PassBuilder, pass: usize, stage: u32);
     pub fn gcnrt_diagnose(context: LLVMContextRef, text: *const u8, length: usize, is_error: bool);
+    pub fn gcnrt_has_option(name: *const c_char) -> bool;
+    pub fn gcnrt_give_option(name: *const c_char, value: *const c_char);
     pub fn gcnrt_is_uniform(analyses: Analyses, user: LLVMValueRef, operand: u32) -> bool;
     pub fn gcnrt_split_before(first: LLVMValueRef) -> LLVMBasicBlockRef;
     pub fn gcnrt_demote(value: LLVMValueRef);

@@ -65,6 +65,7 @@ mod global;
 mod instruction;
 mod location;
 mod module;
+pub mod option;
 mod types;
 mod value;
 

@@ -14,6 +14,7 @@ pub mod false_norecurse;
 pub mod flang_critical;
 pub mod flang_cu_mode;
 pub mod guarded_callee;
+pub mod half_spmd;
 pub mod hoisted_phi;
 pub mod host_addresses;
 pub mod lastprivate;

@@ -1,36 +1,54 @@
 //! What the compiler records about a kernel, for the runtime and the host.
 
-use crate::ir::{Builder, Call, Variable};
+use crate::ir::{Builder, Call, Function, Module, Variable};
 
 /// A kernel's `KernelEnvironmentTy`, whose first field holds its configuration.
 pub struct KernelEnvironment<'m> {
     variable: Variable<'m>,
-    start: Call<'m>,
+    pub kernel: Function<'m>,
 }
 
+const HAS_WORKERS_LOOP: u32 = 0;
 const EXECUTION_MODE: u32 = 2;
 const MOST_THREADS: u32 = 4;
 const GENERIC: i64 = 1;
 
 impl<'m> KernelEnvironment<'m> {
+    pub fn all(module: &'m Module) -> impl Iterator<Item = Self> {
+        module.variables().into_iter().filter_map(Self::read)
+    }
+
     /// That of the kernel whose call of `__kmpc_target_init` is `start`.
     pub fn of(start: Call<'m>) -> Option<Self> {
-        let variable = start.arguments().first()?.without_casts().as_variable()?;
-        variable.initial_value()?.element(0)?.element(MOST_THREADS)?.as_int()?;
-        Some(Self { variable, start })
+        Self::read(start.arguments().first()?.without_casts().as_variable()?)
+    }
+
+    fn read(variable: Variable<'m>) -> Option<Self> {
+        let kernel =
+            variable.module().function(variable.name().strip_suffix("_kernel_environment")?)?;
+        Some(Self { variable, kernel })
+            .filter(|it| !kernel.is_declaration() && it.setting(MOST_THREADS).is_some())
+    }
+
+    fn setting(&self, field: u32) -> Option<i64> {
+        self.variable.initial_value()?.element(0)?.element(field)?.as_int()
     }
 
     /// Whether a main thread alone runs its sequential part.
     pub fn is_generic(&self) -> bool {
-        let mode = || self.variable.initial_value()?.element(0)?.element(EXECUTION_MODE)?.as_int();
-        mode() == Some(GENERIC)
+        self.setting(EXECUTION_MODE) == Some(GENERIC)
+    }
+
+    /// Whether it asks for the runtime's loop in which workers wait for regions.
+    pub fn has_workers_loop(&self) -> bool {
+        self.setting(HAS_WORKERS_LOOP) != Some(0)
     }
 
     /// Has the host launch no more than `threads` in a team.
     pub fn set_most_threads(&self, threads: i64) {
         // All are constants, so this adds no instruction.
-        let (builder, old) =
-            (Builder::before(*self.start), self.variable.initial_value().expect("it was read"));
+        let builder = Builder::before(self.kernel.start());
+        let old = self.variable.initial_value().expect("it was read");
         let configuration = old.element(0).expect("it was read");
         let configuration =
             builder.with_element(configuration, MOST_THREADS, old.module().int(32, threads));

@@ -6,9 +6,8 @@
 //!
 //! ```text
 //! i = team * threads + thread; stride = teams * threads
-//! if i <= last: loop:
+//! while i <= last:
 //!     ...
-//!     if i >= last + 1 - stride: break
 //!     i += stride
 //! ```
 //!
@@ -72,7 +71,13 @@ fn stride_over_grid<'m>(each: StaticLoop<'m>, chunks: &Chunks<'m>, bits: u32) {
     let last = top.resize(top.load(each.counter, each.upper), bits);
     let is_last = top.compare(LLVMIntEQ, top.binary(Opcode::LLVMURem, last, stride), first);
     top.store(top.resize(is_last, 32), each.is_last);
-    let limit = top.intrinsic("llvm.usub.sat", &[ty], &[top.plus(last, 1), stride]);
+    // A count that fits a signed number has room above it as an unsigned one. Any other must end
+    // before its sum would wrap.
+    let has_room = each.is_signed || bits < wide;
+    let (stride, limit) = match has_room {
+        true => (top.intrinsic("llvm.umin", &[ty], &[stride, ty.constant(1 << (bits - 1))]), last),
+        false => (stride, top.intrinsic("llvm.usub.sat", &[ty], &[top.plus(last, 1), stride])),
+    };
     top.store(first, counter);
     top.leave_unless(top.compare(LLVMIntULE, first, last), exit);
     each.init.erase();
@@ -80,11 +85,17 @@ fn stride_over_grid<'m>(each: StaticLoop<'m>, chunks: &Chunks<'m>, bits: u32) {
     chunks.test.set_operand(0, module.int(1, 1));
     let trip = Builder::before(chunks.body().start());
     let current = trip.load(ty, counter);
-    if each.is_signed || bits < wide {
+    if has_room {
         trip.assume(trip.compare(LLVMIntSGE, current, ty.zero()));
     }
     trip.store(trip.resize(current, wide), variable);
     let bottom = Builder::before(chunks.advances[0].sum);
-    bottom.leave_unless(bottom.compare(LLVMIntULT, current, limit), exit);
-    bottom.store(bottom.exact_sum(current, stride, each.is_signed || bits < wide), counter);
+    let next = bottom.exact_sum(current, stride, false);
+    let goes_on = if has_room {
+        bottom.compare(LLVMIntULE, next, limit)
+    } else {
+        bottom.compare(LLVMIntULT, current, limit)
+    };
+    bottom.leave_unless(goes_on, exit);
+    bottom.store(next, counter);
 }

@@ -8,6 +8,7 @@ use crate::ir::{Builder, Module};
 use crate::shape::is_outlined;
 
 const REDUCE: &str = "__kmpc_nvptx_parallel_reduce_nowait_v2";
+pub const REDUCE_IN_TEAM: &str = "__gcnrt_reduce_in_team";
 
 pub fn run(module: &Module) {
     for call in module.calls_of(REDUCE) {
@@ -28,7 +29,7 @@ pub fn run(module: &Module) {
             .filter(|it| it.calls("__kmpc_global_thread_num"))
             .for_each(|it| it.supersede_with(own));
         call.supersede_with(builder.call_runtime(
-            "__gcnrt_reduce_in_team",
+            REDUCE_IN_TEAM,
             number,
             &[context, list, combine, gather.into()],
         ));

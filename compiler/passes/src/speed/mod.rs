@@ -2,6 +2,7 @@
 
 pub mod fuse_loops;
 pub mod known_teams;
+pub mod short_offsets;
 pub mod single_iterations;
 pub mod team_chunks;
 pub mod wave_teams;

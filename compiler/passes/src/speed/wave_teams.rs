@@ -7,8 +7,9 @@
 //! Both sides decide from the host's IR. The device's side waits for the link, since a kernel that is
 //! still generic needs a wave more for its main thread.
 
-use crate::ir::{Builder, Call, Module, Predicate};
-use crate::shape::{HostFile, KernelEnvironment, Launch};
+use super::known_teams::REDUCE_IN_TEAM;
+use crate::ir::{Builder, Call, Module, space};
+use crate::shape::{HostFile, KernelEnvironment, Launch, Parallel, body_of};
 
 /// The threads that the host asks for. The kernel allows only 32 where that is a wave.
 const THREADS: i64 = 64;
@@ -68,8 +69,13 @@ fn narrow<'m>(module: &'m Module, start: Call<'m>) -> Option<()> {
     environment.set_most_threads(lanes);
     attributes.set_text("amdgpu-flat-work-group-size", &format!("1,{lanes}"));
     attributes.set_text("omp_target_thread_limit", &lanes.to_string());
-    let builder = Builder::after(*start);
-    let threads = builder.call_runtime("omp_get_thread_limit", module.integer(32), &[]);
-    builder.assume(builder.compare(Predicate::LLVMIntULE, threads.into(), module.int(32, lanes)));
+    // With one wave, a reduction has nothing to gather.
+    let regions = Parallel::all(module).filter(|it| it.call.function() == start.function());
+    for call in regions
+        .flat_map(|it| body_of(it.outlined).own_calls())
+        .filter(|it| it.calls(REDUCE_IN_TEAM))
+    {
+        call.set_operand(3, module.pointer(space::FLAT).zero());
+    }
     Some(())
 }

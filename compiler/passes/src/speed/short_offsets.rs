@@ -1,0 +1,99 @@
+//! Addresses an array of fixed size by a 32-bit offset, in a region that is one loop.
+//!
+//! The hardware adds a lane's 32-bit offset to a base that the wave shares, at no cost. clang's 64-bit
+//! subscripts take two instructions for each sum instead. An access to such an array lies inside it,
+//! so its offset is right modulo 2^32. The subscripts' constant parts go into the base:
+//!
+//! ```text
+//! a[i - 1][j + 1]    is at    (a - ROW + SIZE - bias) + u32(i * ROW + j * SIZE + bias)
+//! ```
+//!
+//! So all of a stencil's accesses share one offset. The bias keeps that from falling below 0.
+//!
+//! An inner loop keeps its subscripts: unrolled, its neighbouring accesses can become one wide one.
+
+use std::ops::Range;
+
+use crate::ir::{Builder, Instruction, Module, Opcode, Value};
+use crate::shape::{Parallel, body_of, flow, origin};
+
+/// The sizes of array that qualify. A smaller one may be better off in registers.
+const SIZES: Range<u64> = 4096..1 << 30;
+
+/// The address of an element: `array + constant + the sum of index * stride`.
+struct Element<'m> {
+    address: Instruction<'m>,
+    array: Value<'m>,
+    constant: i64,
+    terms: Vec<(Value<'m>, i64)>,
+}
+
+pub fn run(module: &Module) {
+    for parallel in Parallel::all(module) {
+        let body = body_of(parallel.outlined);
+        if flow::loop_headers(body).len() != 1 {
+            continue;
+        }
+        let elements = Vec::from_iter(body.instructions().filter_map(Element::at));
+        let bias = elements.iter().map(|it| it.constant).fold(0, i64::max);
+        elements.iter().for_each(|element| element.shorten(bias));
+    }
+}
+
+/// A subscript as a value and a constant, whose sum it is modulo 2^32.
+fn split(index: Value<'_>) -> (Value<'_>, i64) {
+    let narrow = index.matches(Opcode::LLVMSExt).or(index.matches(Opcode::LLVMZExt));
+    let index = narrow.filter(|[it]| it.ty().bits() == Some(32)).map_or(index, |[it]| it);
+    let with_sign = |opcode, sign: i64| {
+        let [rest, constant] = index.matches(opcode)?;
+        Some((rest, sign * i64::from(i16::try_from(constant.as_int()?).ok()?)))
+    };
+    with_sign(Opcode::LLVMAdd, 1).or_else(|| with_sign(Opcode::LLVMSub, -1)).unwrap_or((index, 0))
+}
+
+impl<'m> Element<'m> {
+    /// An address that is only formed, such as `&a[-1]`, need not be inside the array.
+    fn at(address: Instruction<'m>) -> Option<Self> {
+        let is_access = |user: &Value| {
+            user.loaded_from().is_some()
+                || user.matches(Opcode::LLVMStore).is_some_and(|[value, _]| value != *address)
+        };
+        address.indexed_type().filter(|_| address.users().iter().all(is_access))?;
+        let (mut element, mut size) =
+            (Self { address, array: *address, constant: 0, terms: vec![] }, 0);
+        while let Some([outer, first, index]) = element.array.matches(Opcode::LLVMGetElementPtr) {
+            let array =
+                element.array.as_instruction()?.indexed_type().filter(|_| first.is_null())?;
+            let (stride, (index, constant)) =
+                (i64::try_from(array.elements()?.0.size()).ok()?, split(index));
+            (index.ty().bits()? >= 32).then_some(())?;
+            element.terms.push((index, stride));
+            element.constant = element.constant.checked_add(constant.checked_mul(stride)?)?;
+            (element.array, size) = (outer, array.size());
+        }
+        // An array in a structure or behind a pointer may be longer than its type says.
+        let whole = origin(element.array);
+        let is_whole = whole.as_parameter().is_some() || whole.as_variable().is_some();
+        (is_whole && SIZES.contains(&size) && element.constant.unsigned_abs() < SIZES.end)
+            .then_some(element)
+    }
+
+    fn shorten(&self, bias: i64) {
+        let (builder, module) = (Builder::before(self.address), self.address.module());
+        let term = |&(index, stride)| {
+            builder.binary(Opcode::LLVMMul, builder.resize(index, 32), module.int(32, stride))
+        };
+        let offset = self
+            .terms
+            .iter()
+            .map(term)
+            .fold(module.int(32, bias), |sum, it| builder.binary(Opcode::LLVMAdd, sum, it));
+        let base =
+            builder.offset(module.integer(8), self.array, &[module.int(64, self.constant - bias)]);
+        self.address.supersede_with(builder.offset(
+            module.integer(8),
+            base,
+            &[builder.resize(offset, 64)],
+        ));
+    }
+}
