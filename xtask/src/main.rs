@@ -36,7 +36,7 @@ enum Task {
     GpuTest(Box<gpu_test::Args>),
     /// Compare random OpenMP programs on the simulator with their sequential builds
     Fuzz(fuzz::Args),
-    /// Compare the runtime with LLVM 19's, and time the simulator
+    /// Compare kernels with hand-written ones and with LLVM 22's runtime, and time the simulator
     Bench(bench::Args),
     /// Remove each of the runtime's fences and barriers in turn, and expect a test to fail
     Fences,

@@ -9,8 +9,6 @@ use toolchain::At;
 
 use super::measure::Figures;
 
-/// The processors whose figures are saved.
-pub const PROCESSORS: [&str; 3] = ["gfx90a", "gfx942", "gfx1100"];
 /// The growth that is let pass.
 const TOLERANCE_PERCENT: u64 = 2;
 /// The longest that saxpy's kernel for gfx90a may be.

@@ -1,170 +1,84 @@
-//! gcnrt's figures beside LLVM 19's: Markdown tables, and a chart.
+//! gcnrt's figures on one device, beside those that they are judged by.
 
-use std::fmt::Write;
+use std::fmt;
 
 use gcnrt_abi::processor::Processor;
 
-use super::measure::Figures;
+use super::measure::{Failure, Figures};
+use super::programs::KERNELS;
+use super::release::Released;
 
-/// The workloads in which the runtime does much of the work.
-const RUNTIME_BOUND: [&str; 7] =
-    ["moments", "row_sums", "fork_join", "barriers", "critical", "dynamic_schedule", "nested"];
-/// LLVM's runtime never frees, so here the two do different jobs.
-const UNLIKE: &str = "heap_churn";
-/// The largest geometric mean of the ratio that gcnrt aims for.
-const MAX_MEAN: f64 = 0.70;
+/// Here LLVM's teams poll for a slot of the reduction buffer, so the count is the scheduler's doing.
+const PEER_POLLS: &str = "moments";
 
 pub struct Row {
     pub name: String,
     pub ours: Figures,
-    pub peer: Figures,
+    pub peer: Result<Figures, Failure>,
+    pub hand_written: Option<Figures>,
+    pub release: Option<Released>,
 }
 
 impl Row {
-    fn ratio(&self) -> f64 {
-        self.ours.instructions as f64 / self.peer.instructions as f64
+    /// Why the peer's figures are no measure of this workload, if they are none.
+    pub fn set_apart(&self) -> Option<&'static str> {
+        match self.peer {
+            Err(failure) => Some(failure.verb()),
+            Ok(_) => (self.name == PEER_POLLS).then_some("polls"),
+        }
     }
 
-    /// The resources of which gcnrt takes more.
-    fn costlier(&self, processor: &Processor) -> Vec<&'static str> {
-        let Self { ours, peer, .. } = self;
-        let blocks = |figures: &Figures| processor.lds_blocks(figures.lds_bytes as u32);
-        let worse = [
-            ("instructions", self.ratio() > 1.01),
-            ("atomics", ours.atomics > peer.atomics),
-            ("barriers", ours.barriers > peer.barriers),
-            ("LDS blocks", blocks(ours) > blocks(peer)),
-            ("scratch", ours.stack_bytes > 0 && peer.stack_bytes == 0),
-            ("occupancy", ours.occupancy < peer.occupancy),
-        ];
-        worse.into_iter().filter_map(|(name, worse)| worse.then_some(name)).collect()
+    /// The ratio of executed instructions, unless the workload is set apart.
+    pub fn to_peer(&self) -> Option<f64> {
+        self.peer.ok().filter(|_| self.set_apart().is_none()).map(|peer| self.ratio(peer))
+    }
+
+    pub fn to_hand_written(&self) -> Option<f64> {
+        self.hand_written.map(|hand_written| self.ratio(hand_written))
+    }
+
+    fn ratio(&self, other: Figures) -> f64 {
+        self.ours.instructions as f64 / other.instructions as f64
     }
 }
 
-type Column = (&'static str, fn(&Row) -> String);
-
-macro_rules! both {
-    ($field:ident) => {
-        |row| format!("{} / {}", row.ours.$field, row.peer.$field)
-    };
+pub struct Comparison {
+    pub processor: &'static Processor,
+    pub units: u32,
+    pub rows: Vec<Row>,
 }
 
-pub fn tables(rows: &[Row], processor: &Processor) -> String {
-    let executed: [Column; 5] = [
-        ("Instructions", both!(instructions)),
-        ("Ratio", |row| format!("{:.3}", row.ratio())),
-        ("Memory operations", both!(memory_operations)),
-        ("Atomics", both!(atomics)),
-        ("Barriers", both!(barriers)),
-    ];
-    let in_image: [Column; 6] = [
-        ("Instructions", both!(static_instructions)),
-        ("Calls", both!(calls)),
-        ("VGPRs", both!(vgprs)),
-        ("LDS bytes", both!(lds_bytes)),
-        ("Scratch bytes", both!(stack_bytes)),
-        ("Waves per SIMD", both!(occupancy)),
-    ];
-    let mut text = format!(
-        "Executed on {processor} at -O3, gcnrt / LLVM 19. These are counts, not times.\n\n{}\n\
-         In the image, gcnrt / LLVM 19.\n\n{}\n",
-        table(rows, &executed),
-        table(rows, &in_image),
-    );
-    if let Some(mean) = geometric_mean(rows) {
-        let names = RUNTIME_BOUND.join(", ");
-        let _ = writeln!(text, "Geometric mean of the ratio over {names}: {mean:.3}");
+impl Comparison {
+    /// The kernels that are one loop nest under a combined construct: all but `row_sums`.
+    pub const LOOPS: [&str; 4] = ["saxpy", "dot", "stencil", "collapse3"];
+
+    /// The rows of [`KERNELS`], in that order.
+    pub fn kernels(&self) -> impl Iterator<Item = &Row> {
+        KERNELS.iter().filter_map(|name| self.row(name))
     }
-    text
-}
 
-/// Each way in which gcnrt costs more beside LLVM 19's runtime than it aims to.
-pub fn shortfalls(rows: &[Row], processor: &Processor) -> Vec<String> {
-    let mean = geometric_mean(rows).filter(|&mean| mean > MAX_MEAN);
-    let mut found = Vec::from_iter(mean.map(|_| format!("the geometric mean is above {MAX_MEAN}")));
-    for row in rows.iter().filter(|row| row.name != UNLIKE) {
-        let name = &row.name;
-        found.extend(
-            row.costlier(processor).iter().map(|what| format!("{name} is worse in {what}")),
-        );
+    /// The geometric mean over [`Self::LOOPS`], if all of those were measured.
+    pub fn mean_to_hand_written(&self) -> Option<f64> {
+        self.geometric_mean(&Self::LOOPS, Row::to_hand_written)
     }
-    found
-}
 
-fn table(rows: &[Row], columns: &[Column]) -> String {
-    let header = ["Workload"].into_iter().chain(columns.iter().map(|column| column.0));
-    let mut lines: Vec<Vec<String>> = vec![header.map(String::from).collect()];
-    for row in rows {
-        let cells = columns.iter().map(|(_, cell)| cell(row));
-        lines.push([row.name.clone()].into_iter().chain(cells).collect());
+    /// The geometric mean over [`KERNELS`], if all of those were measured.
+    pub fn mean_to_peer(&self) -> Option<f64> {
+        self.geometric_mean(&KERNELS, Row::to_peer)
     }
-    let width = |column: usize| lines.iter().map(|cells| cells[column].len()).max().unwrap_or(0);
-    let widths: Vec<_> = (0..=columns.len()).map(width).collect();
-    lines.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
-    let line = |cells: &Vec<String>| {
-        let padded = cells.iter().zip(&widths).map(|(cell, width)| format!("| {cell:width$} "));
-        padded.collect::<String>() + "|\n"
-    };
-    lines.iter().map(line).collect()
-}
 
-/// The mean over [`RUNTIME_BOUND`], if all of those were measured.
-fn geometric_mean(rows: &[Row]) -> Option<f64> {
-    let logarithm = |name| Some(rows.iter().find(|row| row.name == name)?.ratio().ln());
-    let sum = RUNTIME_BOUND.into_iter().map(logarithm).sum::<Option<f64>>()?;
-    Some((sum / RUNTIME_BOUND.len() as f64).exp())
-}
-
-/// The ratios as bars, in SVG.
-pub fn chart(rows: &[Row], processor: &Processor) -> String {
-    const LEFT: f64 = 150.0;
-    const TOP: usize = 52;
-    const STEP: usize = 24;
-    let mut rows: Vec<_> = rows.iter().filter(|row| row.name != UNLIKE).collect();
-    rows.sort_by(|a, b| a.ratio().total_cmp(&b.ratio()));
-    let scale = 440.0 / rows.last().map_or(1.0, |row| row.ratio().max(1.0));
-    let (peer, bottom) = (LEFT + scale, TOP + STEP * rows.len());
-    let mut svg = format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" width="660" height="{height}" font-family="sans-serif" font-size="13">
-<rect width="100%" height="100%" fill="#ffffff"/>
-<text x="12" y="22" font-size="15">Instructions executed with gcnrt, as a share of LLVM 19's ({processor}, -O3)</text>
-<text x="{peer:.1}" y="44" text-anchor="middle" fill="#666666">LLVM 19</text>
-<line x1="{peer:.1}" x2="{peer:.1}" y1="{TOP}" y2="{bottom}" stroke="#999999"/>
-"##,
-        height = bottom + 12
-    );
-    for (index, row) in rows.iter().enumerate() {
-        let (name, ratio, top) = (&row.name, row.ratio(), TOP + STEP * index + 3);
-        let (width, baseline) = (ratio * scale, top + 14);
-        let _ = writeln!(
-            svg,
-            r##"<text x="{}" y="{baseline}" text-anchor="end">{name}</text>
-<rect x="{LEFT}" y="{top}" width="{width:.1}" height="18" fill="#2a6fb0"/>
-<text x="610" y="{baseline}">{ratio:.2}</text>"##,
-            LEFT - 8.0,
-        );
+    fn geometric_mean(&self, names: &[&str], ratio: fn(&Row) -> Option<f64>) -> Option<f64> {
+        let logarithms = names.iter().map(|name| Some(ratio(self.row(name)?)?.ln()));
+        Some((logarithms.sum::<Option<f64>>()? / names.len() as f64).exp())
     }
-    svg + "</svg>\n"
+
+    fn row(&self, name: &str) -> Option<&Row> {
+        self.rows.iter().find(|row| row.name == name)
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_mean_is_geometric_and_over_the_runtime_bound_workloads_alone() {
-        let figures = |instructions| Figures { instructions, ..Figures::default() };
-        let row =
-            |name: &str, ours| Row { name: name.into(), ours: figures(ours), peer: figures(128) };
-        let mut rows: Vec<_> = RUNTIME_BOUND.map(|name| row(name, 128)).into();
-        rows[0].ours.instructions = 1;
-        rows.push(row("saxpy", 999));
-        assert!((geometric_mean(&rows).unwrap() - 0.5).abs() < 1e-12);
-        assert_eq!(geometric_mean(&rows[1..]), None);
-
-        let gfx90a = Processor::from_name("gfx90a").unwrap();
-        assert_eq!(shortfalls(&rows, gfx90a), ["saxpy is worse in instructions"]);
-        rows[0].ours.instructions = 64;
-        assert_eq!(shortfalls(&rows[..7], gfx90a), ["the geometric mean is above 0.7"]);
+impl fmt::Display for Comparison {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}, {} compute units", self.processor, self.units)
     }
 }

@@ -1,31 +1,28 @@
-//! Building one workload, and counting what it holds and what it executes.
+//! Building one program, and counting what it holds and what it executes.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
+use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use code_object::{CodeObject, ExecutionMode};
+use anyhow::{Context, Result, bail, ensure};
+use code_object::{CodeObject, ExecutionMode, Resources};
 use gcnrt_abi::processor::TargetId;
 use serde::{Deserialize, Serialize};
 use toolchain::process::{output, run};
 use toolchain::{At, Llvm};
 
+use super::peer::Peer;
+use super::programs::Program;
+use crate::finished::Finished;
 use crate::gcnrt::Gcnrt;
 
 /// The seed under which everything is counted.
-const SEED: &str = "--seed=1";
+pub const SEED: &str = "--seed=1";
+pub const LEVEL: &str = "-O3";
+/// The longest run takes a few seconds.
+const TIME_LIMIT: Duration = Duration::from_secs(120);
 
-/// A program in `benches/workloads`, and how it is built.
-#[derive(Clone, Debug)]
-pub struct Workload {
-    pub name: String,
-    pub source: PathBuf,
-    /// Whether clang is kept from rewriting its generic kernel as SPMD.
-    pub generic: bool,
-}
-
-/// What one build of a workload costs.
+/// What one build of a program costs.
 #[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Figures {
@@ -43,6 +40,46 @@ pub struct Figures {
     pub barriers: u64,
 }
 
+/// A run that ended well.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Measurement {
+    pub figures: Figures,
+    /// What the program printed before `ok`.
+    pub printed: String,
+}
+
+/// How a kernel kept its program from finishing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub enum Failure {
+    Trap,
+    Fault,
+    Hang,
+}
+
+impl Failure {
+    /// `None` if the run went well, or if no kernel is to blame.
+    fn of(run: &Finished) -> Option<Self> {
+        match run.status {
+            None => Some(Self::Hang),
+            Some(status) if status.success() => None,
+            Some(_) if run.stderr.contains("the simulator does not implement") => None,
+            Some(_) if run.stderr.contains("the kernel aborted") => Some(Self::Trap),
+            Some(_) if run.stderr.contains("error: kernel `") => Some(Self::Fault),
+            Some(_) => None,
+        }
+    }
+
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Trap => "traps",
+            Self::Fault => "faults",
+            Self::Hang => "hangs",
+        }
+    }
+}
+
+pub type Outcome = Result<Measurement, Failure>;
+
 /// One entry of `gcnrt run --stats`.
 #[derive(Deserialize)]
 pub struct Launch {
@@ -53,85 +90,60 @@ pub struct Launch {
     pub seconds: f64,
 }
 
-/// A runtime, and a processor to build workloads for.
+/// A compiler, and a processor to build programs for.
 pub struct Builder<'a> {
     pub gcnrt: &'a Gcnrt,
+    /// Compiles in place of `gcnrt cc`.
+    pub peer: Option<&'a Peer>,
     pub target: TargetId,
-    /// An archive to link in place of gcnrt's.
-    pub runtime: Option<PathBuf>,
     pub dir: PathBuf,
 }
 
+/// A program that is ready to run.
+pub struct Built<'a> {
+    builder: &'a Builder<'a>,
+    takes_units: bool,
+    pub path: PathBuf,
+    pub resources: Resources,
+    /// Those of the image. Nothing is executed yet.
+    pub figures: Figures,
+}
+
 impl Builder<'_> {
-    pub fn program(&self, workload: &Workload) -> PathBuf {
-        self.dir.join(&workload.name)
-    }
-
-    pub fn compile(&self, workload: &Workload) -> Result<PathBuf> {
+    pub fn compile(&self, program: &Program) -> Result<PathBuf> {
         fs::create_dir_all(&self.dir).at(&self.dir)?;
-        let mut cc = self.gcnrt.command("cc");
-        cc.arg("-O3").arg(format!("--offload-arch={}", self.target)).arg(&workload.source);
-        if workload.generic {
-            let flag = "-openmp-opt-disable-spmdization";
-            cc.args(["-mllvm", flag, "-Xoffload-linker"]).arg(format!("-plugin-opt={flag}"));
-        }
-        cc.envs(self.runtime.iter().map(|archive| ("GCNRT_RUNTIME", archive)));
-        run(cc.arg("-o").arg(self.program(workload)))?;
-        Ok(self.program(workload))
+        let path = self.dir.join(&program.name);
+        let mut cc = self.peer.map_or_else(|| Ok(self.gcnrt.command("cc")), Peer::clang)?;
+        cc.arg(LEVEL).arg(format!("--offload-arch={}", self.target)).args(&program.flags);
+        run(cc.arg(&program.source).arg("-o").arg(&path))
+            .with_context(|| format!("cannot build {}", path.display()))?;
+        Ok(path)
     }
 
-    pub fn measure(&self, workload: &Workload) -> Result<Figures> {
-        let measure = || {
-            let program = self.compile(workload)?;
-            let mut figures = self.static_figures(workload, &program)?;
-            for launch in self.simulate(&program, SEED)? {
-                figures.instructions += launch.instructions;
-                figures.memory_operations += launch.memory_operations;
-                figures.atomics += launch.atomics;
-                figures.barriers += launch.barriers;
-            }
-            anyhow::Ok(figures)
-        };
-        measure().with_context(|| self.program(workload).display().to_string())
-    }
-
-    /// Runs a workload on the simulator with one more option.
-    pub fn simulate(&self, program: &Path, option: &str) -> Result<Vec<Launch>> {
-        #[derive(Deserialize)]
-        struct Stats {
-            launches: Vec<Launch>,
-        }
-        let stats = program.with_extension("json");
-        let mut command = self.gcnrt.command("run");
-        command.arg(format!("--simulate={}", self.target)).arg(option).arg("--stats").arg(&stats);
-        expect_ok(command.arg(program))?;
-        let Stats { launches } = serde_json::from_slice(&fs::read(&stats).at(&stats)?)?;
-        ensure!(!launches.is_empty(), "no kernel was launched");
-        Ok(launches)
-    }
-
-    fn static_figures(&self, workload: &Workload, program: &Path) -> Result<Figures> {
+    /// Compiles a program and reads its image.
+    pub fn build(&self, program: &Program) -> Result<Built<'_>> {
+        let (path, name) = (self.compile(program)?, &program.name);
         let mut image = Vec::new();
-        code_object::for_each_image(&fs::read(program).at(program)?, |found| {
+        code_object::for_each_image(&fs::read(&path).at(&path)?, |found| {
             image = found.bytes().to_vec();
             Ok(())
         })?;
         let kernels = CodeObject::parse(&image)?.kernels;
-        let [kernel] = &kernels[..] else { anyhow::bail!("a workload has one kernel") };
+        let [kernel] = &kernels[..] else { bail!("{name} has {} kernels, not one", kernels.len()) };
         let is_generic = kernel.execution_mode() == Some(ExecutionMode::Generic);
-        ensure!(is_generic || !workload.generic, "the kernel is not in generic mode");
+        ensure!(is_generic || !program.generic, "{name}'s kernel is not in generic mode");
 
-        let path = program.with_extension("hsaco");
-        fs::write(&path, &image).at(&path)?;
-        let listing = output(Llvm::find()?.command("llvm-objdump")?.arg("-d").arg(&path))?;
+        let object = path.with_extension("hsaco");
+        fs::write(&object, &image).at(&object)?;
+        let listing = output(Llvm::find()?.command("llvm-objdump")?.arg("-d").arg(&object))?;
         let mnemonics =
             listing.lines().filter_map(|line| line.strip_prefix('\t')?.split_whitespace().next());
         let code: Vec<_> =
             mnemonics.filter(|name| !["s_nop", "s_code_end", "..."].contains(name)).collect();
 
-        let resources = &kernel.resources;
+        let resources = kernel.resources;
         let usage = resources.usage(kernel.max_workgroup_size(), 0);
-        Ok(Figures {
+        let figures = Figures {
             static_instructions: code.len() as u64,
             calls: code.iter().filter(|name| name.starts_with("s_swappc")).count() as u64,
             vgprs: resources.vgprs.into(),
@@ -139,13 +151,94 @@ impl Builder<'_> {
             stack_bytes: resources.stack_bytes.into(),
             occupancy: self.target.processor.occupancy(&usage).waves_per_simd.into(),
             ..Figures::default()
-        })
+        };
+        Ok(Built { builder: self, takes_units: program.takes_units, path, resources, figures })
     }
 }
 
-/// Runs a workload, which checks its own result.
-pub fn expect_ok(command: &mut Command) -> Result<()> {
-    let printed = output(command)?;
-    ensure!(printed == "ok\n", "the workload printed {printed:?}");
-    Ok(())
+impl Built<'_> {
+    /// Counts a run on this many compute units, which must end well.
+    pub fn measure(&self, units: u32) -> Result<Measurement> {
+        self.count(&self.run(units, SEED)?)
+    }
+
+    /// Counts a run in which the kernel may fail.
+    pub fn attempt(&self, units: u32) -> Result<Outcome> {
+        let run = self.run(units, SEED)?;
+        Failure::of(&run).map_or_else(|| self.count(&run).map(Ok), |failure| Ok(Err(failure)))
+    }
+
+    /// The launches of a run with this option in place of the seed.
+    pub fn simulate(&self, units: u32, option: &str) -> Result<Vec<Launch>> {
+        let run = self.run(units, option)?;
+        before_ok(&run)?;
+        self.launches()
+    }
+
+    fn run(&self, units: u32, option: &str) -> Result<Finished> {
+        let mut command = self.builder.gcnrt.command("run");
+        command.arg(format!("--simulate={}", self.builder.target)).arg(option);
+        command.arg(format!("--compute-units={units}")).arg("--stats").arg(self.stats());
+        command.arg(&self.path).args(self.takes_units.then(|| units.to_string()));
+        Finished::run(&command, TIME_LIMIT)
+    }
+
+    fn count(&self, run: &Finished) -> Result<Measurement> {
+        let (printed, mut figures) = (before_ok(run)?.into(), self.figures);
+        for launch in self.launches()? {
+            figures.instructions += launch.instructions;
+            figures.memory_operations += launch.memory_operations;
+            figures.atomics += launch.atomics;
+            figures.barriers += launch.barriers;
+        }
+        Ok(Measurement { figures, printed })
+    }
+
+    fn stats(&self) -> PathBuf {
+        self.path.with_extension("json")
+    }
+
+    /// Those of the last run.
+    fn launches(&self) -> Result<Vec<Launch>> {
+        #[derive(Deserialize)]
+        struct Stats {
+            launches: Vec<Launch>,
+        }
+        let path = self.stats();
+        let Stats { launches } = serde_json::from_slice(&fs::read(&path).at(&path)?)?;
+        ensure!(!launches.is_empty(), "{} launched no kernel", self.path.display());
+        Ok(launches)
+    }
+}
+
+/// What a program printed, if it found its own result right.
+fn before_ok(run: &Finished) -> Result<&str> {
+    let printed = run.stdout.strip_suffix("ok\n").filter(|_| run.succeeded());
+    let how = Failure::of(run).map_or("fails", Failure::verb);
+    printed.map(str::trim_end).with_context(|| format!("a program {how}\n{}", run.transcript()))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::ExitStatus;
+
+    use super::*;
+
+    #[test]
+    fn only_a_kernels_own_failure_sets_a_workload_apart() {
+        let failure = |status: Option<i32>, stderr: &str| {
+            let (status, stderr) = (status.map(ExitStatus::from_raw), stderr.into());
+            Failure::of(&Finished { line: String::new(), status, stdout: String::new(), stderr })
+        };
+        assert_eq!(failure(None, ""), Some(Failure::Hang));
+        for (stderr, expected) in [
+            ("error: kernel `k`: trap 2: the kernel aborted", Some(Failure::Trap)),
+            ("error: kernel `k`: stack overflow: write of 4 bytes", Some(Failure::Fault)),
+            ("error: kernel `k`: the simulator does not implement GDS", None),
+            ("dot.c:15: expected sum == expected", None),
+        ] {
+            assert_eq!(failure(Some(6), stderr), expected, "{stderr}");
+        }
+    }
 }

@@ -1,31 +1,51 @@
-//! `cargo xtask bench`: what the workloads cost with gcnrt's runtime and with LLVM 19's.
+//! `cargo xtask bench`: what kernels cost with gcnrt, by hand, and with LLVM 22's runtime.
 
+mod aims;
 mod baseline;
+mod chart;
+mod cold_paths;
 mod comparison;
+mod markdown;
 mod measure;
 mod peer;
+mod peer_sources;
+mod programs;
+mod reference;
+mod release;
+mod session;
+mod tables;
 mod timing;
 
 use std::fs;
-use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use gcnrt_abi::processor::TargetId;
 use toolchain::{At, Workspace, default_target};
 
-use self::comparison::Row;
-use self::measure::{Builder, Figures, Workload};
-use crate::gcnrt::{Gcnrt, target_dir};
+use self::programs::Program;
+use self::session::Session;
+use crate::gcnrt::Gcnrt;
 use crate::{gpu, parallel};
 
 const BASELINE: &str = "benches/baseline.json";
 const CHART: &str = "docs/performance.svg";
 
+const PROCESSORS: [&str; 3] = ["gfx90a", "gfx942", "gfx1100"];
+/// The simulator's own number of compute units, at which the baseline is kept.
+const DEFAULT_UNITS: u32 = 8;
+/// On the larger device, an MI210's, a thread has few iterations to spread its set-up over.
+const UNITS: [u32; 2] = [DEFAULT_UNITS, 104];
+
+// What a filter can select besides workloads.
+const SHORT_LOOP: &str = "short_loop";
+const COLD_PATHS: &str = "cold_paths";
+const TIMINGS: &str = "timings";
+
 #[derive(clap::Parser)]
 pub struct Args {
-    /// Measure only the workloads whose names contain one of these
+    /// Measure only what has one of these in its name: workloads, short_loop, cold_paths, timings
     filters: Vec<String>,
-    /// The processor [default: gfx90a; for the baseline, all of its three]
+    /// The processor [default: gfx90a, gfx942 and gfx1100]. Leaves out the timings unless they are named
     #[arg(long, value_name = "GFX")]
     arch: Option<TargetId>,
     /// Only check gcnrt's figures against benches/baseline.json
@@ -36,115 +56,120 @@ pub struct Args {
     save: bool,
 }
 
-struct Bench<'a> {
-    workspace: &'a Workspace,
-    gcnrt: Gcnrt,
-    workloads: Vec<Workload>,
+impl Args {
+    fn names(&self, part: &str) -> bool {
+        self.filters.iter().any(|filter| part.contains(filter))
+    }
+
+    fn selects(&self, part: &str) -> bool {
+        self.filters.is_empty() || self.names(part)
+    }
+
+    fn selects_all(&self) -> bool {
+        self.filters.is_empty() && self.arch.is_none()
+    }
+
+    fn targets(&self) -> Result<Vec<TargetId>> {
+        let all = PROCESSORS.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
+        Ok(self.arch.map_or(all, |target| vec![target]))
+    }
 }
 
 pub fn run(workspace: &Workspace, args: Args) -> Result<()> {
-    let mut workloads = workloads(workspace)?;
-    let wanted = |name: &str| args.filters.iter().any(|filter| name.contains(filter));
-    workloads.retain(|workload| args.filters.is_empty() || wanted(&workload.name));
-    ensure!(!workloads.is_empty(), "no workload is selected");
-    let bench = Bench { workspace, gcnrt: Gcnrt::get(workspace)?, workloads };
-    if args.check || args.save {
-        return bench.keep_baseline(&args);
+    let mut workloads = programs::workloads(workspace)?;
+    let names = workloads.iter().map(|workload| workload.name.as_str());
+    let parts: Vec<_> = names.chain([SHORT_LOOP, COLD_PATHS, TIMINGS]).collect();
+    for filter in &args.filters {
+        let matches = parts.iter().any(|part| part.contains(filter));
+        ensure!(matches, "`{filter}` is in none of these names: {}", parts.join(", "));
     }
+    workloads.retain(|workload| args.selects(&workload.name));
 
-    let target = args.arch.unwrap_or_else(default_target);
-    let rows = bench.compare(target)?;
-    println!("{}", comparison::tables(&rows, target.processor));
-    if args.filters.is_empty() && target == default_target() {
-        let path = workspace.root.join(CHART);
-        fs::write(&path, comparison::chart(&rows, target.processor)).at(&path)?;
-        eprintln!("wrote {CHART}");
+    let gcnrt = Gcnrt::get(workspace)?;
+    if args.check || args.save {
+        return keep_baseline(workspace, &gcnrt, &workloads, &args);
     }
-    if let Some(mandelbrot) = bench.workloads.iter().find(|workload| workload.name == "mandelbrot")
+    let session = Session::new(workspace, &gcnrt)?;
+    let mut missed = print_comparisons(workspace, &session, &workloads, &args)?;
+    if args.selects(SHORT_LOOP) {
+        let rows = args.targets()?.into_iter().map(|target| session.short_loop(target));
+        let rows = Vec::from_iter(rows.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+        print!("{}", tables::short_loop(&rows));
+    }
+    let cold_target: TargetId = cold_paths::PROCESSOR.parse()?;
+    if args.names(COLD_PATHS) || args.selects(COLD_PATHS) && args.targets()?.contains(&cold_target)
     {
-        let empty = workload(workspace.root.join("benches/empty.c"));
-        timing::print_simulator_speed(&bench.ours(target), mandelbrot, &empty)?;
-        let grid = workload(workspace.root.join("benches/grid.c"));
-        timing::print_simulator_growth(&bench.ours(target), &grid)?;
+        let paths = cold_paths::measure(workspace, &session.ours(cold_target))?;
+        print!("{}", tables::cold_paths(&paths));
+        missed.extend(paths.iter().flat_map(aims::missed_by_cold_path));
     }
-    gpu::first().map_or(Ok(()), |gpu| bench.print_kernel_times(gpu.processor.into()))?;
-    let shortfalls = comparison::shortfalls(&rows, target.processor).join("; ");
-    ensure!(shortfalls.is_empty(), "beside LLVM 19's runtime, {shortfalls}");
+    if args.names(TIMINGS) || args.selects_all() {
+        let builder = session.ours(args.arch.unwrap_or_else(default_target));
+        timing::print_simulator_speed(workspace, &builder)?;
+        timing::print_simulator_growth(workspace, &builder)?;
+        if let Ok(gpu) = gpu::first() {
+            timing::print_kernel_times(&session, gpu.processor.into(), &workloads)?;
+        }
+    }
+    ensure!(missed.is_empty(), "these aims are missed:\n  {}", missed.join("\n  "));
     Ok(())
 }
 
-impl Bench<'_> {
-    fn builder(&self, label: &str, target: TargetId, runtime: Option<PathBuf>) -> Builder<'_> {
-        let dir = target_dir(self.workspace).join("bench").join(label).join(target.processor.name);
-        Builder { gcnrt: &self.gcnrt, target, runtime, dir }
+/// Returns the aims that are missed.
+fn print_comparisons(
+    workspace: &Workspace,
+    session: &Session,
+    workloads: &[Program],
+    args: &Args,
+) -> Result<Vec<String>> {
+    if workloads.is_empty() {
+        return Ok(Vec::new());
     }
-
-    fn ours(&self, target: TargetId) -> Builder<'_> {
-        self.builder("gcnrt", target, None)
-    }
-
-    fn peer(&self, target: TargetId) -> Result<Builder<'_>> {
-        Ok(self.builder("peer", target, Some(peer::archive(self.workspace, target.processor)?)))
-    }
-
-    fn measure(&self, builder: &Builder) -> Result<Vec<Figures>> {
-        eprintln!("measuring {} workloads in {}", self.workloads.len(), builder.dir.display());
-        let measure = |workload: &Workload| builder.measure(workload);
-        parallel::map(&self.workloads, parallel::cores(), measure).into_iter().collect()
-    }
-
-    fn compare(&self, target: TargetId) -> Result<Vec<Row>> {
-        let (peer, ours) = (self.measure(&self.peer(target)?)?, self.measure(&self.ours(target))?);
-        let names = self.workloads.iter().map(|workload| workload.name.clone());
-        Ok(names.zip(ours).zip(peer).map(|((name, ours), peer)| Row { name, ours, peer }).collect())
-    }
-
-    fn keep_baseline(&self, args: &Args) -> Result<()> {
-        let all = baseline::PROCESSORS.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
-        let mut measured = baseline::Baseline::new();
-        for target in args.arch.map_or(all, |target| vec![target]) {
-            let names = self.workloads.iter().map(|workload| format!("{target} {}", workload.name));
-            measured.extend(names.zip(self.measure(&self.ours(target))?));
+    print!("{}", tables::LEGEND);
+    let mut comparisons = Vec::new();
+    for target in args.targets()? {
+        eprintln!("measuring for {target}");
+        for comparison in session.compare(target, workloads)? {
+            print!("{}", tables::comparison(&comparison));
+            comparisons.push(comparison);
         }
-        let path = self.workspace.root.join(BASELINE);
-        let mut saved = baseline::load(&path)?;
-        if args.save {
-            saved.extend(measured);
-            return baseline::save(&path, &saved);
-        }
-        let regressions = baseline::regressions(&saved, &measured).join("\n");
-        if !regressions.is_empty() {
-            bail!("{regressions}\nif that is intended, run `cargo xtask bench --save`");
-        }
-        println!("all {} builds are within the baseline", measured.len());
-        Ok(())
     }
-
-    fn print_kernel_times(&self, gpu: TargetId) -> Result<()> {
-        let (ours, peer) = (self.ours(gpu), self.peer(gpu)?);
-        println!("\nKernel times on the {gpu} GPU, with the copy back, gcnrt / LLVM 19.");
-        for workload in &self.workloads {
-            let time =
-                |builder: &Builder| timing::kernel_time(builder, &builder.compile(workload)?);
-            println!("{:20} {:.6} s / {:.6} s", workload.name, time(&ours)?, time(&peer)?);
-        }
-        Ok(())
+    print!("{}", tables::summary(&comparisons));
+    if args.selects_all() {
+        let path = workspace.root.join(CHART);
+        fs::write(&path, chart::draw(&comparisons[0])).at(&path)?;
+        eprintln!("wrote {CHART}");
     }
+    Ok(comparisons.iter().flat_map(aims::missed).collect())
 }
 
-fn workload(source: PathBuf) -> Workload {
-    let name = source.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    Workload { name, source, generic: false }
-}
-
-/// Each program in `benches/workloads`, and `fork_join` again in generic mode.
-fn workloads(workspace: &Workspace) -> Result<Vec<Workload>> {
-    let dir = workspace.root.join("benches/workloads");
-    let sources = fs::read_dir(&dir).at(&dir)?.flatten().map(|entry| entry.path());
-    let mut workloads: Vec<_> =
-        sources.filter(|path| path.extension() == Some("c".as_ref())).map(workload).collect();
-    let source = dir.join("fork_join.c");
-    workloads.push(Workload { name: "fork_join_generic".into(), source, generic: true });
-    workloads.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(workloads)
+fn keep_baseline(
+    workspace: &Workspace,
+    gcnrt: &Gcnrt,
+    workloads: &[Program],
+    args: &Args,
+) -> Result<()> {
+    ensure!(!workloads.is_empty(), "the baseline holds only workloads, and none is selected");
+    let mut measured = baseline::Baseline::new();
+    for target in args.targets()? {
+        eprintln!("measuring for {target}");
+        let builder = session::builder(workspace, gcnrt, None, target);
+        let entries = parallel::map(workloads, parallel::cores(), |workload| {
+            let figures = builder.build(workload)?.measure(DEFAULT_UNITS)?.figures;
+            Ok((format!("{target} {}", workload.name), figures))
+        });
+        measured.extend(entries.into_iter().collect::<Result<Vec<_>>>()?);
+    }
+    let path = workspace.root.join(BASELINE);
+    let mut saved = baseline::load(&path)?;
+    if args.save {
+        saved.extend(measured);
+        return baseline::save(&path, &saved);
+    }
+    let regressions = baseline::regressions(&saved, &measured).join("\n");
+    if !regressions.is_empty() {
+        bail!("{regressions}\nif that is intended, run `cargo xtask bench --save`");
+    }
+    println!("all {} builds are within the baseline", measured.len());
+    Ok(())
 }

@@ -1,59 +1,71 @@
-//! LLVM 19's device runtime, from Debian's package, as a `libompdevice.a` to compare with.
+//! The peer: stock clang with LLVM's own device runtime, and nothing of gcnrt's.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
-use gcnrt_abi::processor::Processor;
+use anyhow::Result;
 use toolchain::process::run;
 use toolchain::workspace::RUNTIME_FILE;
-use toolchain::{At, Llvm, Workspace, cache};
+use toolchain::{At, LLVM_MAJOR, Llvm, TRIPLE, cache, host_runtime, rocm};
 
-use crate::gcnrt::target_dir;
-use crate::setup;
+use super::peer_sources::{self, RUNTIME};
 
-/// It conflicts with LLVM 22's packages, so it is unpacked and not installed.
-const PACKAGE: &str = "libomp-19-dev";
+/// What LLVM's own build passes, to make one bitcode file for every processor.
+const RUNTIME_FLAGS: &str = "-O3 -DNDEBUG -flto -fvisibility=hidden -nogpulib -nostdlibinc \
+    -fno-rtti -fno-exceptions -fconvergent-functions -mllvm -vectorize-slp=false \
+    -Xclang -mcode-object-version=none -DSHARED_SCRATCHPAD_SIZE=512 -r -nostdlib -Wl,--lto-emit-llvm";
 
-/// Builds the archive for one processor, with `benches/peer/adapter.ll` linked in.
-pub fn archive(workspace: &Workspace, processor: &Processor) -> Result<PathBuf> {
-    let llvm = Llvm::find()?;
-    let bitcode =
-        unpacked()?.join(format!("usr/lib/llvm-19/lib/libomptarget-amdgpu-{processor}.bc"));
-    anyhow::ensure!(bitcode.is_file(), "LLVM 19 has no runtime for {processor}");
-    let dir = target_dir(workspace).join("bench/peer").join(processor.name);
-    let _lock = cache::lock(&dir)?;
-    let (member, archive) = (dir.join("peer.bc"), dir.join(RUNTIME_FILE));
-    let mut link = llvm.command("llvm-link")?;
-    link.arg("--suppress-warnings")
-        .arg(bitcode)
-        .arg(workspace.root.join("benches/peer/adapter.ll"));
-    run(link.arg("-o").arg(&member))?;
-    run(llvm.command("llvm-ar")?.arg("rcsD").arg(&archive).arg(&member))?;
-    Ok(archive)
+pub struct Peer {
+    llvm: Llvm,
+    runtime_dir: PathBuf,
+    /// Changes with the compiler and with the runtime.
+    pub digest: String,
 }
 
-fn unpacked() -> Result<PathBuf> {
-    let dir = cache::dir()?.join(PACKAGE);
-    let _lock = cache::lock(&dir)?;
-    let root = dir.join("root");
-    if !root.is_dir() {
-        eprintln!("downloading Debian's {PACKAGE} into {}", dir.display());
-        let download =
-            || run(Command::new("apt-get").args(["download", PACKAGE]).current_dir(&dir));
-        if download().is_err() {
-            setup::update_package_lists()?;
-            download()?;
-        }
-        let partial = dir.join("partial");
-        run(Command::new("dpkg-deb").arg("--extract").arg(package_file(&dir)?).arg(&partial))?;
-        fs::rename(partial, &root).at(&root)?;
+impl Peer {
+    /// Fetches and builds the runtime, unless it is in the cache.
+    pub fn get() -> Result<Self> {
+        let llvm = Llvm::find()?;
+        let dir = cache::dir()?.join(format!("llvm-device-runtime-{LLVM_MAJOR}"));
+        let _lock = cache::lock(&dir)?;
+        let (sources, archive) = (peer_sources::unpacked(&dir)?, dir.join(RUNTIME_FILE));
+        cache::refresh(&archive, (llvm.version(), RUNTIME_FLAGS), |archive| {
+            build_runtime(&llvm, &sources, archive)
+        })?;
+        let digest = cache::digest((llvm.version(), fs::read(&archive).at(&archive)?));
+        Ok(Self { llvm, runtime_dir: dir, digest })
     }
-    Ok(root)
+
+    /// clang, told only where the runtime, the math library and the host's libraries are.
+    pub fn clang(&self) -> Result<Command> {
+        let mut clang = self.llvm.command("clang")?;
+        clang.arg("-fopenmp");
+        clang.arg(format!("--rocm-device-lib-path={}", rocm::device_libraries()?.display()));
+        clang.arg("-Xoffload-linker").arg(format!("-L{}", self.runtime_dir.display()));
+        let host = host_runtime::folder(&self.llvm).ok();
+        for dir in host.into_iter().chain([self.llvm.prefix().join("lib")]) {
+            clang.arg(format!("-Wl,-rpath,{}", dir.display()));
+        }
+        Ok(clang)
+    }
 }
 
-fn package_file(dir: &Path) -> Result<PathBuf> {
-    let mut files = fs::read_dir(dir).at(dir)?.flatten().map(|entry| entry.path());
-    files.find(|path| path.extension() == Some("deb".as_ref())).context("apt-get left no package")
+fn build_runtime(llvm: &Llvm, sources: &Path, archive: &Path) -> toolchain::Result<()> {
+    eprintln!("building LLVM {LLVM_MAJOR}'s device runtime");
+    let (runtime, bitcode) = (sources.join(RUNTIME), archive.with_file_name("runtime.bc"));
+    let dir = runtime.join("src");
+    let mut files: Vec<_> =
+        fs::read_dir(&dir).at(&dir)?.flatten().map(|entry| entry.path()).collect();
+    files.retain(|path| path.extension() == Some("cpp".as_ref()));
+    files.sort();
+
+    let mut clang = llvm.command("clang++")?;
+    clang.arg(format!("--target={TRIPLE}")).args(RUNTIME_FLAGS.split_whitespace());
+    for headers in [runtime.join("include"), sources.join("offload/include"), sources.join("libc")]
+    {
+        clang.arg("-I").arg(headers);
+    }
+    run(clang.args(files).arg("-o").arg(&bitcode))?;
+    run(llvm.command("llvm-ar")?.arg("rcsD").arg(archive).arg(bitcode))
 }

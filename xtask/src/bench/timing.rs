@@ -5,12 +5,16 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use gcnrt_abi::processor::TargetId;
 use serde::Deserialize;
 use toolchain::process::{output, run};
-use toolchain::{At, Llvm};
+use toolchain::{At, Llvm, Workspace};
 
-use super::measure::{Builder, Workload, expect_ok};
+use super::DEFAULT_UNITS;
+use super::measure::Builder;
+use super::programs::Program;
+use super::session::Session;
 
 /// How often each time is taken.
 const RUNS: usize = 21;
@@ -19,17 +23,14 @@ const RUNS: usize = 21;
 const TEAMS: u32 = 2000;
 
 /// Prints how `mandelbrot` simulates beside its native loop, and what starting a program costs.
-pub fn print_simulator_speed(
-    builder: &Builder,
-    mandelbrot: &Workload,
-    empty: &Workload,
-) -> Result<()> {
+pub fn print_simulator_speed(workspace: &Workspace, builder: &Builder) -> Result<()> {
+    let mandelbrot = Program::new(workspace, "workloads/mandelbrot");
+    let built = builder.build(&mandelbrot)?;
     let native = builder.dir.join("mandelbrot-native");
     let mut clang = Llvm::find()?.command("clang")?;
     run(clang.args(["-O3", "-DON_HOST"]).arg(&mandelbrot.source).arg("-o").arg(&native))?;
-    let program = builder.compile(mandelbrot)?;
     let simulated = |option| -> Result<f64> {
-        Ok(builder.simulate(&program, option)?.iter().map(|launch| launch.seconds).sum())
+        Ok(built.simulate(DEFAULT_UNITS, option)?.iter().map(|launch| launch.seconds).sum())
     };
     let times = sorted_runs(|| {
         let native = wall_time(&mut Command::new(&native))?;
@@ -43,15 +44,16 @@ pub fn print_simulator_speed(
         println!("  simulated on two: {two:.3} s, {:.2} times as fast as on one", one / two);
     }
 
+    let empty = builder.compile(&Program::new(workspace, "empty"))?;
     let mut start = builder.gcnrt.command("run");
-    start.arg(format!("--simulate={}", builder.target)).arg(builder.compile(empty)?);
+    start.arg(format!("--simulate={}", builder.target)).arg(empty);
     println!("A program with one empty target region: {:.3} s", least(|| wall_time(&mut start))?);
     Ok(())
 }
 
 /// Prints how the simulator's time and memory grow with the number of teams.
-pub fn print_simulator_growth(builder: &Builder, grid: &Workload) -> Result<()> {
-    let program = builder.compile(grid)?;
+pub fn print_simulator_growth(workspace: &Workspace, builder: &Builder) -> Result<()> {
+    let program = builder.compile(&Program::new(workspace, "grid"))?;
     let measure = |teams: u32| -> Result<(f64, f64)> {
         let mut command = builder.gcnrt.command("run");
         command.arg(format!("--simulate={}", builder.target)).arg("--host-threads=1");
@@ -69,9 +71,26 @@ pub fn print_simulator_growth(builder: &Builder, grid: &Workload) -> Result<()> 
     Ok(())
 }
 
+/// Prints the times on a GPU. The peer is not let loose there with a kernel that fails when simulated.
+pub fn print_kernel_times(session: &Session, gpu: TargetId, workloads: &[Program]) -> Result<()> {
+    let (ours, stock) = (session.ours(gpu), session.stock(gpu));
+    println!("\nKernel times on the {gpu} GPU, with the copy back, gcnrt / LLVM 22.");
+    for workload in workloads {
+        let time = |builder: &Builder| -> Result<String> {
+            Ok(format!("{:.6} s", kernel_time(builder, &builder.compile(workload)?)?))
+        };
+        let peer = match session.peer_failure(workload)? {
+            Some(failure) => failure.verb().into(),
+            None => time(&stock).unwrap_or_else(|error| format!("fails: {error}")),
+        };
+        println!("{:20} {} / {peer}", workload.name, time(&ours)?);
+    }
+    Ok(())
+}
+
 /// The seconds from a workload's launch on the GPU until its results are back, by libomptarget's
 /// profile. That has no event for the end of the kernel alone.
-pub fn kernel_time(builder: &Builder, program: &Path) -> Result<f64> {
+fn kernel_time(builder: &Builder, program: &Path) -> Result<f64> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Trace {
@@ -99,6 +118,13 @@ pub fn kernel_time(builder: &Builder, program: &Path) -> Result<f64> {
         let (launch, region) = (event("Kernel Target")?, event("Runtime: target exe")?);
         Ok((region.ts + region.dur - launch.ts) / 1e6)
     })
+}
+
+/// Runs a program that checks its own result.
+fn expect_ok(command: &mut Command) -> Result<()> {
+    let printed = output(command)?;
+    ensure!(printed == "ok\n", "the program printed {printed:?}");
+    Ok(())
 }
 
 fn wall_time(command: &mut Command) -> Result<f64> {
