@@ -18,12 +18,16 @@ pub struct ShortDivisor {
 impl ShortDivisor {
     /// `reciprocal` must be right to 20 bits.
     #[inline(always)]
-    pub fn new(divisor: u32, reciprocal: impl FnOnce(f64) -> f64) -> Self {
+    pub fn new(
+        divisor: u32,
+        reciprocal: impl FnOnce(f64) -> f64,
+        multiply_add: impl Fn(f64, f64, f64) -> f64,
+    ) -> Self {
         let (shift, exact) = ((divisor.wrapping_sub(1) | 1).ilog2(), f64::from(divisor));
         let rough = reciprocal(exact);
         // One step of Newton's method doubles the bits. It also scales, by way of the exponent.
         let scaled = rough * f64::from_bits(u64::from(1023 + 32 + shift) << 52);
-        let factor = scaled * (2.0 - exact * rough) - 0.25;
+        let factor = multiply_add(scaled, multiply_add(-exact, rough, 2.0), -0.5);
         // SAFETY: the factor is at least 2^31 - 1, and below 2^32.
         Self { factor: unsafe { factor.to_int_unchecked() }, shift }
     }
@@ -49,8 +53,11 @@ mod tests {
         let others = (0..20_000).map(|_| random.u32(1..=LIMIT) >> random.u32(0..30));
         for divisor in near_powers.chain(others).filter(|it| (1..=LIMIT).contains(it)) {
             for error in [-1.0, 0.0, 1.0] {
-                let short =
-                    ShortDivisor::new(divisor, |it| (1.0 + error / f64::from(1 << 20)) / it);
+                let short = ShortDivisor::new(
+                    divisor,
+                    |it| (1.0 + error / f64::from(1 << 20)) / it,
+                    f64::mul_add,
+                );
                 let multiple = (LIMIT - 1) / divisor * divisor;
                 for count in [
                     0,

@@ -31,6 +31,8 @@ optimisations! {
         "Removes the inner loop over a chunk of one iteration";
     KNOWN_TEAMS "known-teams"
         "Spares a reduction within a team its reading of the team's state";
+    FLANG_COUNTERS "flang-counters"
+        "Tells the optimiser that the variable of a Fortran loop does not wrap, if it goes up by 1 from a constant";
     WAVE_TEAMS "wave-teams"
         "Launches a team of one wave for each iteration of `teams distribute`, if the program names no count and each inner loop has at most 1024 iterations with no call or loop in them";
 }

@@ -33,6 +33,12 @@ pub fn rough_reciprocal(value: f64) -> f64 {
     reciprocal(value)
 }
 
+/// `a * b + c`, rounded once.
+#[inline(always)]
+pub fn multiply_add(a: f64, b: f64, c: f64) -> f64 {
+    core::intrinsics::fmaf64(a, b, c)
+}
+
 /// The square root, correctly rounded.
 pub fn sqrt(value: f64) -> f64 {
     core::intrinsics::sqrtf64(value)

@@ -94,8 +94,8 @@ macro_rules! flang_loops {
                 once: u8,
             ) {
                 let once = once != 0 || config::assume_threads_oversubscription();
-                let body = |iteration| body(Counter::truncate(iteration), captured);
-                static_loop::run(count.widen(), Level::UNSHARED, threads(chunk), once, body);
+                let body = |iteration| body(iteration, captured);
+                static_loop::run(count, Level::UNSHARED, threads(chunk), once, body);
             }
 
             fn $distribute_loop(
@@ -107,8 +107,8 @@ macro_rules! flang_loops {
                 once: u8,
             ) {
                 let once = once != 0 || config::assume_teams_oversubscription();
-                let body = |iteration| body(Counter::truncate(iteration), captured);
-                static_loop::run_as_team(count.widen(), teams(chunk), once, body);
+                let body = |iteration| body(iteration, captured);
+                static_loop::run_as_team(count, teams(chunk), once, body);
             }
 
             fn $combined_loop(
@@ -123,9 +123,9 @@ macro_rules! flang_loops {
             ) {
                 let assumed = config::assume_teams_oversubscription()
                     && config::assume_threads_oversubscription();
-                let body = |iteration| body(Counter::truncate(iteration), captured);
+                let body = |iteration| body(iteration, captured);
                 let (teams, threads) = (teams(team_chunk), threads(chunk));
-                static_loop::run(count.widen(), teams, threads, once != 0 || assumed, body);
+                static_loop::run(count, teams, threads, once != 0 || assumed, body);
             }
         );
     };

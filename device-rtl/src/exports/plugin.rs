@@ -30,7 +30,7 @@ export!(
     }
 
     fn __gcnrt_short_quotient(count: u32, divisor: u32) -> u32 {
-        ShortDivisor::new(divisor, arch::rough_reciprocal).divide(count)
+        ShortDivisor::new(divisor, arch::rough_reciprocal, arch::multiply_add).divide(count)
     }
 
     /// `gather` is null if the team is one wave.

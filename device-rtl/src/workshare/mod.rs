@@ -25,6 +25,9 @@ pub trait Counter: Copy + Ord {
     fn truncate(value: u64) -> Self;
     /// The bits, as an unsigned number.
     fn widen(self) -> u64;
+    /// Calls `body` for `first`, `first + stride` and so on below `self`, all as unsigned numbers,
+    /// until it returns false.
+    fn stride_below(self, first: u32, stride: u32, body: impl FnMut(Self) -> bool);
 }
 
 macro_rules! counters {
@@ -42,6 +45,17 @@ macro_rules! counters {
             }
             fn widen(self) -> u64 {
                 (self as $unsigned).into()
+            }
+            #[inline(always)]
+            fn stride_below(self, first: u32, stride: u32, mut body: impl FnMut(Self) -> bool) {
+                let [mut current, stride] = [first, stride].map(<$unsigned>::from);
+                let limit = (self as $unsigned).saturating_sub(stride);
+                if current < self as $unsigned {
+                    while body(current as Self) && current < limit {
+                        // SAFETY: the sum is below `self`. Knowing so, LLVM steps addresses with it.
+                        current = unsafe { current.unchecked_add(stride) };
+                    }
+                }
             }
         }
     )+};

@@ -82,33 +82,37 @@ impl Level {
 ///
 /// With `once`, the program has promised that there is a thread for each iteration.
 #[inline(always)]
-pub fn run(count: u64, teams: Level, threads: Level, once: bool, mut body: impl FnMut(u64)) {
+pub fn run<C: Counter>(
+    count: C,
+    teams: Level,
+    threads: Level,
+    once: bool,
+    mut body: impl FnMut(C),
+) {
     if teams.chunk == 0 && threads.chunk == 0 {
-        // Neighbouring lanes take neighbouring iterations, so that their accesses coalesce.
-        let width = u64::from(threads.count);
-        let mut iteration = u64::from(teams.index) * width + u64::from(threads.index);
-        while iteration < count {
+        // Neighbouring lanes take neighbouring iterations, so that their accesses coalesce. A launch
+        // has fewer than 2^32 threads.
+        let (first, stride) =
+            (teams.index * threads.count + threads.index, teams.count * threads.count);
+        return count.stride_below(first, stride, |iteration| {
             body(iteration);
-            if once {
-                break;
-            }
-            iteration = iteration.saturating_add(u64::from(teams.count) * width);
-        }
-        return;
+            !once
+        });
     }
+    let count = count.widen();
     let thread_chunk = threads.chunk.max(1);
     let round = thread_chunk.saturating_mul(threads.count.into());
     let team_chunk = if teams.chunk == 0 { round } else { teams.chunk };
     for outer in chunks(count, teams, team_chunk) {
         for inner in chunks(outer.end - outer.start, threads, thread_chunk) {
-            inner.for_each(|iteration| body(outer.start + iteration));
+            inner.for_each(|iteration| body(C::truncate(outer.start + iteration)));
         }
     }
 }
 
 /// flang's form of a `distribute` whose body is a sequential part, and may open regions.
 #[inline(always)]
-pub fn run_as_team(count: u64, teams: Level, once: bool, body: impl FnMut(u64)) {
+pub fn run_as_team<C: Counter>(count: C, teams: Level, once: bool, body: impl FnMut(C)) {
     team::expect_nesting();
     if errata::runs_flangs_sequential_part() {
         run(count, teams, Level::UNSHARED, once, body);

@@ -28,6 +28,7 @@ pub fn refuse_unfinished(module: &Module) {
     for it in KernelEnvironment::all(module).filter(|it| !it.is_generic() && it.has_workers_loop())
     {
         if it.kernel.attributes().text(WAS_GENERIC).is_some() {
+            it.kernel.attributes().remove_texts(&[WAS_GENERIC]);
             let place = it.kernel.location().map_or_else(
                 || format!("in `{}`", it.kernel.name()),
                 |at| format!("{}:{}", at.file, at.line),

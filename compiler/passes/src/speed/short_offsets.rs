@@ -2,13 +2,13 @@
 //!
 //! The hardware adds a lane's 32-bit offset to a base that the wave shares, at no cost. clang's 64-bit
 //! subscripts take two instructions for each sum instead. An access to such an array lies inside it,
-//! so its offset is right modulo 2^32. The subscripts' constant parts go into the base:
+//! so its offset is right modulo 2^32. The last subscript's constant goes into the instruction:
 //!
 //! ```text
-//! a[i - 1][j + 1]    is at    (a - ROW + SIZE - bias) + u32(i * ROW + j * SIZE + bias)
+//! a[i - 1][j + 1]    is at    (a + SIZE - bias) + u32((i - 1) * ROW + j * SIZE + bias)
 //! ```
 //!
-//! So all of a stencil's accesses share one offset. The bias keeps that from falling below 0.
+//! So neighbours in a row share one offset. The bias keeps that from falling below 0.
 //!
 //! An inner loop keeps its subscripts: unrolled, its neighbouring accesses can become one wide one.
 
@@ -19,6 +19,9 @@ use crate::shape::{Parallel, body_of, flow, origin};
 
 /// The sizes of array that qualify. A smaller one may be better off in registers.
 const SIZES: Range<u64> = 4096..1 << 30;
+
+/// The constants that every processor's instructions have room for, with any of them as the bias.
+const NEAR: Range<i64> = -1024..1024;
 
 /// The address of an element: `array + constant + the sum of index * stride`.
 struct Element<'m> {
@@ -40,15 +43,16 @@ pub fn run(module: &Module) {
     }
 }
 
-/// A subscript as a value and a constant, whose sum it is modulo 2^32.
-fn split(index: Value<'_>) -> (Value<'_>, i64) {
+/// A subscript as a value and a near constant in bytes, whose sum it is modulo 2^32.
+fn split(index: Value<'_>, stride: i64) -> Option<(Value<'_>, i64)> {
     let narrow = index.matches(Opcode::LLVMSExt).or(index.matches(Opcode::LLVMZExt));
     let index = narrow.filter(|[it]| it.ty().bits() == Some(32)).map_or(index, |[it]| it);
-    let with_sign = |opcode, sign: i64| {
-        let [rest, constant] = index.matches(opcode)?;
-        Some((rest, sign * i64::from(i16::try_from(constant.as_int()?).ok()?)))
-    };
-    with_sign(Opcode::LLVMAdd, 1).or_else(|| with_sign(Opcode::LLVMSub, -1)).unwrap_or((index, 0))
+    [(Opcode::LLVMAdd, stride), (Opcode::LLVMSub, -stride)].into_iter().find_map(
+        |(opcode, scale)| {
+            let [rest, constant] = index.matches(opcode)?;
+            Some((rest, constant.as_int()?.checked_mul(scale).filter(|it| NEAR.contains(it))?))
+        },
+    )
 }
 
 impl<'m> Element<'m> {
@@ -64,18 +68,18 @@ impl<'m> Element<'m> {
         while let Some([outer, first, index]) = element.array.matches(Opcode::LLVMGetElementPtr) {
             let array =
                 element.array.as_instruction()?.indexed_type().filter(|_| first.is_null())?;
-            let (stride, (index, constant)) =
-                (i64::try_from(array.elements()?.0.size()).ok()?, split(index));
+            let stride = i64::try_from(array.elements()?.0.size()).ok()?;
+            let (index, constant) =
+                split(index, stride).filter(|_| element.terms.is_empty()).unwrap_or((index, 0));
             (index.ty().bits()? >= 32).then_some(())?;
             element.terms.push((index, stride));
-            element.constant = element.constant.checked_add(constant.checked_mul(stride)?)?;
+            element.constant += constant;
             (element.array, size) = (outer, array.size());
         }
         // An array in a structure or behind a pointer may be longer than its type says.
         let whole = origin(element.array);
         let is_whole = whole.as_parameter().is_some() || whole.as_variable().is_some();
-        (is_whole && SIZES.contains(&size) && element.constant.unsigned_abs() < SIZES.end)
-            .then_some(element)
+        (is_whole && SIZES.contains(&size)).then_some(element)
     }
 
     fn shorten(&self, bias: i64) {
