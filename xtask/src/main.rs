@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod codegen;
 mod dist;
+mod errata;
 mod fences;
 mod finished;
 mod fuzz;
@@ -42,7 +43,7 @@ enum Task {
     Fences,
     /// Pack a release archive and print its path
     Dist,
-    /// Regenerate the simulator's opcode tables from LLVM's disassembler
+    /// Regenerate the simulator's opcode tables, and the page of compiler faults
     Codegen,
     /// Build the device runtime and print the archive's path
     Runtime {
@@ -78,7 +79,7 @@ fn perform(task: Task) -> Result<()> {
         Task::Bench(args) => bench::run(workspace, args)?,
         Task::Fences => fences::run(workspace)?,
         Task::Dist => dist::pack(workspace)?,
-        Task::Codegen => codegen::run()?,
+        Task::Codegen => codegen::run().and_then(|()| errata::write_page(workspace))?,
         Task::Runtime { line_tables } => {
             println!("{}", workspace.build_runtime(line_tables)?.display());
         }

@@ -30,6 +30,12 @@ errata! {
     LASTPRIVATE "lastprivate" Clang [22]
         "`lastprivate` on `distribute parallel for` gives each thread its own copy of the team's variable"
         Pass "The thread that ran the last iteration writes the original. Without the plugin, the runtime picks that thread for the default schedule only";
+    LASTPRIVATE_COUNTER "lastprivate-counter" Clang [22]
+        "A combined `target` construct does not map a loop's counter that `lastprivate` names"
+        Diagnostic "A warning. Name the counter in `map(from: ...)` too";
+    SIMD_ARRAYS "simd-arrays" Clang [22]
+        "The lanes of a `simd` loop share one copy of a private or reduction array, and lose updates"
+        Pass "The vectoriser is not told that such a loop's iterations are independent";
     COUNTER_OVERFLOW "counter-overflow" Clang [22]
         "A loop's counter overflows if the loop ends within one round of chunks of its type's largest value"
         Pass "The loop ends before the counter would pass its last iteration";

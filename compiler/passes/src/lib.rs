@@ -70,6 +70,8 @@ const PASSES: &[Pass] = {
         pass(errata::STACK_CAPTURE.name, &[Compile], Device(mend::stack_capture::run)),
         pass(errata::SHUFFLE_OVERRUN.name, &[Compile], Device(mend::shuffle_overrun::run)),
         pass(errata::STRICT_THREADS.name, &[Compile], Both(mend::strict_threads::run)),
+        pass(errata::SIMD_ARRAYS.name, &[Compile], Device(mend::simd_arrays::run)),
+        pass(errata::LASTPRIVATE_COUNTER.name, &[Compile], Device(mend::lastprivate_counter::run)),
         pass(errata::LASTPRIVATE.name, &[Compile], Device(mend::lastprivate::run)),
         pass(errata::SINGLE_ITERATIONS.name, &[Compile], Device(speed::single_iterations::run)),
         pass(errata::SHORT_OFFSETS.name, &[Compile], Device(speed::short_offsets::run)),

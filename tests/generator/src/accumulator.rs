@@ -87,9 +87,7 @@ impl Generator {
                 ])
             }
         };
-        // In a `simd` loop, clang 22 lets all lanes share one copy of an array, and loses updates.
-        let array = self.dice.chance(20) && inner != Level::Plain;
-        let length = array.then(|| self.dice.roll(1..=4));
+        let length = self.dice.chance(20).then(|| self.dice.roll(1..=4));
         let variable = Variable { name: self.name("total"), ty, length };
         let initial = match operator {
             "merge" => ty.make(&self.constant()),

@@ -32,9 +32,7 @@ impl Generator {
     }
 
     fn scan(&self, scope: &Scope) -> Construct {
-        self.uses_scan.set(true);
-        // With one iteration, clang 22's passes over its buffer never end, on the host too.
-        let nest = self.single_loop(scope, iteration_limit(scope), 2);
+        let nest = self.single_loop(scope, iteration_limit(scope), 1);
         let ty = Type::Scalar(self.dice.pick(&[Scalar::Int, Scalar::UnsignedLong, Scalar::Double]));
         let sum = Variable::single(self.name("sum"), ty);
         let sums = Variable { name: self.name("sums"), ty, length: Some(nest.most()) };

@@ -17,7 +17,6 @@ pub struct Generator {
     pub functions: Vec<Function>,
     /// Whether a kernel has used the lock that `main` must then initialise.
     pub uses_global_lock: Cell<bool>,
-    pub uses_scan: Cell<bool>,
     /// How many variables in a hundred are structs, once there are any.
     record_share: u32,
     names: Cell<u32>,
@@ -58,7 +57,6 @@ impl Generator {
             records: Vec::new(),
             functions: Vec::new(),
             uses_global_lock: Cell::new(false),
-            uses_scan: Cell::new(false),
             names: Cell::new(0),
         }
     }

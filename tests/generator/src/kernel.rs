@@ -15,10 +15,12 @@ enum Body {
     Loop(Sharing),
     Region,
     Sequential,
+    /// It chooses its own directive.
+    Grid,
 }
 
 /// With their weights. A terse program has only the first two.
-const DIRECTIVES: [(u32, (&str, Body)); 8] = [
+const DIRECTIVES: [(u32, (&str, Body)); 9] = [
     (9, ("target teams distribute parallel for", Body::Loop(Sharing::DistributeParallelFor))),
     (7, ("target teams distribute", Body::Loop(Sharing::Distribute))),
     (
@@ -33,6 +35,7 @@ const DIRECTIVES: [(u32, (&str, Body)); 8] = [
     (2, ("target teams loop", Body::Loop(Sharing::Loop))),
     (4, ("target parallel", Body::Region)),
     (4, ("target", Body::Sequential)),
+    (7, ("", Body::Grid)),
 ];
 
 impl Generator {
@@ -42,10 +45,11 @@ impl Generator {
             true => DIRECTIVES[usize::from(number.is_multiple_of(2))].1,
             false => self.dice.weighted(&DIRECTIVES),
         };
-        let mut construct = match body {
-            Body::Loop(sharing) => self.shared_loop(host, host, sharing),
-            Body::Region => self.region(host),
-            Body::Sequential => self.sequential_part(host),
+        let (directive, mut construct) = match body {
+            Body::Loop(sharing) => (directive, self.shared_loop(host, host, sharing)),
+            Body::Region => (directive, self.region(host)),
+            Body::Sequential => (directive, self.sequential_part(host)),
+            Body::Grid => self.grid_kernel(),
         };
         let results = construct.results.clone();
         let names: Vec<_> = results.iter().map(|result| result.name.as_str()).collect();

@@ -26,6 +26,7 @@ mod expression;
 mod fork;
 mod function;
 mod generator;
+mod grid;
 mod kernel;
 mod nest;
 mod program;
@@ -53,13 +54,11 @@ pub struct Program {
     pub language: Language,
     /// The file's text.
     pub source: String,
-    /// Whether it can be built with `-g`. Under that, clang 22 crashes on a scan of run-time length.
-    pub allows_debug_info: bool,
 }
 
 /// The program for a seed. It is the same each time, until this crate changes.
 pub fn generate(seed: u64) -> Program {
     let mut generator = generator::Generator::new(seed);
     let source = generator.program().to_string();
-    Program { language: generator.language, source, allows_debug_info: !generator.uses_scan.get() }
+    Program { language: generator.language, source }
 }

@@ -170,8 +170,7 @@ impl Generator {
             Code::from(format!("unsigned {count} = {} % {most} + one;", self.leaf(scope)));
         body.line(match alloca {
             true => format!("{ty} *{name} = ({ty} *)__builtin_alloca({count} * sizeof({ty}));"),
-            // With `-g`, clang 22 crashes as it describes one that it has moved to shared memory.
-            false => format!("{ty} {name}[{count}] __attribute__((nodebug));"),
+            false => format!("{ty} {name}[{count}];"),
         });
         let value = ty.make(&format!("({digest} + j * 5)"));
         body.line(format!("for (unsigned j = 0; j < {count}; j++) {name}[j] = {value};"));

@@ -41,10 +41,16 @@ fn both_languages_are_common_and_complex_numbers_are_rare() {
 }
 
 #[test]
-fn only_a_scan_rules_out_debug_info() {
-    for program in (0..SEEDS).map(generate) {
-        assert_eq!(program.allows_debug_info, !program.source.contains("inscan"));
-    }
+fn the_shapes_that_the_plugin_rewrites_appear() {
+    check([
+        "target teams distribute parallel for collapse(3) map",
+        "target teams loop reduction(+ ... collapse(2)",
+    ]);
+    check([
+        "target teams distribute collapse(1) map",
+        "parallel for reduction(+ : sum",
+        "static double from ... [40][37]",
+    ]);
 }
 
 #[test]

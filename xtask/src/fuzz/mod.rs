@@ -64,8 +64,7 @@ pub fn run(workspace: &Workspace, args: Args) -> Result<()> {
             return None;
         }
         let program = generate(seed);
-        let mut config = args.overrides.config(seed);
-        config.flags.retain(|flag| flag != "-g" || program.allows_debug_info);
+        let config = args.overrides.config(seed);
         let passed = runner.attempt(seed, &program, &config).map(|failure| {
             match &failure {
                 Some(failure) => println!("seed {seed} [{config}] FAILED: {failure}"),

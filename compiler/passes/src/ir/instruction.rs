@@ -154,6 +154,23 @@ impl<'m> Instruction<'m> {
         llvm!(LLVMIsAtomic(self.raw)) != 0 && llvm!(LLVMGetAtomicSyncScopeID(self.raw)) == scope
     }
 
+    /// Whether it has metadata of that kind.
+    pub fn has_note(self, kind: &str) -> bool {
+        !llvm!(LLVMGetMetadata(self.raw, self.note_kind(kind))).is_null()
+    }
+
+    pub fn remove_note(self, kind: &str) {
+        llvm!(LLVMSetMetadata(self.raw, self.note_kind(kind), std::ptr::null_mut()));
+    }
+
+    fn note_kind(self, name: &str) -> u32 {
+        llvm!(LLVMGetMDKindIDInContext(
+            self.module.context,
+            name.as_ptr().cast(),
+            name.len() as u32
+        ))
+    }
+
     /// Whether its operand at `index` is the same in all active lanes, as the function was when
     /// the pass first asked about it.
     pub fn is_uniform_operand(self, index: usize) -> bool {

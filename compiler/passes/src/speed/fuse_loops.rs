@@ -97,5 +97,6 @@ fn stride_over_grid<'m>(each: StaticLoop<'m>, chunks: &Chunks<'m>, bits: u32) {
         bottom.compare(LLVMIntULT, current, limit)
     };
     bottom.leave_unless(goes_on, exit);
-    bottom.store(next, counter);
+    // The lanes are the vector that `simd` asks for. The vectoriser would only warn that it cannot.
+    bottom.store(next, counter).block().terminator().remove_note("llvm.loop");
 }

@@ -1,0 +1,9 @@
+int run(int count) {
+  int i;
+#pragma omp target parallel for lastprivate(i)
+  for (i = 0; i < count; i++) {}
+  return i;
+}
+
+// BEFORE: define {{.*}}amdgpu_kernel {{.*}} i64 noundef %i
+// AFTER: warning: {{.*}}lastprivate-counter.c:3:1: the `lastprivate` value

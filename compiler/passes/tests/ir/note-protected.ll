@@ -1,0 +1,8 @@
+target triple = "amdgcn-amd-amdhsa"
+target datalayout = "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-i64:64-n32:64-S32-A5-G1"
+
+@for_the_host = external protected addrspace(1) global i32
+
+; BEFORE-NOT: !gcnrt.protected
+; AFTER: !gcnrt.protected = !{!0}
+; AFTER: !0 = !{!"for_the_host"}

@@ -1,0 +1,9 @@
+target triple = "amdgcn-amd-amdhsa"
+target datalayout = "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-i64:64-n32:64-S32-A5-G1"
+
+define void @function() section "llvm:sideways" {
+  ret void
+}
+
+; BEFORE: section "llvm:
+; AFTER: error: `sideways`, in the section of `function`, is no attribute
