@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `mend` | A pass for each fault in `gcnrt-errata` that IR can mend or refuse |
 //! | `speed` | Passes that make a right program leaner |
+//! | `occupancy` | Passes that keep code which seldom runs from costing registers, stack and LDS |
 //! | `finish` | What rustc's bitcode needs before it can be linked for the device |
 //! | `shape` | Readers for the code that the compilers emit |
 //! | `ir` | A safe layer over LLVM's C API |
@@ -15,6 +16,7 @@
 mod finish;
 mod ir;
 mod mend;
+mod occupancy;
 mod plugin;
 mod shape;
 mod speed;
@@ -94,12 +96,15 @@ const PASSES: &[Pass] = {
         pass(errata::HALF_SPMD.name, &[Link, BeforeCodegen], Device(mend::half_spmd::refuse_unfinished)),
         pass(errata::STALE_INPUTS.name, &[Link], Device(mend::stale_inputs::run)),
         pass(errata::HOST_ADDRESSES.name, &[Link], Device(mend::host_addresses::run)),
+        pass("thread-state", &[Link], Device(occupancy::thread_state::run)),
+        pass("non-null-globals", &[Link], Device(occupancy::non_null_globals::run)),
         pass(errata::DYNAMIC_ALLOCA.name, &[BeforeCodegen], Device(mend::dynamic_alloca::run_again)),
         pass(errata::LONG_DOUBLE_MOVES.name, &[BeforeCodegen], Device(mend::long_double_moves::run)),
         pass(errata::WIDE_FLOATS.name, &[BeforeCodegen], Device(mend::wide_floats::run)),
         pass(errata::STALE_SELECT.name, &[BeforeCodegen], Device(mend::stale_select::run)),
         pass(errata::HOISTED_PHI.name, &[BeforeCodegen], Device(mend::hoisted_phi::run)),
         pass(errata::WRITE_BACK_WAIT.name, &[BeforeCodegen], Device(mend::write_back_wait::run)),
+        pass("few-registers", &[BeforeCodegen], Device(occupancy::few_registers::run)),
         pass("note-protected", &[], Device(finish::symbols::note_protected)),
         pass("runtime-symbols", &[], Device(finish::symbols::for_runtime)),
         pass("program-symbols", &[], Device(finish::symbols::for_program)),
@@ -107,5 +112,6 @@ const PASSES: &[Pass] = {
         pass("lds-statics", &[], Device(finish::lds_statics::run)),
         pass("slow-paths", &[], Device(finish::slow_paths::run)),
         pass("any-processor", &[], Device(finish::any_processor::run)),
+        pass("plain-panics", &[], Device(occupancy::plain_panics::run)),
     ]
 };

@@ -198,4 +198,11 @@ impl<'m> Call<'m> {
         assert!(index < self.arguments().len());
         Attributes { owner: self.into(), index: index as u32 + 1 }
     }
+
+    /// Has it call another function of the same signature.
+    pub fn set_callee(self, callee: Function<'m>) {
+        assert!(self.callee().is_some_and(|old| old.content_type() == callee.content_type()));
+        self.set_operand(self.operands().len() - 1, callee);
+        llvm!(LLVMSetInstructionCallConv(self.raw, LLVMGetFunctionCallConv(callee.raw)));
+    }
 }
