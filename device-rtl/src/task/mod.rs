@@ -56,6 +56,28 @@ enum Progress {
     Yielded,
 }
 
+/// A task's functions. They are read before anything else happens to the task: until then the
+/// optimiser knows them, and makes their calls direct. A call through a pointer would cost the
+/// kernel its fixed stack and many registers.
+#[derive(Clone, Copy)]
+struct Code {
+    entry: Routine,
+    destructor: Option<Routine>,
+}
+
+impl Code {
+    /// # Safety
+    ///
+    /// `task` must come from [`allocate`], and be filled in.
+    unsafe fn of(task: *mut Task) -> Self {
+        // SAFETY: the compiler has written the destructor if the flag is set.
+        unsafe {
+            let has_destructor = (*header(task)).flags & HAS_DESTRUCTOR != 0;
+            Self { entry: (*task).entry, destructor: has_destructor.then(|| (*task).destructor) }
+        }
+    }
+}
+
 fn header(task: *mut Task) -> *mut Header {
     task.cast::<Header>().wrapping_sub(1)
 }
@@ -93,13 +115,14 @@ pub fn allocate(flags: u32, task_bytes: usize, shared_bytes: usize, entry: Routi
 pub unsafe fn run(context: Context, task: *mut Task) {
     // SAFETY: passed on from the caller.
     unsafe {
-        let is_new = (*header(task)).progress == Progress::New;
+        let (code, is_new) = (Code::of(task), (*header(task)).progress == Progress::New);
         if is_new {
             begin(task);
         }
         (*header(task)).progress = Progress::Yielded;
         if is_new {
-            finish(context, task);
+            complete(context, task, code);
+            discard(context, task, code);
         }
     }
 }
@@ -132,8 +155,9 @@ pub unsafe fn begin(task: *mut Task) {
 pub unsafe fn finish(context: Context, task: *mut Task) {
     // SAFETY: passed on from the caller.
     unsafe {
-        complete(context, task);
-        discard(context, task);
+        let code = Code::of(task);
+        complete(context, task, code);
+        discard(context, task, code);
     }
 }
 
@@ -142,12 +166,12 @@ pub unsafe fn finish(context: Context, task: *mut Task) {
 /// # Safety
 ///
 /// As for [`finish`].
-unsafe fn complete(context: Context, task: *mut Task) {
+unsafe fn complete(context: Context, task: *mut Task, code: Code) {
     // SAFETY: the task is live, and its entry is the compiler's function for it.
     unsafe {
         while (*header(task)).progress == Progress::Yielded {
             (*header(task)).progress = Progress::Running;
-            ((*task).entry)(context, task);
+            (code.entry)(context, task);
         }
         icv::adopt((*header(task)).outer);
     }
@@ -158,11 +182,11 @@ unsafe fn complete(context: Context, task: *mut Task) {
 /// # Safety
 ///
 /// `task` must come from [`allocate`], be filled in, and not be used again.
-unsafe fn discard(context: Context, task: *mut Task) {
+unsafe fn discard(context: Context, task: *mut Task, code: Code) {
     // SAFETY: passed on from the caller.
     unsafe {
-        if (*header(task)).flags & HAS_DESTRUCTOR != 0 {
-            ((*task).destructor)(context, task);
+        if let Some(destructor) = code.destructor {
+            destructor(context, task);
         }
         memory::heap::free(header(task).cast());
     }

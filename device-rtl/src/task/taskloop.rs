@@ -37,7 +37,7 @@ pub unsafe fn run(
 ) {
     // SAFETY: a copy has its bounds at the same offsets as the pattern.
     unsafe {
-        let first = *lower;
+        let (code, first) = (super::Code::of(pattern), *lower);
         let count = if *upper < first { 0 } else { (*upper).abs_diff(first) + 1 };
         let cut = match tasks {
             _ if errata::looks_like_empty_loop(count) => Cut::Even(1),
@@ -57,14 +57,14 @@ pub unsafe fn run(
             }
             super::begin(task);
             (*header(task)).progress = Progress::Yielded;
-            super::complete(context, task);
+            super::complete(context, task, code);
             let is_empty = (*header(task)).is_empty_loop;
-            super::discard(context, task);
+            super::discard(context, task, code);
             if is_empty {
                 break;
             }
         }
-        super::discard(context, pattern);
+        super::discard(context, pattern, code);
     }
 }
 
