@@ -36,12 +36,16 @@ impl<T> Storage<T> {
 
 /// Declares `fn name() -> &'static Type` for a variable in LDS. Each is a symbol of its own, so that
 /// the optimiser can delete it by itself.
+///
+/// An array with an element for each thread ends in `= "gcnrt.per_thread.NAME"`. By that symbol the
+/// plugin cuts it down to the image's largest block, so only a thread's number may index it.
 macro_rules! variables {
-    ($($(#[$doc:meta])* $name:ident: $type:ty;)+) => {$(
+    ($($(#[$doc:meta])* $name:ident: $type:ty $(= $symbol:literal)?;)+) => {$(
         $(#[$doc])*
         #[inline(always)]
         fn $name() -> &'static $type {
             #[unsafe(link_section = "llvm:lds-state")]
+            $(#[unsafe(export_name = $symbol)])?
             static STORAGE: $crate::arch::lds::Storage<$type> = $crate::arch::lds::Storage::zeroed();
             STORAGE.get()
         }

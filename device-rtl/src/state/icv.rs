@@ -12,7 +12,7 @@ use core::cell::Cell;
 
 lds::variables! {
     /// Each thread's current values.
-    icvs: [Cell<Icvs>; MAX_THREADS];
+    icvs: [Cell<Icvs>; MAX_THREADS] = "gcnrt.per_thread.icvs";
     /// Guards `icvs`.
     icvs_changed: Hint;
 }

@@ -14,7 +14,7 @@ lds::variables! {
     /// with a copy for each wave, neither step needs a barrier.
     region_size: [Cell<u16>; MAX_WAVES];
     /// The regions that each thread has open inside the outermost.
-    depth: [Cell<u8>; MAX_THREADS];
+    depth: [Cell<u8>; MAX_THREADS] = "gcnrt.per_thread.depth";
     /// Guards `depth`.
     may_nest: Hint;
 }
