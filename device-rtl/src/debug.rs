@@ -31,7 +31,7 @@ pub fn trace(entry_point: &'static str) {
 }
 
 #[cold]
-#[unsafe(link_section = "llvm:noinline norecurse")]
+#[unsafe(link_section = "llvm:noinline norecurse \"gcnrt-few-registers\"")]
 fn print_call(entry_point: &'static str) {
     if wave::is_first() {
         libc::report(&position(entry_point, "\n"));

@@ -6,7 +6,7 @@ use crate::{config, memory};
 
 /// Stops the kernel, saying where and why.
 #[cold]
-#[unsafe(link_section = "llvm:noinline norecurse")]
+#[unsafe(link_section = "llvm:noinline norecurse \"gcnrt-few-registers\"")]
 pub fn fail(fault: &'static str) -> ! {
     libc::fatal(&position(fault, ""))
 }

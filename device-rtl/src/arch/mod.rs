@@ -39,6 +39,12 @@ pub fn multiply_add(a: f64, b: f64, c: f64) -> f64 {
     core::intrinsics::fmaf64(a, b, c)
 }
 
+/// [`trap`] as an instruction, for a function that makes no call.
+#[inline(always)]
+pub fn trap_in_leaf() -> ! {
+    core::intrinsics::abort()
+}
+
 /// The square root, correctly rounded.
 pub fn sqrt(value: f64) -> f64 {
     core::intrinsics::sqrtf64(value)

@@ -28,13 +28,25 @@ pub fn write(stream: Stream, len: usize, mut bytes: impl Iterator<Item = u8>) ->
         [(Stream::Output, Opcode::WriteStdout), (Stream::Error, Opcode::WriteStderr)]
     {
         if stream == turn {
-            written = Port::call(opcode, |port| send(port, len, &mut bytes));
+            written = <Port>::call(opcode, |port| send(port, len, &mut bytes));
         }
     }
     written == len as u64
 }
 
-fn send(port: &mut Port, len: usize, bytes: &mut impl Iterator<Item = u8>) -> u64 {
+/// Flushes the host's streams and writes to standard error, without calling any function.
+#[inline(always)]
+pub fn last_words(len: usize, mut bytes: impl Iterator<Item = u8>) {
+    Port::<true>::call(Opcode::Flush, |port| swap_word(port, 0));
+    Port::<true>::call(Opcode::WriteStderr, |port| send(port, len, &mut bytes));
+}
+
+#[inline(always)]
+fn send<const LEAF: bool>(
+    port: &mut Port<LEAF>,
+    len: usize,
+    bytes: &mut impl Iterator<Item = u8>,
+) -> u64 {
     const WORD: usize = size_of::<u64>();
     port.packet()[0] = len as u64;
     let (mut sent, mut words_taken) = (0, 1);
@@ -79,7 +91,7 @@ pub unsafe fn free(memory: NonNull<u8>) {
 pub fn exit(status: i32) -> ! {
     // libomptarget leaves by `quick_exit`, which would lose what is buffered.
     flush();
-    Port::call(Opcode::Exit, |port| {
+    <Port>::call(Opcode::Exit, |port| {
         port.exchange();
         port.packet()[0] = status as u64;
         port.exchange();
@@ -89,11 +101,14 @@ pub fn exit(status: i32) -> ! {
 
 /// A call with one word each way.
 #[inline(never)]
-#[unsafe(link_section = "llvm:noinline norecurse cold")]
+#[unsafe(link_section = "llvm:noinline norecurse cold \"gcnrt-few-registers\"")]
 fn ask(opcode: Opcode, request: u64) -> u64 {
-    Port::call(opcode, |port| {
-        port.packet()[0] = request;
-        port.exchange();
-        port.packet()[0]
-    })
+    <Port>::call(opcode, |port| swap_word(port, request))
+}
+
+#[inline(always)]
+fn swap_word<const LEAF: bool>(port: &mut Port<LEAF>, request: u64) -> u64 {
+    port.packet()[0] = request;
+    port.exchange();
+    port.packet()[0]
 }

@@ -30,15 +30,18 @@ static CLIENT: HostWritten = HostWritten(UnsafeCell::new(Client::UNCONNECTED));
 static LOCK: WaveLock = WaveLock::new();
 
 /// The port, while this wave holds it and the host does not.
-pub struct Port(&'static Client);
+///
+/// A `LEAF` one is for a function that must call no other, even to trap.
+pub struct Port<const LEAF: bool = false>(&'static Client);
 
-impl Port {
+impl<const LEAF: bool> Port<LEAF> {
     /// Makes one call for the active lanes of each half of the wave. They must stay together in `exchanges`.
+    #[inline(always)]
     pub fn call<R>(opcode: Opcode, mut exchanges: impl FnMut(&mut Self) -> R) -> R {
         // SAFETY: nothing writes it while a kernel runs.
         let client = unsafe { &*CLIENT.0.get() };
         if client.port_count == 0 {
-            arch::trap();
+            Self::trap();
         }
         let (mut result, mut waiting) = (None, wave::active());
         while waiting != 0 {
@@ -48,7 +51,12 @@ impl Port {
                 result = Some(LOCK.hold(|| exchanges(&mut Self::open(client, opcode))));
             }
         }
-        result.unwrap_or_else(|| arch::trap())
+        result.unwrap_or_else(|| Self::trap())
+    }
+
+    #[inline(always)]
+    fn trap() -> ! {
+        if LEAF { arch::trap_in_leaf() } else { arch::trap() }
     }
 
     /// Starts a call for the active lanes, which lie in one half of the wave and hold the lock.
@@ -70,6 +78,7 @@ impl Port {
     }
 
     /// Hands the port to the host, and waits to get it back.
+    #[inline(always)]
     pub fn exchange(&mut self) {
         // SAFETY: the host keeps both words for as long as the image is loaded.
         let [inbox, outbox] = [self.0.inbox, self.0.outbox]
@@ -87,7 +96,7 @@ impl Port {
         while wave::first(inbox.load(Relaxed)) != handed_over {
             if sync::steady_clock().wrapping_sub(start) > PATIENCE_SECONDS * frequency {
                 // There is nobody to give a message to.
-                arch::trap();
+                Self::trap();
             }
             sync::pause();
         }

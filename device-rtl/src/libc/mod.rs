@@ -14,4 +14,4 @@ pub mod stdio;
 pub mod string;
 
 #[cfg(target_arch = "amdgpu")]
-pub use report::{Part, fatal, report};
+pub use report::{Part, failed_assertion, fatal, report};

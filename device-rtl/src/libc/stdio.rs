@@ -10,7 +10,7 @@ const WINDOW_BYTES: usize = 256;
 
 /// Writes the two texts as one, and says whether it could.
 #[inline(never)]
-#[unsafe(link_section = "llvm:noinline norecurse cold")]
+#[unsafe(link_section = "llvm:noinline norecurse cold \"gcnrt-few-registers\"")]
 pub fn write(stream: Stream, text: &[u8], end: &[u8]) -> bool {
     hostcall::write(stream, text.len() + end.len(), text.iter().chain(end).copied())
 }
@@ -21,7 +21,7 @@ pub fn write(stream: Stream, text: &[u8], end: &[u8]) -> bool {
 ///
 /// `template` must be a C string, and the arguments must be what it says.
 #[inline(never)]
-#[unsafe(link_section = "llvm:noinline norecurse cold")]
+#[unsafe(link_section = "llvm:noinline norecurse cold \"gcnrt-few-registers\"")]
 pub unsafe fn print(stream: Stream, template: *const u8, arguments: Arguments) -> Option<usize> {
     let mut buffer = MaybeUninit::<[u8; WINDOW_BYTES]>::uninit();
     let buffer = buffer.as_mut_ptr().cast::<u8>();

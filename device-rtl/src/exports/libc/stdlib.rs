@@ -1,9 +1,8 @@
 //! `<stdlib.h>` and `<assert.h>`.
 
-use super::text;
-use crate::hostcall;
 use crate::libc::{self, Part};
 use crate::memory::heap::{self, ALIGN};
+use crate::{arch, hostcall};
 use core::ptr;
 
 standard! {
@@ -39,16 +38,9 @@ standard! {
         hostcall::exit(status)
     }
 
+    #[unsafe(link_section = "llvm:alwaysinline")]
     fn __assert_fail(assertion: *const u8, file: *const u8, line: u32, function: *const u8) -> ! {
-        libc::fatal(&[
-            Part::Bytes(text(file)),
-            Part::Text(":"),
-            Part::Unsigned(line.into()),
-            Part::Text(": "),
-            Part::Bytes(text(function)),
-            Part::Text(": Assertion `"),
-            Part::Bytes(text(assertion)),
-            Part::Text("' failed."),
-        ])
+        libc::failed_assertion(assertion, file, line, function);
+        arch::trap()
     }
 }

@@ -43,7 +43,10 @@ impl Arguments {
 /// # Safety
 /// `format` must be a C string, and the arguments must be what it says.
 #[inline(never)]
-#[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline norecurse cold"))]
+#[cfg_attr(
+    target_arch = "amdgpu",
+    unsafe(link_section = "llvm:noinline norecurse cold \"gcnrt-few-registers\"")
+)]
 pub unsafe fn format(out: &mut Window, format: *const u8, mut arguments: Arguments) {
     // SAFETY: the caller passes a C string.
     let mut rest = unsafe { string::bytes(format, usize::MAX) };

@@ -75,13 +75,10 @@ impl<P: Atomics + Threads + Source> Allocator<P> {
     }
 
     /// A block of `size` bytes at a multiple of `align`, which is a power of two.
+    #[inline(always)]
     pub fn allocate(&self, size: usize, align: usize) -> Option<NonNull<u8>> {
         let padded = size.checked_add(align.saturating_sub(ALIGN))?;
-        match Class::of(padded).and_then(|class| self.share(class, Self::claim_open)?) {
-            // SAFETY: the home is ours, and was asked for with the padding.
-            Some(home) => Some(unsafe { home.hand_out(align) }),
-            None => self.allocate_slowly(padded, align),
-        }
+        self.allocate_quickly(padded, align).or_else(|| self.allocate_slowly(padded, align))
     }
 
     /// # Safety
@@ -110,10 +107,24 @@ impl<P: Atomics + Threads + Source> Allocator<P> {
         Some(index.map(|index| Home::Slab(slab, index)))
     }
 
-    /// All but the first try. A kernel reserves the registers of every function that it may call,
-    /// so this one sets the occupancy of kernels that allocate.
+    /// The first try. It calls nothing, and so saves no register on the stack.
     #[inline(never)]
-    #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline norecurse cold"))]
+    #[cfg_attr(
+        target_arch = "amdgpu",
+        unsafe(link_section = "llvm:noinline norecurse \"gcnrt-few-registers\"")
+    )]
+    fn allocate_quickly(&self, padded: usize, align: usize) -> Option<NonNull<u8>> {
+        let home = self.share(Class::of(padded)?, Self::claim_open)??;
+        // SAFETY: the home is ours, and was asked for with the padding.
+        Some(unsafe { home.hand_out(align) })
+    }
+
+    /// All but the first try.
+    #[inline(never)]
+    #[cfg_attr(
+        target_arch = "amdgpu",
+        unsafe(link_section = "llvm:noinline norecurse cold \"gcnrt-few-registers\"")
+    )]
     fn allocate_slowly(&self, padded: usize, align: usize) -> Option<NonNull<u8>> {
         let claim = |heap: &Self, class, count| {
             heap.claim_open(class, count).or_else(|| heap.claim_locked(class, count))
@@ -121,7 +132,7 @@ impl<P: Atomics + Threads + Source> Allocator<P> {
         let small = Class::of(padded)
             .and_then(|class| from_fn(|| self.share(class, claim)).flatten().next());
         let home = small.or_else(|| self.large(padded).map(Home::Large))?;
-        // SAFETY: as in `allocate`.
+        // SAFETY: as in `allocate_quickly`.
         Some(unsafe { home.hand_out(align) })
     }
 
@@ -180,7 +191,10 @@ impl<P: Atomics + Threads + Source> Allocator<P> {
     /// # Safety
     /// Nothing may use the block afterwards.
     #[inline(never)]
-    #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline norecurse cold"))]
+    #[cfg_attr(
+        target_arch = "amdgpu",
+        unsafe(link_section = "llvm:noinline norecurse cold \"gcnrt-few-registers\"")
+    )]
     unsafe fn free_large(&self, large: Large) {
         let memory = NonNull::slice_from_raw_parts(large.0, large.bytes());
         // SAFETY: `large` took this memory from the regions.
@@ -188,7 +202,10 @@ impl<P: Atomics + Threads + Source> Allocator<P> {
     }
 
     #[inline(never)]
-    #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline norecurse cold"))]
+    #[cfg_attr(
+        target_arch = "amdgpu",
+        unsafe(link_section = "llvm:noinline norecurse cold \"gcnrt-few-registers\"")
+    )]
     fn make_room(&self, store: &mut Store, bytes: usize) -> Option<NonNull<u8>> {
         store.regions.take(&self.platform, bytes).or_else(|| {
             self.sweep(store);

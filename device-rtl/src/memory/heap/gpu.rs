@@ -21,8 +21,7 @@ static mut ARENA: Arena = Arena([0; ARENA_BYTES]);
 static HEAP: Allocator<Gpu> = Allocator::new(Gpu { lock: WaveLock::new() });
 
 /// A block of `size` bytes at a multiple of `align`, which is a power of two; or null.
-#[inline(never)]
-#[unsafe(link_section = "llvm:noinline norecurse")]
+#[inline(always)]
 pub fn allocate(size: usize, align: usize) -> *mut u8 {
     HEAP.allocate(size, align).map_or(ptr::null_mut(), NonNull::as_ptr)
 }
@@ -84,7 +83,7 @@ pub unsafe fn reallocate(block: *mut u8, size: usize) -> *mut u8 {
 
 #[cold]
 #[inline(never)]
-#[unsafe(link_section = "llvm:noinline norecurse")]
+#[unsafe(link_section = "llvm:noinline norecurse \"gcnrt-few-registers\"")]
 fn report(misuse: Misuse, block: NonNull<u8>) -> ! {
     let (before, after) = match misuse {
         Misuse::FreedTwice => ("double free of the block at 0x", ""),
