@@ -31,7 +31,10 @@
 //! no state about teams, and calls only those of the runtime's C functions that keep none either.
 
 #![no_std]
-#![cfg_attr(target_arch = "amdgpu", feature(allow_internal_unstable, core_intrinsics, linkage))]
+#![cfg_attr(
+    target_arch = "amdgpu",
+    feature(allow_internal_unstable, core_intrinsics, linkage, panic_internals)
+)]
 #![cfg_attr(target_arch = "amdgpu", allow(internal_features))]
 
 extern crate alloc;

@@ -16,7 +16,13 @@ pub fn size() -> usize {
 /// This thread's lane.
 #[inline]
 pub fn lane() -> usize {
-    grid::thread() % size()
+    wrap(grid::thread())
+}
+
+/// `number % size()` with no check for zero, since the panic handler comes here and must not panic.
+#[inline]
+fn wrap(number: usize) -> usize {
+    number & (size() - 1)
 }
 
 /// A bit for each active lane in which `condition` holds.
@@ -56,7 +62,7 @@ pub fn shuffle<T: Pod>(mut value: T, lane: usize) -> T {
     for bytes in bytes_of_mut(&mut value).chunks_mut(4) {
         let mut word = [0; 4];
         word[..bytes.len()].copy_from_slice(bytes);
-        word = sys::gcnrt_shuffle(u32::from_ne_bytes(word), (lane % size()) as u32).to_ne_bytes();
+        word = sys::gcnrt_shuffle(u32::from_ne_bytes(word), wrap(lane) as u32).to_ne_bytes();
         bytes.copy_from_slice(&word[..bytes.len()]);
     }
     value
