@@ -5,6 +5,7 @@ mod compile;
 mod examples;
 mod faults;
 mod launch;
+mod occupancy;
 mod project;
 mod run;
 mod rust;

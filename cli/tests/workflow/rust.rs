@@ -12,7 +12,7 @@ const CLIPPY: &str = "cargo clippy --workspace --all-targets -- -Dwarnings";
 
 /// Runs a line of shell. Every project builds in one folder that outlives the test, and shares
 /// this checkout's `core`, since most of the time would go on what they have in common.
-fn with_cargo(project: &Project, line: &str) -> Outcome {
+pub fn with_cargo(project: &Project, line: &str) -> Outcome {
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("rust");
     let device = Workspace::here().device_target_dir();
     let [target, device] = [target, device].map(|path| shell_words([path]));
