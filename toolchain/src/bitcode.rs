@@ -33,7 +33,8 @@ impl Role {
         [
             "globaldce,forceattrs",
             "gcnrt-lds-statics",
-            "gcnrt-slow-paths",
+            // In this order, so that what the first marks for inlining is left alone.
+            "gcnrt-plain-panics,gcnrt-slow-paths",
             "gcnrt-section-attributes",
             "gcnrt-any-processor",
             own,

@@ -24,7 +24,7 @@ const LINK_WAVE64: &str = "-plugin-opt=-mattr=+wavefrontsize64";
 /// Makes clang say where each instruction comes from even without `-g`, and write none of that to the
 /// object. The passes need it to name lines, and to pair the device's code with the host's. Naming a
 /// format for optimisation records has that effect and no other.
-const TRACK_LINES: [&str; 4] = ["-Xclang", "-opt-record-format", "-Xclang", "yaml"];
+pub const TRACK_LINES: [&str; 4] = ["-Xclang", "-opt-record-format", "-Xclang", "yaml"];
 
 /// GNU ld reads all of the libLLVM that libomptarget needs, which doubles a small program's build.
 const QUICK_LINKER: &str = "-fuse-ld=lld";

@@ -28,7 +28,7 @@ mod rust;
 pub mod workspace;
 
 pub use bitcode::{DeviceCrate, Role};
-pub use driver::{DeviceLink, Driver, Language, default_target};
+pub use driver::{DeviceLink, Driver, Language, TRACK_LINES, default_target};
 pub use error::{At, Error, Result};
 pub use llvm::Llvm;
 pub use rust::Rust;

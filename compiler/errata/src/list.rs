@@ -111,7 +111,7 @@ errata! {
         Runtime "The callee is hidden from it in kernels that may nest";
     BARRIER_FENCES "barrier-fences" Optimiser [22]
         "It deletes the fences beside a barrier, one of which invalidates a cache if a Radeon's team spans two compute units"
-        Driver "clang gets `-mcumode`, which keeps each team on one";
+        Driver "clang gets `-mcumode`, which keeps each team on one. flang has no such flag, so a pass gives its functions the feature";
     WRAPPER_WARNING "wrapper-warning" Optimiser [22]
         "It leaves a copy of a region's `_wrapper` that nothing calls, and lld warns that the copy uses LDS"
         Driver "`gcnrt cc`, `c++` and `fc` drop that warning";
@@ -141,9 +141,6 @@ errata! {
     FLANG_CRITICAL "flang-critical" Flang [22]
         "`critical` lets a whole wave in at once"
         Pass "The lanes take turns";
-    FLANG_CU_MODE "flang-cu-mode" Flang [22]
-        "It has no `-mcumode`, which `barrier-fences` needs"
-        Pass "Its functions get the feature";
     FLANG_GENERIC_KERNELS "flang-generic-kernels" Flang [22]
         "The optimiser's rewrites of its generic kernels give each thread its own variables, or crash"
         Driver "Both rewrites are switched off";

@@ -35,4 +35,10 @@ optimisations! {
         "Tells the optimiser that the variable of a Fortran loop does not wrap, if it goes up by 1 from a constant";
     WAVE_TEAMS "wave-teams"
         "Launches a team of one wave for each iteration of `teams distribute`, if the program names no count and each inner loop has at most 1024 iterations with no call or loop in them";
+    FEW_REGISTERS "few-registers"
+        "Holds the runtime's heap, `printf`, tasks and reports to 48 VGPRs";
+    THREAD_STATE "thread-state"
+        "Cuts the runtime's LDS for each thread down to the largest team that any kernel allows";
+    NON_NULL_GLOBALS "non-null-globals"
+        "Tells the optimiser that a global is not at address 0, so a constant message needs no formatter";
 }

@@ -14,13 +14,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use toolchain::Llvm;
-use toolchain::errata::{ALL, OPTIMISATIONS, Remedy};
+use toolchain::{Llvm, TRACK_LINES};
+use toolchain::errata::{ALL, BARRIER_FENCES, OPTIMISATIONS, Remedy};
 
-const FINISHING: [&str; 7] = [
+const FINISHING: [&str; 8] = [
     "any-processor",
     "lds-statics",
-    "note-protected",
+    "note-protected", "plain-panics",
     "program-symbols",
     "runtime-symbols",
     "section-attributes",
@@ -30,7 +30,7 @@ const FINISHING: [&str; 7] = [
 /// The passes that run by themselves.
 fn scheduled() -> impl Iterator<Item = &'static str> {
     let mends = ALL.iter().filter(|it| matches!(it.remedy, Remedy::Pass | Remedy::Diagnostic));
-    mends.map(|it| it.name).chain(OPTIMISATIONS.iter().map(|it| it.name))
+    mends.chain([&&BARRIER_FENCES]).map(|it| it.name).chain(OPTIMISATIONS.iter().map(|it| it.name))
 }
 
 fn inputs() -> Vec<PathBuf> {
@@ -77,7 +77,7 @@ fn command(llvm: &Llvm, input: &Path, with_pass: bool) -> Command {
             .flat_map(|it| it.1.split_whitespace()),
     );
     if tool == "clang" {
-        command.args(["-fno-discard-value-names", "-fno-verify-intermediate-code"]);
+        command.args(["-fno-discard-value-names", "-fno-verify-intermediate-code"]).args(TRACK_LINES);
     }
     if with_pass {
         let others = Vec::from_iter(scheduled().filter(|&it| it != name)).join(",");

@@ -6,8 +6,6 @@
 use crate::ir::Module;
 
 pub fn run(module: &Module) {
-    // First, so that what it has marked for inlining is left alone.
-    crate::occupancy::plain_panics::run(module);
     for function in module.definitions() {
         let (name, attributes) = (function.name(), function.attributes());
         let is_slow_path = name.contains("4core3fmt") || name.contains("4core9panicking");

@@ -9,5 +9,5 @@ void run(int *out) {
   }
 }
 
-// BEFORE: define {{.*}}_omp_outlined_debug__(ptr noalias {{.*}}, ptr noalias {{[^,]*}} %flag)
-// AFTER: define {{.*}}_omp_outlined_debug__(ptr noalias {{.*}}, ptr noundef {{[^,]*}} %flag)
+// BEFORE: define {{.*}}_omp_outlined_debug__(ptr noalias {{.*}}, ptr noalias noundef %flag)
+// AFTER: define {{.*}}_omp_outlined_debug__(ptr noalias {{.*}}, ptr noundef %flag)

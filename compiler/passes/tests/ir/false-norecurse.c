@@ -10,8 +10,10 @@ static void once(int *out) {
 void run(int *out) { once(out); }
 #pragma omp end declare target
 
+// BEFORE: define {{.*}}@again(
 // BEFORE: Function Attrs: {{.*}}norecurse
 // BEFORE-NEXT: define {{.*}}@again_omp_outlined(
+// AFTER: define {{.*}}@again(
 // AFTER: Function Attrs: convergent noinline nounwind
 // AFTER-NEXT: define {{.*}}@again_omp_outlined(
 // AFTER: define {{.*}}@once(

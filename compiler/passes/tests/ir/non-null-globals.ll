@@ -4,23 +4,24 @@ target triple = "amdgcn-amd-amdhsa"
 @text = private addrspace(1) constant [2 x i8] c"no"
 @absent = extern_weak addrspace(1) global i8
 
-; CHECK-LABEL: @defined
-; CHECK-NEXT: ret i1 false
+; AFTER-LABEL: @defined
+; AFTER-NEXT: ret i1 false
 define i1 @defined() {
   %is_null = icmp eq ptr addrspacecast (ptr addrspace(1) @text to ptr), null
   ret i1 %is_null
 }
 
-; CHECK-LABEL: @cast_null
-; CHECK-NEXT: ret i1 true
+; AFTER-LABEL: @cast_null
+; AFTER-NEXT: ret i1 true
 define i1 @cast_null() {
   %is_there = icmp ne ptr addrspace(1) @text, addrspacecast (ptr null to ptr addrspace(1))
   ret i1 %is_there
 }
 
-; CHECK-LABEL: @declared
-; CHECK-NEXT: icmp eq
+; AFTER-LABEL: @declared
+; AFTER-NEXT: icmp eq
 define i1 @declared() {
   %is_null = icmp eq ptr addrspacecast (ptr addrspace(1) @absent to ptr), null
   ret i1 %is_null
 }
+; BEFORE-COUNT-3: icmp

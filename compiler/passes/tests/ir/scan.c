@@ -1,6 +1,7 @@
 void run(int count, int *sums) {
   int sum = 0;
-#pragma omp target parallel for reduction(inscan, + : sum) map(sums[0:count])
+#pragma omp target map(sum, sums[0:count])
+#pragma omp parallel for reduction(inscan, + : sum)
   for (int i = 0; i < count; i++) {
     sum += i;
 #pragma omp scan inclusive(sum)

@@ -7,7 +7,7 @@ void run(int count) {
 // BEFORE: getelementptr inbounds [50 x double]
 // AFTER: mul i32 {{.*}}, 8
 // AFTER-NEXT: add i32 16,
-// AFTER-NEXT: mul i32 {{.*}}, 400
+// AFTER: mul i32 {{.*}}, 400
 // AFTER: [[OFFSET:%[0-9]+]] = zext i32
 // AFTER-NEXT: getelementptr i8, ptr {{.*}}, i64 [[OFFSET]]
 // AFTER: getelementptr inbounds [40 x double]

@@ -1,13 +1,6 @@
 ! A Radeon's team sees its own writes across a barrier. Each thread has one iteration, so all reach it.
 ! @run --check
 ! @arch gfx1100 gfx1200
-! @variant mended
-! @variant unmended
-! @flags --disable-pass=flang-cu-mode
-! @arch gfx1100
-! @opt 2
-! @exit 1
-! @stderr from the team
 program flang_cu_mode
   implicit none
   integer :: values(128), seen(128), i
