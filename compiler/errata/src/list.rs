@@ -85,7 +85,7 @@ errata! {
         "With `-g`, it crashes on a variable-length array that is passed on or shared, and on a scan of run-time length"
         Driver "`gcnrt cc` and `c++` compile the file again with only line tables for the device, and warn. In other builds, add `-Xarch_device -gline-tables-only`";
     REDUCTION_CRASH "reduction-crash" Clang [22]
-        "It crashes on a reduction over a section of a global array, and on one of run-time length across teams that have a sequential part"
+        "It crashes on a reduction over a section of a global array, and without `-g` on one of run-time length across teams that have a sequential part"
         Left "The crash comes while it writes the IR, before any pass runs; `gcnrt cc` and `c++` name the cause. Use a local pointer to the array, and a constant length or a combined construct";
     CANCELLATION "cancellation" Clang [22]
         "`cancel` is paired with the plain barrier, and nothing carries `OMP_CANCELLATION` to a device"

@@ -14,13 +14,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use toolchain::{Llvm, TRACK_LINES};
 use toolchain::errata::{ALL, BARRIER_FENCES, OPTIMISATIONS, Remedy};
+use toolchain::{Llvm, TRACK_LINES};
 
 const FINISHING: [&str; 8] = [
     "any-processor",
     "lds-statics",
-    "note-protected", "plain-panics",
+    "note-protected",
+    "plain-panics",
     "program-symbols",
     "runtime-symbols",
     "section-attributes",
@@ -77,7 +78,9 @@ fn command(llvm: &Llvm, input: &Path, with_pass: bool) -> Command {
             .flat_map(|it| it.1.split_whitespace()),
     );
     if tool == "clang" {
-        command.args(["-fno-discard-value-names", "-fno-verify-intermediate-code"]).args(TRACK_LINES);
+        command
+            .args(["-fno-discard-value-names", "-fno-verify-intermediate-code"])
+            .args(TRACK_LINES);
     }
     if with_pass {
         let others = Vec::from_iter(scheduled().filter(|&it| it != name)).join(",");

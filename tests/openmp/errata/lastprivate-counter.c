@@ -1,12 +1,12 @@
 // `lastprivate` names the counter of a combined `target` loop.
 // @variant as-advised
-// @flags -DCLAUSES=map(from:i) -Werror
+// @flags -DCLAUSES=map(from:i) -Werror=backend-plugin
 // @variant warned
 // @flags -DCLAUSES=
 // @build-says lastprivate-counter.c:20:1: the `lastprivate` value of this loop's counter
 // @exit 1
 // @variant unmended
-// @flags -DCLAUSES= --disable-pass=lastprivate-counter -Werror
+// @flags -DCLAUSES= --disable-pass=lastprivate-counter -Werror=backend-plugin
 // @arch gfx90a
 // @opt 2
 // @exit 1

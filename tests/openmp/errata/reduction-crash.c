@@ -5,12 +5,15 @@
 // @flags -DARRAY=totals -DLENGTH=4 -fno-crash-diagnostics
 // @arch gfx90a
 // @opt 2
-// @link-error reduction-crash.c:18:5: clang crashed in this function, by its fault `reduction-crash`
+// @link-error reduction-crash.c:21:5: clang crashed in this function, by its fault `reduction-crash`
 // @variant run-time-length
 // @flags -DARRAY=pointer -DLENGTH=length -fno-crash-diagnostics
 // @arch gfx90a
 // @opt 2
+// @not-with -g
 // @link-error by its fault `reduction-crash`
+// @variant run-time-length-for-a-debugger
+// @flags -DARRAY=pointer -DLENGTH=length -g
 #include "conformance.h"
 
 int totals[10];

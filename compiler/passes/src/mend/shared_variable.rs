@@ -41,6 +41,29 @@ pub fn add<'m>(
     Some(block)
 }
 
+/// Takes `bytes` from the heap at `place`, each time that runs. The block lasts until the next time, or
+/// until the function ends.
+pub fn add_at<'m>(place: Instruction<'m>, bytes: Value<'m>, alignment: u32) -> Option<Value<'m>> {
+    let (module, (start, ends)) = (place.module(), lifetime(place.function())?);
+    let (flat, thread) = (module.pointer(space::FLAT), module.int(32, 0));
+    let latest = place.function().add_local(flat);
+    Builder::before(start).store(flat.zero(), latest);
+    for end in ends.into_iter().chain([place]) {
+        let builder = Builder::before(end);
+        builder.call_runtime(
+            "__kmpc_free",
+            module.void(),
+            &[thread, builder.load(flat, latest), flat.zero()],
+        );
+    }
+    let (builder, alignment) = (Builder::before(place), module.int(64, alignment.into()));
+    let block = builder
+        .call_runtime("__kmpc_aligned_alloc", flat, &[thread, alignment, bytes, flat.zero()])
+        .into();
+    builder.store(block, latest);
+    Some(block)
+}
+
 /// The instructions before which the variable is made and freed. In a kernel, the runtime only works
 /// between its first call and its last.
 fn lifetime(function: Function<'_>) -> Option<(Instruction<'_>, Vec<Instruction<'_>>)> {

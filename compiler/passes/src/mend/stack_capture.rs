@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use super::flat_pointers;
 use super::shared_variable::{self, Place};
-use crate::ir::{Function, Instruction, Module, Value};
+use crate::ir::{Builder, Function, Instruction, Module, Opcode, Value};
 use crate::shape::{Parallel, flow, is_outlined, underlying};
 
 pub fn run(module: &Module) {
@@ -42,10 +42,21 @@ fn share(variable: Instruction) -> Option<()> {
     let is_late = |user: &Instruction| start.is_none_or(|start| user.block() != start.block());
     let is_movable =
         flat_pointers::can_replace(variable) && variable.users_through_casts().iter().all(is_late);
-    let bytes =
-        u64::try_from(count.as_int()?).ok().filter(|_| is_movable && !flow::repeats(variable))?
-            * ty.size();
-    let block = shared_variable::add(function, bytes, variable.alignment(), Place::Anywhere)?;
+    is_movable.then_some(())?;
+    let block = match count.as_int() {
+        Some(count) if !flow::repeats(variable) => shared_variable::add(
+            function,
+            count as u64 * ty.size(),
+            variable.alignment(),
+            Place::Anywhere,
+        )?,
+        _ => {
+            let (builder, size) =
+                (Builder::before(variable), variable.module().int(64, ty.size() as i64));
+            let bytes = builder.binary(Opcode::LLVMMul, builder.resize(count, 64), size);
+            shared_variable::add_at(variable, bytes, variable.alignment())?
+        }
+    };
     flat_pointers::replace(variable, block);
     Some(())
 }
