@@ -82,9 +82,9 @@ pub fn run(
 
 /// Reads the last line like `3.<tab>a.c:3:5: Generating code for declaration 'g'`.
 fn place(dump: &str) -> Option<String> {
-    let steps =
+    let mut steps =
         dump.lines().filter_map(|line| line.split_once(".\t")?.1.rsplit_once(" declaration '"));
-    Some(steps.last()?.0.rsplit_once(": ")?.0.to_owned())
+    Some(steps.next_back()?.0.rsplit_once(": ")?.0.to_owned())
 }
 
 /// Copies diagnostics up to a crash, and returns the rest.

@@ -6,6 +6,7 @@ mod examples;
 mod faults;
 mod launch;
 mod occupancy;
+mod passes;
 mod project;
 mod run;
 mod rust;

@@ -32,7 +32,7 @@ impl Generator {
     }
 
     fn scan(&self, scope: &Scope) -> Construct {
-        let nest = self.single_loop(scope, iteration_limit(scope), 1);
+        let nest = self.single_loop(scope, iteration_limit(scope));
         let ty = Type::Scalar(self.dice.pick(&[Scalar::Int, Scalar::UnsignedLong, Scalar::Double]));
         let sum = Variable::single(self.name("sum"), ty);
         let sums = Variable { name: self.name("sums"), ty, length: Some(nest.most()) };

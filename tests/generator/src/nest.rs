@@ -75,9 +75,9 @@ impl Generator {
         Nest { loops, defines_counters: true }
     }
 
-    /// One loop of at least `floor` iterations, and otherwise at most `limit`.
-    pub fn single_loop(&self, scope: &Scope, limit: u32, floor: u32) -> Nest {
-        Nest { loops: vec![self.one_loop(scope, limit, floor)], defines_counters: true }
+    /// One loop that is not empty, of at most `limit` iterations.
+    pub fn single_loop(&self, scope: &Scope, limit: u32) -> Nest {
+        Nest { loops: vec![self.one_loop(scope, limit, 1)], defines_counters: true }
     }
 
     /// Defines the iteration's index and lets `scope` read it. Returns the code and its name.

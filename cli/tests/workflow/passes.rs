@@ -1,0 +1,72 @@
+//! The pass plugin in each way to build, and `--disable-pass`.
+
+use toolchain::Llvm;
+use toolchain::process::shell_words;
+
+use crate::project::Project;
+
+/// Prints 2096128, unless it is built with `-g -O2` and `debug-noalias` is not mended.
+const CRITICAL_SUM: &str = r#"
+#include <stdio.h>
+int main(void) {
+  long sum = 0;
+#pragma omp target parallel for map(tofrom : sum)
+  for (int i = 0; i < 2048; i++) {
+#pragma omp critical
+    sum += i;
+  }
+  printf("%ld\n", sum);
+}"#;
+
+/// Whether `./app` is right after `build`, in which `$FLAG` is `flag`.
+#[track_caller]
+fn is_right(build: &str, flag: &str) -> bool {
+    let lists = "cmake_minimum_required(VERSION 3.20)\nproject(app C)\nfind_package(gcnrt REQUIRED)\n\
+                 add_executable(app app.c)\ntarget_link_libraries(app PRIVATE gcnrt::offload)\n";
+    let project = Project::with(&[("app.c", CRITICAL_SUM), ("CMakeLists.txt", lists)]);
+    let clang = shell_words([Llvm::find().unwrap().tool("clang").unwrap()]);
+    project.shell(&format!("CLANG={clang} FLAG={}; {build}", shell_words([flag]))).succeeds();
+    project.gcnrt("run --seed 1 ./app").succeeds().stdout == "2096128\n"
+}
+
+#[test]
+fn a_pass_is_switched_off_by_its_name_however_that_is_typed() {
+    let build = r#"gcnrt cc -g -O2 --offload-arch=gfx90a app.c -o app --disable-pass "$FLAG""#;
+    assert!(is_right(build, "scan"));
+    assert!(!is_right(build, "scan, Debug_NoAlias"));
+    assert!(!is_right(build, "ALL"));
+}
+
+#[test]
+fn the_flags_load_the_plugin_into_a_plain_clang() {
+    let build = r#"eval "$CLANG -g -O2 $(gcnrt flags --arch gfx90a $FLAG) app.c -o app""#;
+    assert!(is_right(build, ""));
+    assert!(!is_right(build, "--disable-pass=debug-noalias"));
+}
+
+#[test]
+fn the_cmake_package_loads_it_too() {
+    let build = r#"cmake . -DCMAKE_C_COMPILER="$CLANG" -Dgcnrt_DIR="$(gcnrt flags --cmake-dir)" \
+        -DCMAKE_BUILD_TYPE=RelWithDebInfo -DGCNRT_ARCH=gfx90a "-DGCNRT_DISABLE_PASS=$FLAG" && cmake --build ."#;
+    assert!(is_right(build, ""));
+    assert!(!is_right(build, "scan;debug-noalias"));
+}
+
+#[test]
+fn an_unknown_pass_is_refused_with_the_names_that_there_are() {
+    let project = Project::with(&[]);
+    for command in ["cc a.c", "flags", "build ."] {
+        project
+            .gcnrt(&format!("{command} --disable-pass=debug-alias"))
+            .ends(2, &["no pass called \"debug-alias\"", "debug-noalias"]);
+    }
+    project.gcnrt("cc a.c --disable-pass").ends(2, &["no pass called \"\""]);
+}
+
+#[test]
+fn the_doctor_finds_the_plugin_or_says_why_not() {
+    let project = Project::with(&[]);
+    assert!(project.gcnrt("doctor").succeeds().stdout.contains("found    passes"));
+    let without = project.shell("GCNRT_PLUGIN=nowhere.so gcnrt doctor").ends(1, &[]);
+    assert!(without.stdout.contains("missing  passes"), "{without:#?}");
+}
