@@ -35,6 +35,10 @@ optimisations! {
         "Tells the optimiser that the variable of a Fortran loop does not wrap, if it goes up by 1 from a constant";
     WAVE_TEAMS "wave-teams"
         "Launches a team of one wave for each iteration of `teams distribute`, if the program names no count and each inner loop has at most 1024 iterations with no call or loop in them";
+    NEAR_LOCKS "near-locks"
+        "Spares a `critical` region the loads of its lock's address";
+    SHIFTED_PRODUCTS "shifted-products"
+        "Moves the shift of a factor behind a fixed-point product, where it joins the product's own";
     FEW_REGISTERS "few-registers"
         "Holds the runtime's heap, `printf`, tasks and reports to 48 VGPRs";
     THREAD_STATE "thread-state"

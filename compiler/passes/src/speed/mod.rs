@@ -3,6 +3,8 @@
 pub mod flang_counters;
 pub mod fuse_loops;
 pub mod known_teams;
+pub mod near_locks;
+pub mod shifted_products;
 pub mod short_offsets;
 pub mod single_iterations;
 pub mod team_chunks;
