@@ -48,6 +48,9 @@ errata! {
     SHUFFLE_OVERRUN "shuffle-overrun" Clang [22]
         "A reduction over a struct or an array whose size is no multiple of 4 writes past its copy, and gives wrong results"
         Pass "The store is narrowed";
+    GATHER_TAIL "gather-tail" Clang [22]
+        "A reduction over a struct or an array of 3 bytes, or of more than 4 and no multiple of 4, keeps only the first wave's last bytes"
+        Pass "Each piece is moved from its own place";
     STACK_CAPTURE "stack-capture" Clang [22]
         "A team's `firstprivate` array or struct stays on the main thread's stack, where its regions cannot read it"
         Pass "It becomes a shared variable";
@@ -94,6 +97,9 @@ errata! {
     GUARDED_CALLEE "guarded-callee" Optimiser [22]
         "The rewrite to SPMD leaves a function's stores to thread 0 for all its callers, also for those that pass a variable of each thread's own"
         Pass "A kernel stays generic while its sequential part calls such a function";
+    EARLY_GUARD "early-guard" Optimiser [22]
+        "In a kernel that it rewrote as SPMD, thread 0 does the sequential part's stores while slower waves still read the old values, and may branch differently"
+        Pass "A barrier comes before those stores too";
     HALF_SPMD "half-spmd" Optimiser [22]
         "After 256 rounds of analysis it gives up, but leaves the kernel marked SPMD, so every thread runs the sequential part"
         Pass "It gets 65,536 rounds. A kernel on which it still gives up is refused";

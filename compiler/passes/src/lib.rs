@@ -34,6 +34,9 @@ enum Stage {
     Link = 1,
     /// On the whole image, after all optimisation.
     BeforeCodegen = 2,
+    /// Straight after each run of the OpenMP optimiser on a file or the image. Such a pass gets no
+    /// analyses, and must leave the blocks as they are.
+    AfterOpenMpOptimiser = 3,
 }
 
 /// The IR that a pass is for.
@@ -71,6 +74,7 @@ const PASSES: &[Pass] = {
         pass(errata::ALLOCATE_GLOBAL.name, &[Compile], Device(mend::allocate_global::run)),
         pass(errata::STACK_CAPTURE.name, &[Compile], Device(mend::stack_capture::run)),
         pass(errata::SHUFFLE_OVERRUN.name, &[Compile], Device(mend::shuffle_overrun::run)),
+        pass(errata::GATHER_TAIL.name, &[Compile], Device(mend::gather_tail::run)),
         pass(errata::STRICT_THREADS.name, &[Compile], Both(mend::strict_threads::run)),
         pass(errata::SIMD_ARRAYS.name, &[Compile], Device(mend::simd_arrays::run)),
         pass(errata::LASTPRIVATE_COUNTER.name, &[Compile], Device(mend::lastprivate_counter::run)),
@@ -97,6 +101,7 @@ const PASSES: &[Pass] = {
         pass(errata::GUARDED_CALLEE.name, &[Compile, Link], Device(mend::guarded_callee::run)),
         pass(errata::HALF_SPMD.name, &[Compile, Link], Device(mend::half_spmd::allow_more_rounds)),
         pass(errata::HALF_SPMD.name, &[Link, BeforeCodegen], Device(mend::half_spmd::refuse_unfinished)),
+        pass(errata::EARLY_GUARD.name, &[AfterOpenMpOptimiser], Device(mend::early_guard::run)),
         pass(errata::STALE_INPUTS.name, &[Link], Device(mend::stale_inputs::run)),
         pass(errata::HOST_ADDRESSES.name, &[Link], Device(mend::host_addresses::run)),
         pass(errata::THREAD_STATE.name, &[Link], Device(occupancy::thread_state::run)),

@@ -70,7 +70,7 @@ fn disabled_passes() -> String {
 
 /// # Safety
 ///
-/// The module and its analyses must be live and the caller's, and `argument` a C string.
+/// The module, and its analyses unless they are null, must be live and the caller's, and `argument` a C string.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn gcnrt_run(
     pass: usize,

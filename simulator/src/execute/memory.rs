@@ -211,12 +211,20 @@ impl Executor<'_> {
         let lane = request.active.trailing_zeros() as usize;
         // Compilers make an update of 8 or 16 bits one of its whole word, which may end past the
         // allocation.
-        if access == Access::Atomic
-            && (request.space, request.bytes, misaligned) == (Space::Global, 4, false)
-            && let Some(mut word) = self.view.last_word(low)
-        {
-            apply(&mut word, &wave.registers.rows, &mut wave.poll, request);
-            return Ok(());
+        if access == Access::Atomic && request.bytes == 4 && !misaligned {
+            if request.space == Space::Global
+                && let Some(mut word) = self.view.last_word(low)
+            {
+                apply(&mut word, &wave.registers.rows, &mut wave.poll, request);
+                return Ok(());
+            }
+            let size = team.lds.len();
+            if request.space == Space::Lds && low < size as u64 {
+                team.lds.resize(end as usize, 0);
+                apply(&mut team.lds, &wave.registers.rows, &mut wave.poll, request);
+                team.lds.truncate(size);
+                return Ok(());
+            }
         }
         if access == Access::Read
             && let Some(mut bytes) =

@@ -44,6 +44,11 @@ void gcnrt_schedule_pass(PassBuilder *builder, size_t pass, unsigned stage) {
   if (stage == 0) builder->registerPipelineStartEPCallback(add);
   if (stage == 1) builder->registerFullLinkTimeOptimizationEarlyEPCallback(add);
   if (stage == 2) builder->registerFullLinkTimeOptimizationLastEPCallback(add);
+  // The link's pipeline has no extension point there.
+  if (auto *hooks = builder->getPassInstrumentationCallbacks(); hooks && stage == 3)
+    hooks->registerAfterPassCallback([pass](StringRef name, Any unit, const PreservedAnalyses &) {
+      if (name == "OpenMPOptPass") gcnrt_run(pass, const_cast<Module *>(any_cast<const Module *>(unit)), nullptr, "");
+    });
 }
 
 void gcnrt_diagnose(LLVMContext *context, const char *text, size_t length, bool is_error) {

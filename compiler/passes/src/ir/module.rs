@@ -15,7 +15,7 @@ use super::{Call, Function, Global, Type, Value, Variable, c_string, list, text}
 pub struct Module {
     pub(super) raw: LLVMModuleRef,
     pub(super) context: LLVMContextRef,
-    /// Null for a module of our own.
+    /// Null for a module of our own, and between two of LLVM's passes.
     pub(super) analyses: Analyses,
     /// The instructions and globals to free when the pass is over.
     pub(super) erased: RefCell<Vec<LLVMValueRef>>,
