@@ -42,6 +42,22 @@ fn a_load_may_run_past_the_end_only_if_it_is_aligned_to_its_size() {
 }
 
 #[test]
+fn an_atomic_update_may_cover_the_last_word_of_lds_and_no_more() {
+    let source = "KERNEL update(volatile u32 *p) {
+      SHARED volatile char last;
+      last = 0;
+      __atomic_fetch_add(&last + p[0], 3, __ATOMIC_RELAXED);
+      p[0] = last;
+    }";
+    let gpu = Gpu::compile("gfx90a", source);
+    let address = gpu.upload(&[0]);
+    gpu.run("update", 1, 5, &[address]).unwrap();
+    assert_eq!(gpu.download(address, 1), [15]);
+    let kind = gpu.run("update", 1, 1, &[gpu.upload(&[4])]).unwrap_err().kind;
+    assert!(matches!(kind, FaultKind::LdsOutOfRange { limit: 1, .. }), "{kind}");
+}
+
+#[test]
 fn other_faults_name_their_cause() {
     let cases = [
         ("gfx90a", "if (THREAD == 3) __builtin_trap();", "trap 2"),

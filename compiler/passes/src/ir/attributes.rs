@@ -63,10 +63,20 @@ impl Attributes<'_> {
         llvm!(add(self.owner.raw, self.index, attribute));
     }
 
-    pub fn has(self, name: &str) -> bool {
+    fn find(self, name: &str) -> Option<LLVMAttributeRef> {
         let get =
             if self.is_call() { LLVMGetCallSiteEnumAttribute } else { LLVMGetEnumAttributeAtIndex };
-        kind(name).is_some_and(|kind| !llvm!(get(self.owner.raw, self.index, kind)).is_null())
+        let kind = kind(name)?;
+        Some(llvm!(get(self.owner.raw, self.index, kind))).filter(|found| !found.is_null())
+    }
+
+    pub fn has(self, name: &str) -> bool {
+        self.find(name).is_some()
+    }
+
+    /// Whether they say `memory(none)`.
+    pub fn deny_memory(self) -> bool {
+        self.find("memory").is_some_and(|it| llvm!(LLVMGetEnumAttributeValue(it)) == 0)
     }
 
     /// Adds an attribute that takes no argument. Says whether there is one of that name.

@@ -25,3 +25,22 @@ done:
   call void @__kmpc_barrier_simple_spmd(ptr null, i32 %thread)
   ret i32 %old
 }
+
+; Only thread 0 uses what was read.
+; AFTER-LABEL: @update
+; AFTER: %is_first = icmp
+; AFTER-NEXT: br i1
+define void @update() {
+  %thread = call i32 @__kmpc_get_hardware_thread_id_in_block()
+  call void @__kmpc_barrier_simple_spmd(ptr null, i32 %thread)
+  %old = load i32, ptr addrspace(3) @shared
+  %new = add i32 %old, 1
+  %is_first = icmp eq i32 %thread, 0
+  br i1 %is_first, label %guarded, label %done
+guarded:
+  store i32 %new, ptr addrspace(3) @shared
+  br label %done
+done:
+  call void @__kmpc_barrier_simple_spmd(ptr null, i32 %thread)
+  ret void
+}
