@@ -26,9 +26,10 @@ pub const FOR_TESTS: [Need; 6] = [
 /// Installs what building gcnrt and running C programs need, and `extra`.
 pub fn install_missing(extra: &[Need]) -> Result<()> {
     let llvm = Llvm::find().ok();
-    let present = |file: &str| {
-        llvm.as_ref().is_some_and(|llvm| llvm.file(file).is_ok())
-            || toolchain::process::which(file).is_some()
+    // LLVM's prefix has a folder called `cmake`.
+    let present = |file: &str| match file.contains('/') {
+        true => llvm.as_ref().is_some_and(|llvm| llvm.file(file).is_ok()),
+        false => toolchain::process::which(file).is_some(),
     };
     let wanted = toolchain::llvm::PARTS.iter().chain([&toolchain::llvm::HEADERS]).chain(extra);
     let debian: Vec<_> = wanted.filter(|(file, _)| !present(file)).map(|part| part.1).collect();

@@ -128,7 +128,10 @@ fn each_export_is_called_by_a_conformance_case() {
     let programs = languages.into_iter().flat_map(|(extension, language)| {
         files(&tests.join("openmp"), extension)
             .into_iter()
-            .filter(|source| !source.with_file_name("").ends_with("support"))
+            // Some reproducers of errata do not compile, by design.
+            .filter(|source| {
+                !["support", "errata"].iter().any(|it| source.with_file_name("").ends_with(it))
+            })
             .map(move |source| calls(&source, language))
     });
     let mut uncalled = exported(&Llvm::find().unwrap());
