@@ -30,9 +30,9 @@ errata! {
     LASTPRIVATE "lastprivate" Clang [22]
         "`lastprivate` on `distribute parallel for` gives each thread its own copy of the team's variable"
         Pass "The thread that ran the last iteration writes the original. Without the plugin, the runtime picks that thread for the default schedule only";
-    LASTPRIVATE_COUNTER "lastprivate-counter" Clang [22]
-        "A combined `target` construct does not map a loop's counter that `lastprivate` names"
-        Diagnostic "A warning. Name the counter in `map(from: ...)` too";
+    LASTPRIVATE_SCALAR "lastprivate-scalar" Clang [22]
+        "A combined `target` construct does not map a scalar that `lastprivate` or `linear` names, so its last value is lost"
+        Diagnostic "A warning. Name the variable in `map(tofrom: ...)` too";
     SIMD_ARRAYS "simd-arrays" Clang [22]
         "The lanes of a `simd` loop share one copy of a private or reduction array, and lose updates"
         Pass "The vectoriser is not told that such a loop's iterations are independent";
@@ -41,7 +41,7 @@ errata! {
         Pass "The loop ends before the counter would pass its last iteration";
     SCAN "scan" Clang [22]
         "A scan gets a buffer for each thread, ignores its variable's first value, calls a `log2` that does not link, and runs wild with fewer than two iterations"
-        Pass "The team shares one buffer from the heap, which starts with the variable. A type with its own assignment gets a warning instead";
+        Pass "The team shares one buffer from the heap, which starts with the variable. A type with its own assignment gets a warning instead, and a `declare target` variable an error. Over an array, clang writes invalid IR: scan a struct";
     RUN_TIME_REDUCTION "run-time-reduction" Clang [22]
         "A reduction over an array or section of run-time length is invalid IR"
         Pass "The threads add their copies one at a time, under a lock. A constant length is much faster";
@@ -52,17 +52,17 @@ errata! {
         "A reduction over a struct or an array of 3 bytes, or of more than 4 and no multiple of 4, keeps only the first wave's last bytes"
         Pass "Each piece is moved from its own place";
     STACK_CAPTURE "stack-capture" Clang [22]
-        "A team's `firstprivate` array or struct stays on the main thread's stack, where its regions cannot read it"
+        "A temporary, or a team's private array or struct, stays on the main thread's stack, where its regions cannot read it"
         Pass "It becomes a shared variable";
     STRICT_THREADS "strict-threads" Clang [22]
         "`num_threads(strict: n)` is ignored, with its `severity` and `message`"
-        Pass "They are read from the host's IR, and checked before the region. clang still warns that it ignores the modifier";
+        Pass "They are read from the host's IR, and checked before the region. clang still warns that it ignores the modifier. Code with no version for the host has no trace of them: `device_type(nohost)`, or all under `-fopenmp-offload-mandatory`";
     ALLOCATE_GLOBAL "allocate-global" Clang [22]
         "A local variable that `allocate` names becomes one global for all threads and teams, which for `omp_const_mem_alloc` cannot be written"
         Pass "Each call of the function gets its own. With `omp_pteam_mem_alloc` each team has one, in LDS";
     ALLOCATE_ALIGN "allocate-align" Clang [22]
         "`align` in `allocate` is ignored"
-        Pass "It is read from the host's IR";
+        Pass "It is read from the host's IR, with the same limit as `strict-threads`";
     REVERSED_TASKLOOP "reversed-taskloop" Clang [22]
         "A `taskloop` whose bounds are the wrong way round can look like billions of iterations"
         Pass "The first task says that the loop is empty";
@@ -71,7 +71,7 @@ errata! {
         Pass "Where set and unset bracket a region of one function, lanes that want the same lock take turns";
     HOST_ADDRESSES "host-addresses" Clang [22]
         "A virtual call on an object that the host built, or a call through the host's pointer to an `indirect` function, uses the host's address"
-        Pass "The address is translated, for each class that a `map` clause names and its bases and members";
+        Pass "The address is translated. clang lists a class, with its bases and members, only if `map` on `target` or `target data` names a plain variable of it. A call on another class faults; the link warns if the image has no class at all";
     STRIDED_UPDATE "strided-update" Clang [22]
         "`target update` of a strided section crashes the host if its length is known only at run time, and copies other elements if it has a lower bound or contiguous rows"
         Pass "The host's IR describes the section in a way that libomptarget reads rightly";
@@ -84,12 +84,18 @@ errata! {
     OWN_ALLOCATOR "own-allocator" Clang [22]
         "A program's own allocator in `allocate` is ignored, and leaves no trace in the device's IR"
         Diagnostic "A warning. Use `align`, or `omp_alloc` with an allocator that was made on the device";
+    TASK_STATICS "task-statics" Clang [22]
+        "A task does not capture a mapped variable of static storage. It gets another copy of a function's `static`, and one of file scope is undefined at the link"
+        Diagnostic "A warning for the first. Name the variable in the task's `shared` clause";
+    THREAD_LOCALS "thread-locals" Clang [22]
+        "A task reduction of run-time length keeps that length in a thread-local variable, on which the code generator crashes"
+        Diagnostic "An error at the link. Use a constant length";
     DEBUG_VLA "debug-vla" Clang [22]
         "With `-g`, it crashes on a variable-length array that is passed on or shared, and on a scan of run-time length"
         Driver "`gcnrt cc` and `c++` compile the file again with only line tables for the device, and warn. In other builds, add `-Xarch_device -gline-tables-only`";
     REDUCTION_CRASH "reduction-crash" Clang [22]
-        "It crashes on a reduction over a section of a global array, and without `-g` on one of run-time length across teams that have a sequential part"
-        Left "The crash comes while it writes the IR, before any pass runs; `gcnrt cc` and `c++` name the cause. Use a local pointer to the array, and a constant length or a combined construct";
+        "Before any pass runs, it crashes on a reduction over a section of a global array, and without `-g` on one of run-time length across teams that have a sequential part"
+        Left "Use a local pointer to the array, and a constant length or a combined construct";
     CANCELLATION "cancellation" Clang [22]
         "`cancel` is paired with the plain barrier, and nothing carries `OMP_CANCELLATION` to a device"
         Left "Cancellation is off, as OpenMP allows, so every construct runs to its end and the barriers match";
@@ -100,6 +106,9 @@ errata! {
     EARLY_GUARD "early-guard" Optimiser [22]
         "In a kernel that it rewrote as SPMD, thread 0 does the sequential part's stores while slower waves still read the old values, and may branch differently"
         Pass "A barrier comes before those stores too";
+    UNGUARDED_COPIES "unguarded-copies" Optimiser [22]
+        "In such a kernel every thread does the sequential part's `memcpy`, `memmove`, `memset` and assignments of structs"
+        Pass "Thread 0 does them, between two barriers";
     HALF_SPMD "half-spmd" Optimiser [22]
         "After 256 rounds of analysis it gives up, but leaves the kernel marked SPMD, so every thread runs the sequential part"
         Pass "It gets 65,536 rounds. A kernel on which it still gives up is refused";

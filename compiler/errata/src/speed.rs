@@ -34,7 +34,7 @@ optimisations! {
     FLANG_COUNTERS "flang-counters"
         "Tells the optimiser that the variable of a Fortran loop does not wrap, if it goes up by 1 from a constant";
     WAVE_TEAMS "wave-teams"
-        "Launches a team of one wave for each iteration of `teams distribute`, if the program names no count and each inner loop has at most 1024 iterations with no call or loop in them";
+        "Launches a team of one wave for each iteration of `teams distribute`, if the program names no count, a team has no variable above 64 bytes and no reduction, and each inner loop has a constant count of at most 1024 with no call or loop in it";
     NEAR_LOCKS "near-locks"
         "Spares a `critical` region the loads of its lock's address";
     SHIFTED_PRODUCTS "shifted-products"

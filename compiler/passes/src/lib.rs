@@ -35,7 +35,7 @@ enum Stage {
     /// On the whole image, after all optimisation.
     BeforeCodegen = 2,
     /// Straight after each run of the OpenMP optimiser on a file or the image. Such a pass gets no
-    /// analyses, and must leave the blocks as they are.
+    /// analyses, and may change only what the optimiser has just changed: LLVM keeps those of the rest.
     AfterOpenMpOptimiser = 3,
 }
 
@@ -76,8 +76,9 @@ const PASSES: &[Pass] = {
         pass(errata::SHUFFLE_OVERRUN.name, &[Compile], Device(mend::shuffle_overrun::run)),
         pass(errata::GATHER_TAIL.name, &[Compile], Device(mend::gather_tail::run)),
         pass(errata::STRICT_THREADS.name, &[Compile], Both(mend::strict_threads::run)),
+        pass(errata::TASK_STATICS.name, &[Compile], Both(mend::task_statics::run)),
         pass(errata::SIMD_ARRAYS.name, &[Compile], Device(mend::simd_arrays::run)),
-        pass(errata::LASTPRIVATE_COUNTER.name, &[Compile], Device(mend::lastprivate_counter::run)),
+        pass(errata::LASTPRIVATE_SCALAR.name, &[Compile], Device(mend::lastprivate_scalar::run)),
         pass(errata::LASTPRIVATE.name, &[Compile], Device(mend::lastprivate::run)),
         pass(errata::SINGLE_ITERATIONS.name, &[Compile], Device(speed::single_iterations::run)),
         pass(errata::SHORT_OFFSETS.name, &[Compile], Device(speed::short_offsets::run)),
@@ -101,6 +102,8 @@ const PASSES: &[Pass] = {
         pass(errata::GUARDED_CALLEE.name, &[Compile, Link], Device(mend::guarded_callee::run)),
         pass(errata::HALF_SPMD.name, &[Compile, Link], Device(mend::half_spmd::allow_more_rounds)),
         pass(errata::HALF_SPMD.name, &[Link, BeforeCodegen], Device(mend::half_spmd::refuse_unfinished)),
+        pass(errata::UNGUARDED_COPIES.name, &[Compile, Link], Device(mend::unguarded_copies::mark_generic_kernels)),
+        pass(errata::UNGUARDED_COPIES.name, &[AfterOpenMpOptimiser], Device(mend::unguarded_copies::guard_rewritten_kernels)),
         pass(errata::EARLY_GUARD.name, &[AfterOpenMpOptimiser], Device(mend::early_guard::run)),
         pass(errata::STALE_INPUTS.name, &[Link], Device(mend::stale_inputs::run)),
         pass(errata::HOST_ADDRESSES.name, &[Link], Device(mend::host_addresses::run)),
@@ -108,6 +111,7 @@ const PASSES: &[Pass] = {
         pass(errata::NON_NULL_GLOBALS.name, &[Link], Device(occupancy::non_null_globals::run)),
         pass(errata::DYNAMIC_ALLOCA.name, &[BeforeCodegen], Device(mend::dynamic_alloca::run_again)),
         pass(errata::LONG_DOUBLE_MOVES.name, &[BeforeCodegen], Device(mend::long_double_moves::run)),
+        pass(errata::THREAD_LOCALS.name, &[BeforeCodegen], Device(mend::thread_locals::run)),
         pass(errata::WIDE_FLOATS.name, &[BeforeCodegen], Device(mend::wide_floats::run)),
         pass(errata::SHIFTED_PRODUCTS.name, &[BeforeCodegen], Device(speed::shifted_products::run)),
         pass(errata::STALE_SELECT.name, &[BeforeCodegen], Device(mend::stale_select::run)),

@@ -9,6 +9,8 @@
 #include "conformance.h"
 
 #pragma omp begin declare target
+static int after(int index) { return index + 1; }
+
 struct Guard {
   omp_lock_t *lock;
   [[gnu::always_inline]] Guard(omp_lock_t *lock) : lock(lock) { omp_set_lock(lock); }
@@ -54,7 +56,7 @@ int main() {
 #pragma omp target parallel for num_threads(96)
     for (int k = 0; k < N; k++) {
       int low = k % (LOCKS - 1);
-      omp_set_lock(&locks[low]), omp_set_lock(&locks[low + 1]);
+      omp_set_lock(&locks[low]), omp_set_lock(&locks[after(low)]);
       bins[low]++, bins[low + 1]++;
       omp_unset_lock(&locks[low]), omp_unset_lock(&locks[low + 1]);
     }

@@ -207,6 +207,13 @@ impl<'m> Builder<'m> {
         Instruction(self.value(llvm!(LLVMBuildFenceSyncScope(self.raw, release, scope, UNNAMED))))
     }
 
+    /// A fence among the threads of a team.
+    pub fn team_fence(&self, ordering: Ordering) {
+        let (context, name) = (self.module.context, "workgroup");
+        let scope = llvm!(LLVMGetSyncScopeID(context, name.as_ptr().cast(), name.len()));
+        llvm!(LLVMBuildFenceSyncScope(self.raw, ordering, scope, UNNAMED));
+    }
+
     /// An aggregate with another element at `index`.
     pub fn with_element(&self, whole: Value<'m>, index: u32, element: Value<'m>) -> Value<'m> {
         self.value(llvm!(LLVMBuildInsertValue(self.raw, whole.raw, element.raw, index, UNNAMED)))

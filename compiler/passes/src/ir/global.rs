@@ -99,6 +99,10 @@ impl<'m> Variable<'m> {
         llvm!(LLVMIsGlobalConstant(self.raw)) != 0
     }
 
+    pub fn is_thread_local(self) -> bool {
+        llvm!(LLVMIsThreadLocal(self.raw)) != 0
+    }
+
     pub fn set_read_only(self) {
         llvm!(LLVMSetGlobalConstant(self.raw, 1));
     }

@@ -10,6 +10,7 @@
 
 use std::collections::HashSet;
 
+use super::unguarded_copies::copies_outside_frame;
 use crate::ir::{Builder, Call, Function, Instruction, Module, Opcode, space};
 use crate::shape::{KernelEnvironment, is_entry_point, underlying};
 
@@ -53,7 +54,7 @@ fn writes_outside_frame(instruction: Instruction) -> bool {
     let place = match instruction.opcode() {
         Some(Opcode::LLVMStore) => instruction.operands()[1],
         Some(Opcode::LLVMAtomicRMW | Opcode::LLVMAtomicCmpXchg) => instruction.operands()[0],
-        _ => return false,
+        _ => return instruction.as_call().is_some_and(copies_outside_frame),
     };
     underlying(place).opcode() != Some(Opcode::LLVMAlloca)
 }

@@ -2,13 +2,15 @@
 //!
 //! clang lists both for libomptarget, which gives the device a table of them, but then never looks
 //! one up. The runtime's look-up leaves any other address as it is, so it is safe on every pointer.
-//! An image that lists none is left alone.
+//! An image that lists none is left alone. If it has no virtual table at all, no virtual call can work.
 
-use crate::ir::{Builder, Instruction, Module, Opcode, Value, space};
+use crate::ir::{Builder, Call, Instruction, Module, Opcode, Value, space};
+use crate::shape::underlying;
 
 const LOOK_UP: &str = "__llvm_omp_indirect_call_lookup";
 
 pub fn run(module: &Module) {
+    warn_without_tables(module);
     let entries =
         module.variables().into_iter().filter(|it| it.name().starts_with("__omp_offloading_"));
     let listed =
@@ -38,6 +40,31 @@ pub fn run(module: &Module) {
                 translate(&Builder::before(*call), call.target()),
             );
         }
+    }
+}
+
+fn warn_without_tables(module: &Module) {
+    if module.variables().iter().any(|it| it.name().starts_with("_ZTV")) {
+        return;
+    }
+    let is_virtual = |call: &Call| {
+        let table = call.target().without_casts().loaded_from().map(underlying);
+        let load = table.and_then(Value::as_instruction);
+        call.is_indirect()
+            && load.is_some_and(|it| {
+                it.loaded_from().is_some() && it.ty().space() == Some(space::GLOBAL)
+            })
+    };
+    let mut calls = module.definitions().flat_map(|function| function.own_calls());
+    if let Some(call) = calls.find(is_virtual) {
+        let place = call
+            .locations()
+            .first()
+            .map_or_else(|| format!("in `{}`", call.function().name()), |it| it.to_string());
+        module.warn(&format!(
+            "{place}: this virtual call will fault, since clang has given the device no virtual table\n\
+             help: build the object on the device, or name a variable of its class in `map` on `target` or `target data`"
+        ));
     }
 }
 

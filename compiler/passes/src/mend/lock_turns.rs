@@ -1,7 +1,10 @@
 //! Has the lanes of a wave that want the same lock take [turns](super::turns) with it.
 
+use std::collections::HashSet;
+
 use super::turns::Region;
-use crate::ir::{Call, Module};
+use crate::ir::{Call, Function, Module};
+use crate::shape::is_entry_point;
 
 const SET: [&str; 2] = ["omp_set_lock", "omp_set_nest_lock"];
 const UNSET: [&str; 2] = ["omp_unset_lock", "omp_unset_nest_lock"];
@@ -15,7 +18,7 @@ pub fn run(module: &Module) {
         // Lanes that hold different locks may go on to want each other's, so they go one by one. That
         // cannot be if the region may have a barrier, where all of them must be together.
         let nests = region.calls.iter().any(|&call| change(call) > 0);
-        let is_plain = |&call: &Call| change(call) != 0 || is_harmless(call);
+        let is_plain = |&call: &Call| change(call) != 0 || is_harmless(call, &mut HashSet::new());
         let one_by_one = nests && region.calls.iter().all(is_plain);
         region.take_turns(set.arguments().first().copied().filter(|_| !one_by_one));
         set.attributes().set_text(DONE, "");
@@ -29,7 +32,13 @@ fn change(call: Call) -> i32 {
 }
 
 /// Whether it needs no other thread.
-fn is_harmless(call: Call) -> bool {
+fn is_harmless<'m>(call: Call<'m>, seen: &mut HashSet<Function<'m>>) -> bool {
     let takes_turns = call.calls("__gcnrt_rank_among_equals") || call.calls("llvm.amdgcn.ballot");
-    takes_turns || call.calls("llvm.") && !call.calls("llvm.amdgcn.")
+    takes_turns
+        || call.calls("llvm.") && !call.calls("llvm.amdgcn.")
+        || call.callee().is_some_and(|callee| {
+            let is_programs = !callee.is_declaration() && !is_entry_point(callee);
+            is_programs
+                && (!seen.insert(callee) || callee.own_calls().all(|it| is_harmless(it, seen)))
+        })
 }

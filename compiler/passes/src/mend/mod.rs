@@ -20,7 +20,7 @@ pub mod half_spmd;
 pub mod hoisted_phi;
 pub mod host_addresses;
 pub mod lastprivate;
-pub mod lastprivate_counter;
+pub mod lastprivate_scalar;
 pub mod lock_turns;
 pub mod long_double_moves;
 pub mod own_allocator;
@@ -34,6 +34,9 @@ pub mod stale_inputs;
 pub mod stale_select;
 pub mod strict_threads;
 pub mod strided_update;
+pub mod task_statics;
+pub mod thread_locals;
+pub mod unguarded_copies;
 pub mod wide_floats;
 pub mod write_back_wait;
 

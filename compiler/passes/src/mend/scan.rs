@@ -28,15 +28,25 @@ pub fn run(module: &Module) {
     for logarithm in module.calls_of("llvm.log2.f64") {
         let Some(passes) = Passes::after(logarithm) else { continue };
         match Scan::around(module, passes) {
-            Some(scan) => scan.mend(module),
+            Some(scan) => match scan.obstacle() {
+                Some((what, help)) => module.error(&format!(
+                    "{}: clang cannot compile a scan over {what} for a device\nhelp: {help}",
+                    place(logarithm)
+                )),
+                None => scan.mend(module),
+            },
             None => module.warn(&format!(
                 "{}: this scan starts from its operator's identity, not from its variable, and is only right in a \
                  `parallel for` that follows other statements\nhelp: scan a type that can be copied as bytes",
-                logarithm.locations().first().map_or_else(|| logarithm.function().name().into(), ToString::to_string)
+                place(logarithm)
             )),
         }
         passes.count_without_logarithm();
     }
+}
+
+fn place(call: Call) -> String {
+    call.locations().first().map_or_else(|| call.function().name().into(), ToString::to_string)
 }
 
 /// `distance = 1; do { for (i = count - 1; i >= distance; i--) buffer[i] += buffer[i - distance]; distance *= 2 } while (++pass != ceil(log2(count)))`
@@ -214,6 +224,13 @@ impl<'m> Scan<'m> {
             .map(|element| Buffer::with_element(module, element))
             .collect::<Option<Vec<_>>>()?;
         (!buffers.is_empty()).then_some(Self { passes, buffers, start, end })
+    }
+
+    /// What it scans, and what to write instead, if clang's two runs are wrong for that.
+    fn obstacle(&self) -> Option<(&'static str, &'static str)> {
+        // The runs would take the global for the thread's private copy.
+        let is_global = |it: &Buffer| origin(it.variable).as_variable().is_some();
+        self.buffers.iter().any(is_global).then_some(("a global variable", "scan a local copy"))
     }
 
     fn mend(self, module: &'m Module) {

@@ -6,6 +6,9 @@ use crate::ir::{Call, Function, Instruction, Module, Opcode, Value};
 /// The most iterations that a small loop has: 16 for each lane of a wave of 64.
 const SMALL_LOOP: i64 = 1024;
 
+/// The most bytes that a small variable has.
+const SMALL_VARIABLE: u64 = 64;
+
 /// A call of `__tgt_target_kernel`.
 pub struct Launch<'m> {
     pub call: Call<'m>,
@@ -65,15 +68,24 @@ impl<'m> Launch<'m> {
             let [teams] = only_calls(body_of(self.region), &["fork_teams"])?[..] else {
                 return None;
             };
-            let calls = only_calls(forked(teams)?, &["for_static_", "fork_call"])?;
+            let team =
+                forked(teams).filter(|&it| is_light(it) && is_light(body_of(self.region)))?;
+            let calls = only_calls(team, &["for_static_", "fork_call"])?;
             let forks = calls.into_iter().filter(|call| call.calls("__kmpc_fork_call"));
             forks.map(forked).collect::<Option<Vec<_>>>().filter(|regions| !regions.is_empty())
         };
         is_unnamed(Self::TEAMS)
             && is_unnamed(Self::THREADS)
             && has_trip_count
-            && regions().is_some_and(|all| all.into_iter().all(is_small_loop))
+            && regions()
+                .is_some_and(|all| all.into_iter().all(|it| is_light(it) && is_small_loop(it)))
     }
+}
+
+/// Whether it has no large variable.
+fn is_light(function: Function) -> bool {
+    let mut variables = function.instructions().filter_map(Instruction::as_alloca);
+    variables.all(|(ty, count)| count.as_int() == Some(1) && ty.size() <= SMALL_VARIABLE)
 }
 
 fn is_small_loop(region: Function) -> bool {

@@ -16,8 +16,11 @@
 
 use super::short_counter;
 use crate::ir::Predicate::*;
-use crate::ir::{Builder, Function, Module, Opcode, Value};
+use crate::ir::{Block, Builder, Function, Module, Opcode, Value};
 use crate::shape::{Chunks, Combined, Parallel, StaticLoop, body_of};
+
+/// What makes a region dear even for a team with no iteration: a reduction, or a private copy.
+const COSTLY: [&str; 2] = ["__kmpc_nvptx_parallel_reduce", "llvm.memcpy"];
 
 pub fn run(module: &Module) {
     for combined in Combined::all(module) {
@@ -47,6 +50,9 @@ fn fuse<'m>(module: &'m Module, combined: Combined<'m>) -> Option<()> {
     // The bounds stay those of the whole loop, for one trip.
     Builder::before(outer_chunks.advances[0].sum)
         .leave_unless(module.int(1, 0), outer_chunks.exit());
+    if body.own_calls().any(|call| COSTLY.iter().any(|name| call.calls(name))) {
+        skip_idle_teams(combined, outer_chunks.exit());
+    }
     outer.init.erase();
 
     if inner.counter.bits() == Some(64) && short_counter::has_divisions(&chunks) {
@@ -57,6 +63,22 @@ fn fuse<'m>(module: &'m Module, combined: Combined<'m>) -> Option<()> {
     }
     stride_over_grid(inner, &chunks, inner.counter.bits()?);
     Some(())
+}
+
+/// A team whose thread 0 has no iteration does not open the region.
+fn skip_idle_teams<'m>(Combined { distribute, parallel }: Combined<'m>, exit: Block<'m>) {
+    let (builder, module) = (Builder::before(*distribute.init), distribute.init.module());
+    let ask = |name| builder.resize(builder.call_runtime(name, module.integer(32), &[]).into(), 64);
+    let clauses = parallel.call.arguments();
+    // With no `num_threads`, that is all ones.
+    let most = match clauses[Parallel::CONDITION].is_null() {
+        true => module.int(64, 1),
+        false => builder.resize(clauses[Parallel::THREADS], 64),
+    };
+    let size = builder.intrinsic("llvm.umin", &[most.ty()], &[ask("omp_get_thread_limit"), most]);
+    let first = builder.binary(Opcode::LLVMMul, ask("omp_get_team_num"), size);
+    let last = builder.resize(builder.load(distribute.counter, distribute.upper), 64);
+    builder.leave_unless(builder.compare(LLVMIntULE, first, last), exit);
 }
 
 /// Replaces the loop's control by one that counts in `bits`, which must hold its last iteration.

@@ -39,6 +39,17 @@ pub fn has_divisions(chunks: &Chunks) -> bool {
 
 /// Copies a region's code, and has it run the copy instead if the loop is short.
 pub fn add_version(body: Function<'_>) -> Function<'_> {
+    // LLVM inlines a function of any size into its only caller, which it is about to lose.
+    for call in body.own_calls() {
+        let is_only = |callee: Function| {
+            !callee.is_declaration()
+                && callee.users().len() == 1
+                && !callee.attributes().has("noinline")
+        };
+        if call.callee().is_some_and(is_only) && !call.attributes().has("noinline") {
+            call.attributes().add("alwaysinline");
+        }
+    }
     let (short, parameters, start) = (body.duplicate(), body.parameters(), body.start());
     let call = body.blocks()[1].add_before();
     let builder = Builder::at_end(call, start);

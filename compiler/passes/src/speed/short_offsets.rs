@@ -45,12 +45,18 @@ pub fn run(module: &Module) {
 
 /// A subscript as a value and a near constant in bytes, whose sum it is modulo 2^32.
 fn split(index: Value<'_>, stride: i64) -> Option<(Value<'_>, i64)> {
+    let near = |constant: Value, scale| {
+        constant.as_int()?.checked_mul(scale).filter(|it| NEAR.contains(it))
+    };
+    if index.is_constant() {
+        return Some((index.ty().zero(), near(index, stride)?));
+    }
     let narrow = index.matches(Opcode::LLVMSExt).or(index.matches(Opcode::LLVMZExt));
     let index = narrow.filter(|[it]| it.ty().bits() == Some(32)).map_or(index, |[it]| it);
     [(Opcode::LLVMAdd, stride), (Opcode::LLVMSub, -stride)].into_iter().find_map(
         |(opcode, scale)| {
             let [rest, constant] = index.matches(opcode)?;
-            Some((rest, constant.as_int()?.checked_mul(scale).filter(|it| NEAR.contains(it))?))
+            Some((rest, near(constant, scale)?))
         },
     )
 }

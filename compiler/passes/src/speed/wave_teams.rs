@@ -1,14 +1,14 @@
 //! Gives each iteration of `teams distribute` a team of one wave, if its inner loops are small.
 //!
 //! With 256 threads, a row of 700 elements is three iterations for each, and then a reduction across
-//! four waves. One wave needs no barrier. The host launches more teams to make up for their size, so as
-//! many waves run as before. This only applies if the program names neither count.
+//! four waves. One wave needs no barrier. The host launches a team for each iteration to make up for
+//! their size, so a team must be cheap: it has no array of its own to fill or to keep in LDS. This only applies if the program names neither count.
 //!
 //! Both sides decide from the host's IR. The device's side waits for the link, since a kernel that is
 //! still generic needs a wave more for its main thread.
 
 use super::known_teams::REDUCE_IN_TEAM;
-use crate::ir::{Builder, Call, Module, space};
+use crate::ir::{Builder, Call, Module, Predicate, space};
 use crate::shape::{HostFile, KernelEnvironment, Launch, Parallel, body_of};
 
 /// The threads that the host asks for. The kernel allows only 32 where that is a wave.
@@ -29,6 +29,9 @@ pub fn on_host(module: &Module) {
             &[trips.ty()],
             &[trips, trips.ty().constant(MOST_TEAMS)],
         );
+        // The count of an empty loop may have wrapped. With 0, libomptarget chooses.
+        let is_count = builder.compare(Predicate::LLVMIntULT, trips, trips.ty().constant(1 << 31));
+        let count = builder.select(is_count, count, trips.ty().zero());
         for (store, argument, value) in
             [(teams, 2, builder.resize(count, 32)), (threads, 3, module.int(32, THREADS))]
         {

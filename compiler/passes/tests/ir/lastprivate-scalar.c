@@ -6,4 +6,4 @@ int run(int count) {
 }
 
 // BEFORE: define {{.*}}amdgpu_kernel {{.*}} i64 noundef %i
-// AFTER: warning: {{.*}}lastprivate-counter.c:3:1: the `lastprivate` value
+// AFTER: warning: {{.*}}lastprivate-scalar.c:3: the last value

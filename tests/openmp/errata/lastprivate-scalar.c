@@ -1,12 +1,12 @@
-// `lastprivate` names the counter of a combined `target` loop.
+// `lastprivate` names a scalar in a combined `target` loop.
 // @variant as-advised
-// @flags -DCLAUSES=map(from:i) -Werror=backend-plugin
+// @flags -DCLAUSES=map(tofrom:i) -Werror=backend-plugin
 // @variant warned
 // @flags -DCLAUSES=
-// @build-says lastprivate-counter.c:20:1: the `lastprivate` value of this loop's counter
+// @build-says lastprivate-scalar.c:20: the last value of a `lastprivate` or `linear` scalar
 // @exit 1
 // @variant unmended
-// @flags -DCLAUSES= --disable-pass=lastprivate-counter -Werror=backend-plugin
+// @flags -DCLAUSES= --disable-pass=lastprivate-scalar -Werror=backend-plugin
 // @arch gfx90a
 // @opt 2
 // @exit 1
