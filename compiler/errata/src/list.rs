@@ -140,6 +140,9 @@ errata! {
     STALE_SELECT "stale-select" Llc [22]
         "A select reads a stale condition if a branch tests the same comparison of a uniform value in a vector register (llvm-project pull 215829)"
         Pass "The branch tests a ballot";
+    MERGED_JOINS "merged-joins" Llc [22]
+        "It merges the ends of nested divergent branches, and may then reload a spilled register between them, for the inner branch's lanes only"
+        Pass "The merging is switched off";
     WRITE_BACK_WAIT "write-back-wait" Llc [22]
         "A release does not wait for its write-back of the cache on gfx90a, gfx942 and gfx950, if no other access is in flight"
         Pass "The wait is written out";

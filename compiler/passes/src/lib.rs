@@ -116,6 +116,7 @@ const PASSES: &[Pass] = {
         pass(errata::SHIFTED_PRODUCTS.name, &[BeforeCodegen], Device(speed::shifted_products::run)),
         pass(errata::STALE_SELECT.name, &[BeforeCodegen], Device(mend::stale_select::run)),
         pass(errata::HOISTED_PHI.name, &[BeforeCodegen], Device(mend::hoisted_phi::run)),
+        pass(errata::MERGED_JOINS.name, &[BeforeCodegen], Device(mend::merged_joins::run)),
         pass(errata::WRITE_BACK_WAIT.name, &[BeforeCodegen], Device(mend::write_back_wait::run)),
         pass(errata::FEW_REGISTERS.name, &[BeforeCodegen], Device(occupancy::few_registers::run)),
         pass("note-protected", &[], Device(finish::symbols::note_protected)),

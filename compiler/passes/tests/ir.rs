@@ -14,7 +14,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use toolchain::errata::{ALL, BARRIER_FENCES, OPTIMISATIONS, Remedy};
+use toolchain::errata::{ALL, BARRIER_FENCES, MERGED_JOINS, OPTIMISATIONS, Remedy};
 use toolchain::{Llvm, TRACK_LINES};
 
 const FINISHING: [&str; 8] = [
@@ -139,5 +139,6 @@ fn each_pass_has_an_input() {
     let inputs = inputs();
     let missing =
         scheduled().chain(FINISHING).filter(|&name| !inputs.iter().any(|it| pass_of(it) == name));
-    assert_eq!(Vec::from_iter(missing), [""; 0]);
+    // That one changes no IR, only an option of the code generator's.
+    assert_eq!(Vec::from_iter(missing), [MERGED_JOINS.name]);
 }

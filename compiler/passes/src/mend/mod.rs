@@ -23,6 +23,7 @@ pub mod lastprivate;
 pub mod lastprivate_scalar;
 pub mod lock_turns;
 pub mod long_double_moves;
+pub mod merged_joins;
 pub mod own_allocator;
 pub mod reversed_taskloop;
 pub mod run_time_reduction;
