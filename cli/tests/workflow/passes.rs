@@ -53,6 +53,13 @@ fn the_cmake_package_loads_it_too() {
 }
 
 #[test]
+fn the_passes_find_the_hosts_ir_among_saved_temporaries() {
+    let source = "int main(void) {\n  int last = 0;\n#pragma omp target simd lastprivate(last)\n\
+                  for (int i = 0; i < 43; i++) last = i;\n  return last;\n}";
+    Project::compiled(source, "-O1 -save-temps").run("").ends(42, &[]);
+}
+
+#[test]
 fn an_unknown_pass_is_refused_with_the_names_that_there_are() {
     let project = Project::with(&[]);
     for command in ["cc a.c", "flags", "build ."] {

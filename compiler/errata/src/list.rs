@@ -32,7 +32,7 @@ errata! {
         Pass "The thread that ran the last iteration writes the original. Without the plugin, the runtime picks that thread for the default schedule only";
     LASTPRIVATE_SCALAR "lastprivate-scalar" Clang [22]
         "A combined `target` construct does not map a scalar that `lastprivate` or `linear` names, so its last value is lost"
-        Diagnostic "A warning. Name the variable in `map(tofrom: ...)` too";
+        Pass "A number is mapped. With `nowait` there is a warning instead. There, and for a pointer, name the variable in `map(tofrom: ...)` too";
     SIMD_ARRAYS "simd-arrays" Clang [22]
         "The lanes of a `simd` loop share one copy of a private or reduction array, and lose updates"
         Pass "The vectoriser is not told that such a loop's iterations are independent";

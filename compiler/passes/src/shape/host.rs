@@ -3,7 +3,7 @@
 //! clang drops some clauses from the device's code, and keeps them in the host's version of the same
 //! region. It writes that first, and names the file on the device compiler's command line.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
 use crate::ir::Module;
@@ -15,8 +15,8 @@ impl HostFile {
     /// The file that a pass's argument names, or else the compiler's.
     pub fn find(argument: &OsStr) -> Self {
         let own = (!argument.is_empty()).then(|| argument.into());
-        let mut rest = std::env::args_os().skip_while(|word| word != "-fopenmp-host-ir-file-path");
-        Self(own.or_else(|| rest.nth(1)).map(PathBuf::from))
+        let named = || value_of("-fopenmp-host-ir-file-path").map(PathBuf::from);
+        Self(own.or_else(named).or_else(saved_file))
     }
 
     /// What `look` finds in the host's module. It is only read if it names one of `symbols`.
@@ -38,4 +38,15 @@ impl HostFile {
             Vec::new()
         })
     }
+}
+
+fn value_of(option: &str) -> Option<OsString> {
+    std::env::args_os().skip_while(|word| word != option).nth(1)
+}
+
+/// With `-save-temps` the passes get a command of their own, which reads `NAME-openmp-TRIPLE-GFX.tmp.bc`.
+fn saved_file() -> Option<PathBuf> {
+    let input = std::env::args_os().last()?.into_string().ok()?;
+    let (name, _) = input.strip_suffix(".tmp.bc")?.rsplit_once("-openmp-amdgcn")?;
+    Some(format!("{name}-host-{}.bc", value_of("-aux-triple")?.to_str()?).into())
 }

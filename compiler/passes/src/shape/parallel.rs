@@ -10,7 +10,8 @@ fn debug_call(outlined: Function<'_>) -> Option<Call<'_>> {
     let calls = outlined.own_calls().filter(|call| !call.calls("llvm."));
     let [call] = Vec::from_iter(calls)[..] else { return None };
     let body = call.callee().filter(|body| body.is_local() && body.name().contains("_debug__"))?;
-    (body.parameters().len() == outlined.parameters().len()).then_some(call)
+    // `lastprivate-scalar` may have added some.
+    (body.parameters().len() >= outlined.parameters().len()).then_some(call)
 }
 
 /// The `*_debug__` function to which `outlined` passes its parameters, in the same order.

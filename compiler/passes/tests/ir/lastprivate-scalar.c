@@ -1,9 +1,10 @@
 int run(int count) {
-  int i;
-#pragma omp target parallel for lastprivate(i)
-  for (i = 0; i < count; i++) {}
-  return i;
+  int last;
+#pragma omp target simd lastprivate(last)
+  for (int i = 0; i < count; i++) last = i;
+  return last;
 }
 
-// BEFORE: define {{.*}}amdgpu_kernel {{.*}} i64 noundef %i
-// AFTER: warning: {{.*}}lastprivate-scalar.c:3: the last value
+// BEFORE: store i32 {{.*}}, ptr %last.addr
+// AFTER: [[ORIGINAL:%[0-9]+]] = inttoptr i64 %last to ptr
+// AFTER: store i32 {{.*}}, ptr [[ORIGINAL]]
