@@ -33,6 +33,9 @@ errata! {
     LASTPRIVATE_SCALAR "lastprivate-scalar" Clang [22]
         "A combined `target` construct does not map a scalar that `lastprivate` or `linear` names, so its last value is lost"
         Pass "A number is mapped. With `nowait` there is a warning instead. There, and for a pointer, name the variable in `map(tofrom: ...)` too";
+    SLANTED_COUNTER "slanted-counter" Clang [22]
+        "Under `collapse`, a `lastprivate` counter that starts from an outer one gets a wrong last value, on the host too"
+        Diagnostic "A warning. Work the value out after the loop";
     SIMD_ARRAYS "simd-arrays" Clang [22]
         "The lanes of a `simd` loop share one copy of a private or reduction array, and lose updates"
         Pass "The vectoriser is not told that such a loop's iterations are independent";

@@ -69,6 +69,7 @@ const PASSES: &[Pass] = {
         pass(errata::FALSE_NORECURSE.name, &[Compile], Device(mend::false_norecurse::run)),
         pass(errata::LASTPRIVATE_SCALAR.name, &[Compile], Host(mend::lastprivate_scalar::on_host)),
         pass(errata::LASTPRIVATE_SCALAR.name, &[Compile], Both(mend::lastprivate_scalar::on_device)),
+        pass(errata::SLANTED_COUNTER.name, &[Compile], Device(mend::slanted_counter::run)),
         pass(errata::SCAN.name, &[Compile], Device(mend::scan::run)),
         pass(errata::ALLOCATE_VLA.name, &[Compile], Both(mend::allocate_vla::run)),
         pass(errata::OWN_ALLOCATOR.name, &[Compile], Both(mend::own_allocator::run)),

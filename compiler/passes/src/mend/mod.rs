@@ -30,6 +30,7 @@ pub mod run_time_reduction;
 pub mod scan;
 pub mod shuffle_overrun;
 pub mod simd_arrays;
+pub mod slanted_counter;
 pub mod stack_capture;
 pub mod stale_inputs;
 pub mod stale_select;

@@ -5,7 +5,7 @@
 //! version of the region has the same shape.
 
 use super::{Parallel, is_outlined, origin, source_place};
-use crate::ir::{Function, Instruction, Opcode, Value};
+use crate::ir::{Function, Instruction, Location, Opcode, Value};
 
 /// A parameter through which a last value would have to go back.
 pub struct ByValue<'m> {
@@ -20,7 +20,10 @@ pub fn lost_copies(region: Function<'_>) -> Vec<Instruction<'_>> {
     let Some(directive) = region.location() else { return Vec::new() };
     let (mut copies, mut functions, mut next) = (Vec::new(), vec![region], 0);
     while let Some(&function) = functions.get(next) {
-        copies.extend(after_sharing(function, directive.line));
+        // An inner directive's variable is the region's own.
+        let own =
+            after_last_iteration(function).into_iter().filter(|it| it.0.line == directive.line);
+        copies.extend(own.map(|it| it.1).filter(|&it| !copies_slanted_counter(it)));
         copies.extend(after_simd(function, directive.line));
         let named = function.own_calls().flat_map(|call| call.operands());
         for inner in named.filter_map(Value::as_function).filter(|&it| is_outlined(it)) {
@@ -35,21 +38,47 @@ pub fn lost_copies(region: Function<'_>) -> Vec<Instruction<'_>> {
     copies
 }
 
-/// What `if (is_last)` guards, for a loop that the directive on `line` shares out. An inner directive's
-/// variable is the region's own.
-fn after_sharing(function: Function<'_>, line: u32) -> Vec<Instruction<'_>> {
+/// What `if (is_last)` guards after each loop that is shared out, with the place of the loop's directive.
+pub fn after_last_iteration(function: Function<'_>) -> Vec<(Location, Instruction<'_>)> {
     let starts = [
         ("__kmpc_for_static_init_", 3),
         ("__kmpc_distribute_static_init_", 3),
         ("__kmpc_dispatch_next_", 2),
     ];
-    let flags = function.own_calls().filter_map(|call| {
-        let (_, flag) = starts.iter().find(|(family, _)| call.calls(family))?;
-        (source_place(call)?.line == line).then(|| call.arguments()[*flag].without_casts())
-    });
-    let reads = flags.flat_map(Value::users_through_casts).filter(|it| it.loaded_from().is_some());
-    let choices = reads.filter_map(|read| read.block().terminator().as_choice());
-    choices.flat_map(|(_, last, _)| last.instructions()).collect()
+    let mut found = Vec::new();
+    for call in function.own_calls() {
+        let flag = starts.iter().find(|(family, _)| call.calls(family));
+        let Some((&(_, flag), place)) = flag.and_then(|it| Some((it, source_place(call)?))) else {
+            continue;
+        };
+        let users = call.arguments()[flag].without_casts().users_through_casts();
+        let reads = users.into_iter().filter(|it| it.loaded_from().is_some());
+        let choices = reads.filter_map(|read| read.block().terminator().as_choice());
+        found.extend(
+            choices.flat_map(|(_, last, _)| last.instructions()).map(|it| (place.clone(), it)),
+        );
+    }
+    found
+}
+
+/// Whether it copies a counter whose last value has just been worked out from another's.
+pub fn copies_slanted_counter(copy: Instruction) -> bool {
+    fn set_before<'m>(load: Value<'m>) -> Option<Value<'m>> {
+        let (variable, load) = (load.loaded_from()?, load.as_instruction()?);
+        let mut stores = load.earlier().filter_map(|it| it.matches(Opcode::LLVMStore));
+        Some(stores.find(|&[_, to]| to == variable)?[0])
+    }
+    fn uses_a_last_value(value: Value) -> bool {
+        let is_sum =
+            value.as_instruction().is_some_and(|it| !it.is_phi() && it.loaded_from().is_none());
+        is_sum
+            && value
+                .operands()
+                .into_iter()
+                .any(|it| set_before(it).is_some() || uses_a_last_value(it))
+    }
+    let value = copy.matches(Opcode::LLVMStore).and_then(|[value, _]| set_before(value));
+    value.is_some_and(uses_a_last_value)
 }
 
 /// `simd` alone has no test. Its copies come from the directive's line, where the program has no statement.

@@ -16,7 +16,7 @@ pub use allocate::{HostAllocation, allocated_globals};
 pub use chunks::{Advance, Chunks};
 pub use host::HostFile;
 pub use kernel::KernelEnvironment;
-pub use last_values::{ByValue, lost_copies};
+pub use last_values::{ByValue, after_last_iteration, copies_slanted_counter, lost_copies};
 pub use launch::Launch;
 pub use loops::{Combined, StaticLoop};
 pub use parallel::{Parallel, body_of, debug_body, is_outlined, source_place};
