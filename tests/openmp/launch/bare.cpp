@@ -1,5 +1,8 @@
 // A bare kernel in three dimensions, with the `ompx_` functions and dynamic LDS.
 // @flags -fopenmp-extensions
+// @variant plain
+// @variant debug
+// @flags -g
 #include "conformance.h"
 #include <ompx.h>
 

@@ -192,7 +192,10 @@ fn select(workspace: &Workspace, args: &Args, on_gpu: bool) -> Result<(Cases, Ve
     let mut wanted = |name: &str, directives: &Directives| {
         let mentions = |texts: &[String]| texts.iter().any(|text| name.contains(text));
         let named = (args.filters.is_empty() || mentions(&args.filters)) && !mentions(&args.skip);
-        let fits = !(on_gpu && directives.simulator_only || args.check && directives.no_check);
+        let mut flags = args.flags.iter().flat_map(|line| line.split_whitespace());
+        let objects = flags.any(|flag| directives.not_with.iter().any(|own| own == flag));
+        let fits =
+            !(objects || on_gpu && directives.simulator_only || args.check && directives.no_check);
         unfit.extend((named && !fits).then(|| name.to_owned()));
         named && fits
     };

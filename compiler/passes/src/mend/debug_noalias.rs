@@ -9,7 +9,7 @@ use crate::shape::debug_body;
 pub fn run(module: &Module) {
     for outlined in module.definitions() {
         let Some(body) = debug_body(outlined) else { continue };
-        for index in 0..body.parameters().len() {
+        for index in 0..outlined.parameters().len() {
             if !outlined.parameter_attributes(index).has("noalias") {
                 body.parameter_attributes(index).remove("noalias");
                 body.calls()

@@ -9,7 +9,11 @@ fn debug_call(outlined: Function<'_>) -> Option<Call<'_>> {
     let [_] = outlined.blocks()[..] else { return None };
     let calls = outlined.own_calls().filter(|call| !call.calls("llvm."));
     let [call] = Vec::from_iter(calls)[..] else { return None };
-    let body = call.callee().filter(|body| body.is_local() && body.name().contains("_debug__"))?;
+    // A name that is taken gets a number. The regions inside add to the name.
+    let is_body = |name: &str| {
+        name.trim_end_matches(|it: char| it == '.' || it.is_ascii_digit()).ends_with("_debug__")
+    };
+    let body = call.callee().filter(|body| body.is_local() && is_body(&body.name()))?;
     // `lastprivate-scalar` may have added some.
     (body.parameters().len() >= outlined.parameters().len()).then_some(call)
 }
