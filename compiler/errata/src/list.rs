@@ -32,7 +32,7 @@ errata! {
         Pass "The thread that ran the last iteration writes the original. Without the plugin, the runtime picks that thread for the default schedule only";
     LASTPRIVATE_SCALAR "lastprivate-scalar" Clang [22]
         "A combined `target` construct does not map a scalar that `lastprivate` or `linear` names, so its last value is lost"
-        Pass "A number is mapped. With `nowait` there is a warning instead. There, and for a pointer, name the variable in `map(tofrom: ...)` too";
+        Pass "It is mapped. With `nowait`, or for a pointer, there is a warning instead: name the variable in `map(tofrom: ...)` too";
     SLANTED_COUNTER "slanted-counter" Clang [22]
         "Under `collapse`, a `lastprivate` counter that starts from an outer one gets a wrong last value, on the host too"
         Diagnostic "A warning. Work the value out after the loop";

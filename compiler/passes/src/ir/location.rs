@@ -45,6 +45,11 @@ impl Instruction<'_> {
         chain.into_iter().map(read).filter(|at| at.line != 0).collect()
     }
 
+    /// Where it was written, or failing that in which function, for a message.
+    pub fn place(self) -> String {
+        self.locations().first().map_or_else(|| self.function().place(), Location::to_string)
+    }
+
     /// The location for code that is added beside it. A call in a function with debug information
     /// must have one.
     pub(super) fn debug_location(self) -> LLVMMetadataRef {
@@ -58,6 +63,12 @@ impl Instruction<'_> {
 }
 
 impl Function<'_> {
+    /// Its first line, or failing that its name, for a message.
+    pub fn place(self) -> String {
+        let line = |at: Location| format!("{}:{}", at.file, at.line);
+        self.location().map_or_else(|| format!("in `{}`", self.name()), line)
+    }
+
     /// The line on which it starts.
     pub fn location(self) -> Option<Location> {
         let scope = Some(llvm!(LLVMGetSubprogram(self.raw))).filter(|scope| !scope.is_null())?;

@@ -29,10 +29,7 @@ pub fn refuse_unfinished(module: &Module) {
     {
         if it.kernel.attributes().text(WAS_GENERIC).is_some() {
             it.kernel.attributes().remove_texts(&[WAS_GENERIC]);
-            let place = it.kernel.location().map_or_else(
-                || format!("in `{}`", it.kernel.name()),
-                |at| format!("{}:{}", at.file, at.line),
-            );
+            let place = it.kernel.place();
             module.error(&format!(
                 "{place}: LLVM's OpenMP optimiser gave up halfway through making this kernel SPMD\n\
                  help: build with `-Xarch_device -mllvm=-openmp-opt-disable-spmdization \

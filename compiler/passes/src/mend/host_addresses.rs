@@ -57,10 +57,7 @@ fn warn_without_tables(module: &Module) {
     };
     let mut calls = module.definitions().flat_map(|function| function.own_calls());
     if let Some(call) = calls.find(is_virtual) {
-        let place = call
-            .locations()
-            .first()
-            .map_or_else(|| format!("in `{}`", call.function().name()), |it| it.to_string());
+        let place = call.place();
         module.warn(&format!(
             "{place}: this virtual call will fault, since clang has given the device no virtual table\n\
              help: build the object on the device, or name a variable of its class in `map` on `target` or `target data`"

@@ -59,11 +59,10 @@ pub fn on_device(module: &Module, host: &HostFile) {
     let names = |host: &Module| Plan::all(host).iter().map(|it| it.0.name().into_owned()).collect();
     let mapped: Vec<String> = host.consult(module, &[Launch::NAME], names);
     for kernel in losing {
-        let place = kernel.location().map(|at| format!("{}:{}", at.file, at.line));
         let message = format!(
             "{}: the last value of a `lastprivate` or `linear` scalar of this loop does not reach the host\n\
              help: name the variable in a `map(tofrom: ...)` clause too",
-            place.unwrap_or_default()
+            kernel.place()
         );
         match (mapped.iter().any(|name| *name == kernel.name()), ByValue::all(kernel)) {
             (true, Some(parameters)) => pass_addresses(&parameters),

@@ -31,22 +31,18 @@ pub fn run(module: &Module) {
             Some(scan) => match scan.obstacle() {
                 Some((what, help)) => module.error(&format!(
                     "{}: clang cannot compile a scan over {what} for a device\nhelp: {help}",
-                    place(logarithm)
+                    logarithm.place()
                 )),
                 None => scan.mend(module),
             },
             None => module.warn(&format!(
                 "{}: this scan starts from its operator's identity, not from its variable, and is only right in a \
                  `parallel for` that follows other statements\nhelp: scan a type that can be copied as bytes",
-                place(logarithm)
+                logarithm.place()
             )),
         }
         passes.count_without_logarithm();
     }
-}
-
-fn place(call: Call) -> String {
-    call.locations().first().map_or_else(|| call.function().name().into(), ToString::to_string)
 }
 
 /// `distance = 1; do { for (i = count - 1; i >= distance; i--) buffer[i] += buffer[i - distance]; distance *= 2 } while (++pass != ceil(log2(count)))`

@@ -17,9 +17,9 @@ pub fn run(module: &Module, host: &HostFile) {
         let Some(user) = users.find(|it| it.function().name().starts_with(".omp_outlined.")) else {
             continue;
         };
-        let place = user.locations().pop().map(|it| format!("{it}: ")).unwrap_or_default();
+        let place = user.place();
         module.warn(&format!(
-            "{place}this task does not see the mapped copy of the `static` variable `{}`\n\
+            "{place}: this task does not see the mapped copy of the `static` variable `{}`\n\
              help: name the variable in the task's `shared` clause",
             variable.name()
         ));

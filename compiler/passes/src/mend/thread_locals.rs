@@ -8,10 +8,7 @@ pub fn run(module: &Module) {
     for variable in module.variables().into_iter().filter(|it| it.is_thread_local()) {
         variable.expand_users();
         let users = variable.users_through_casts();
-        let place = users.iter().find_map(|it| it.locations().pop());
-        if let Some(user) = users.first() {
-            let place = place
-                .map_or_else(|| format!("in `{}`", user.function().name()), |it| it.to_string());
+        if let Some(place) = users.first().map(|it| it.place()) {
             module.error(&format!(
                 "{place}: an AMD GPU has no thread-local variables, such as `{}`\n\
                  help: if this is a task reduction over an array, give that a constant length",

@@ -95,19 +95,18 @@ fn after_simd(function: Function<'_>, line: u32) -> Vec<Instruction<'_>> {
         .collect()
 }
 
-/// The store that makes `variable` the local of a parameter that is a number. A reference leads to one too.
+/// The store that makes `variable` the local of a parameter. A reference leads to one too.
 fn keeping(variable: Value<'_>) -> Option<Instruction<'_>> {
     let variable = origin(variable);
     variable.as_instruction()?.as_alloca()?;
     variable.users_through_casts().into_iter().find(|user| {
-        user.matches::<2>(Opcode::LLVMStore).is_some_and(|[value, _]| {
-            unconverted(value).as_parameter().is_some() && value.ty().space().is_none()
-        })
+        user.matches::<2>(Opcode::LLVMStore)
+            .is_some_and(|[value, _]| unconverted(value).as_parameter().is_some())
     })
 }
 
 impl<'m> ByValue<'m> {
-    /// Every parameter between `region`'s callers and its lost copies.
+    /// Every parameter between `region`'s callers and its lost copies, unless one is a pointer.
     pub fn all(region: Function<'m>) -> Option<Vec<Self>> {
         let mut pending = Vec::from_iter(lost_copies(region).iter().map(|it| it.operands()[1]));
         let mut found = Vec::<Self>::new();
@@ -116,7 +115,8 @@ impl<'m> ByValue<'m> {
             if found.iter().any(|it| it.keeping == keeping) {
                 continue;
             }
-            let (function, position) = unconverted(keeping.operands()[0]).as_parameter()?;
+            let number = Some(keeping.operands()[0]).filter(|it| it.ty().space().is_none())?;
+            let (function, position) = unconverted(number).as_parameter()?;
             let callers = function.users().into_iter().filter_map(Value::as_instruction);
             let sources = callers.map(|user| source(argument(user, function, position)?));
             let sources = sources.collect::<Option<Vec<_>>>()?;
