@@ -103,7 +103,12 @@ pub fn run(workspace: &Workspace, mut args: Args) -> Result<()> {
     }
     let (cases, unfit) = select(workspace, &args, gpu.is_some())?;
     if !unfit.is_empty() {
-        let mode = if args.check { "under --check" } else { "on a GPU" };
+        let modes = [
+            (args.check, "under --check"),
+            (gpu.is_some(), "on a GPU"),
+            (!args.flags.is_empty(), "with these flags"),
+        ];
+        let mode = Vec::from_iter(modes.iter().filter(|it| it.0).map(|it| it.1)).join(" or ");
         eprintln!("{} cases say that they cannot run {mode}: {}", unfit.len(), unfit.join(", "));
     }
     let mut jobs = Vec::new();
