@@ -1,4 +1,4 @@
-//! Lines of C or C++. They are indented by their braces when they are printed.
+//! Lines of source. They print as C, indented by their braces; `fortran::layout` prints Fortran.
 
 use std::fmt;
 
@@ -12,6 +12,10 @@ impl Code {
 
     pub fn append(&mut self, code: Code) {
         self.0.extend(code.0);
+    }
+
+    pub fn lines(&self) -> &[String] {
+        &self.0
     }
 
     /// `head { body }`, where `head` may be empty.

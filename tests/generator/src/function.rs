@@ -81,7 +81,7 @@ impl Generator {
         let scope = Scope::new(Level::Plain, 1, parameters(&["a"]));
         let nest = self.nest(&scope, FILLED_LENGTH);
         let mut construct = Construct::default();
-        construct.clauses.extend(nest.collapse().into_iter().chain(self.schedule(false)));
+        construct.clauses.extend(nest.collapse().into_iter().chain(self.dice.schedule(false)));
         let mut inner = scope.concurrent(Level::Plain, nest.most());
         let (mut body, index) = self.start_iteration(&nest, &mut inner);
         body.append(self.computation_of(

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use crate::Language;
 use crate::dice::Dice;
 use crate::function::Function;
+use crate::names::Names;
 use crate::types::{SCALARS, Type};
 
 pub struct Generator {
@@ -19,7 +20,7 @@ pub struct Generator {
     pub uses_global_lock: Cell<bool>,
     /// How many variables in a hundred are structs, once there are any.
     record_share: u32,
-    names: Cell<u32>,
+    names: Names,
 }
 
 /// What only some programs may use. Each changes how a whole kernel is compiled, or costs time,
@@ -57,14 +58,13 @@ impl Generator {
             records: Vec::new(),
             functions: Vec::new(),
             uses_global_lock: Cell::new(false),
-            names: Cell::new(0),
+            names: Names::default(),
         }
     }
 
     /// A name that the program does not have yet.
     pub fn name(&self, stem: &str) -> String {
-        self.names.set(self.names.get() + 1);
-        format!("{stem}{}", self.names.get())
+        self.names.fresh(stem)
     }
 
     pub fn scalar_type(&self) -> Type {

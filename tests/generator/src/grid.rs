@@ -99,7 +99,7 @@ impl Generator {
     fn axis(&self, grid: &Grid, axis: usize, is_constant: bool, body: Code) -> Code {
         let (i, side) = (&grid.counters[axis], grid.sides[axis]);
         let end = self.dice.roll(side / 2..=side - REACH);
-        let end = if is_constant { end.to_string() } else { self.size(end) };
+        let end = if is_constant { end.to_string() } else { self.dice.size(end) };
         let ty = self.dice.pick(&["int", "int", "long", "unsigned", "unsigned long", "short"]);
         let header = match self.dice.chance(80) {
             true => format!("{i} = {REACH}; {i} < {end}; {i}++"),

@@ -14,6 +14,8 @@
 //! | Code reads only what no other thread may be writing | `scope` |
 //! | Threads write to elements of their own, or combine values in a way that ignores order | `worksharing`, `accumulator` |
 //!
+//! `fortran` keeps the same rules with modules of its own, but its arithmetic never overflows.
+//!
 //! The programs assume one thing that OpenMP does not promise, and that gcnrt and the host's
 //! runtime do: `critical` and locks also exclude the threads of other teams.
 
@@ -24,10 +26,12 @@ mod construct;
 mod dice;
 mod expression;
 mod fork;
+mod fortran;
 mod function;
 mod generator;
 mod grid;
 mod kernel;
+mod names;
 mod nest;
 mod program;
 mod record;
@@ -45,6 +49,8 @@ pub enum Language {
     C,
     /// C++17, with clang's variable-length arrays.
     Cxx,
+    /// Fortran 2023, in free form.
+    Fortran,
 }
 
 /// A whole program in one file.
@@ -54,11 +60,22 @@ pub struct Program {
     pub language: Language,
     /// The file's text.
     pub source: String,
+    /// What the compiler needs for it, besides the flags that turn OpenMP on.
+    pub openmp_flags: &'static [&'static str],
 }
 
-/// The program for a seed. It is the same each time, until this crate changes.
+/// The C or C++ program for a seed. It is the same each time, until this crate changes.
 pub fn generate(seed: u64) -> Program {
     let mut generator = generator::Generator::new(seed);
     let source = generator.program().to_string();
-    Program { language: generator.language, source }
+    Program { language: generator.language, source, openmp_flags: &[] }
+}
+
+/// The Fortran program for a seed. It has nothing to do with the seed's C program.
+pub fn generate_fortran(seed: u64) -> Program {
+    Program {
+        language: Language::Fortran,
+        source: fortran::Generator::new(seed).program().to_fortran(),
+        openmp_flags: &["-fopenmp-version=52", "-fdo-concurrent-to-openmp=device"],
+    }
 }

@@ -88,11 +88,6 @@ impl Generator {
         (index.define(&nest.index()), index.name)
     }
 
-    /// An `int` operand with this value, which the compiler may not know.
-    pub fn size(&self, value: u32) -> String {
-        if self.dice.chance(65) { format!("({value} * one)") } else { value.to_string() }
-    }
-
     fn one_loop(&self, scope: &Scope, limit: u32, floor: u32) -> Loop {
         use Scalar::*;
         let fitting = COUNTS.partition_point(|&count| count <= limit);
@@ -105,7 +100,7 @@ impl Generator {
         let (count, least) = if scope.level == Level::Team && most > least && self.dice.chance(25) {
             (format!("(int)({} % {} + {least})", self.leaf(scope), most - least + 1), least)
         } else {
-            (self.size(most), most)
+            (self.dice.size(most), most)
         };
         let ty = self.dice.pick(&[Int, Int, Int, Unsigned, Long, UnsignedLong, Short]);
         let i = self.name("i");
@@ -125,7 +120,7 @@ impl Generator {
             _ => &[-40, 0, 3],
         });
         let stride = self.dice.pick(&[1, 1, 2, 3, 7]);
-        let step = if self.dice.chance(20) { self.size(stride) } else { stride.to_string() };
+        let step = if self.dice.chance(20) { self.dice.size(stride) } else { stride.to_string() };
         // The counter's values are `low`, `low + stride` and so on, all below `end`.
         let low = base + i64::from(self.dice.roll(0..=stride - 1));
         let end = |base: i64| format!("({ty})({base} + {count} * {stride})");

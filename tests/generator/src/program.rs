@@ -51,7 +51,7 @@ impl Generator {
             if let Some(length) = length.filter(|_| self.dice.chance(50)) {
                 let pointer = self.name("pointer");
                 code.line(format!("{} *{pointer} = {};", input.ty, input.name));
-                maps.push(format!("map(to : {pointer}[0:{}])", self.size(length)));
+                maps.push(format!("map(to : {pointer}[0:{}])", self.dice.size(length)));
                 input.name = pointer;
             }
             inputs.push(input);

@@ -43,7 +43,7 @@ impl Generator {
                     "unsigned hash_{ty}({ty} it) {{ {ty} *self = &it; return {hash}; }}"
                 ));
             }
-            Language::Cxx => {
+            _ => {
                 let values = join(", ", |field| format!("{}({})", field.name, field.initial));
                 code.line(format!("struct {ty} {{"));
                 code.line(members);

@@ -70,7 +70,7 @@ impl Type {
             Self::Scalar(Float | Double) => format!("({self})((int)({value} % 201) - 100)"),
             Self::Scalar(_) => format!("({self}){value}"),
             Self::Record(Language::C, _) => format!("make_{self}({value})"),
-            Self::Record(Language::Cxx, _) => format!("{self}({value})"),
+            Self::Record(..) => format!("{self}({value})"),
         }
     }
 
@@ -84,7 +84,7 @@ impl Type {
             Self::Scalar(Float | Double) => format!("(unsigned)(int){value}"),
             Self::Scalar(_) => format!("(unsigned){value}"),
             Self::Record(Language::C, _) => format!("hash_{self}({value})"),
-            Self::Record(Language::Cxx, _) => format!("{value}.hash()"),
+            Self::Record(..) => format!("{value}.hash()"),
         }
     }
 

@@ -120,13 +120,13 @@ impl Generator {
     fn loop_clauses(&self, scope: &Scope, sharing: Sharing, ordered: bool) -> Vec<String> {
         let mut clauses = Vec::from_iter(ordered.then(|| "ordered".into()));
         if sharing.distributes() || sharing == Loop {
-            clauses.extend(self.teams_clauses());
+            clauses.extend(self.dice.teams_clauses());
         }
-        clauses.extend(self.dist_schedule().filter(|_| sharing.distributes()));
+        clauses.extend(self.dice.dist_schedule().filter(|_| sharing.distributes()));
         if sharing.has_for() && sharing != For {
             clauses.extend(self.parallel_clauses(scope));
         }
-        clauses.extend(self.schedule(ordered).filter(|_| sharing.has_for()));
+        clauses.extend(self.dice.schedule(ordered).filter(|_| sharing.has_for()));
         clauses
     }
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use fastrand::Rng;
 use gcnrt_abi::processor::{TargetId, WaveSize};
+use program_generator::Language;
 use toolchain::arguments::WAVE64;
 
 const PROCESSORS: [(usize, &str); 5] =
@@ -41,14 +42,20 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    pub fn config(&self, seed: u64) -> Config {
+    pub fn config(&self, seed: u64, language: Language) -> Config {
         // The program comes from the seed itself, and these choices should not follow its first ones.
         let mut rng = Rng::with_seed(!seed);
         let processor = weighted(&mut rng, &PROCESSORS).parse().expect("it is in the table");
         let target: TargetId = self.arch.unwrap_or(processor);
-        let own = weighted(&mut rng, &OPTIMISATIONS).split(' ').map(String::from).collect();
+        // flang has neither `-Os` nor a choice of wave size.
+        let fortran = language == Language::Fortran;
+        let own = match weighted(&mut rng, &OPTIMISATIONS) {
+            "-Os" if fortran => "-O0 -g",
+            own => own,
+        };
+        let own = own.split(' ').map(String::from).collect();
         let mut flags = self.opt.as_ref().map_or(own, |level| vec![format!("-O{level}")]);
-        if rng.u8(..5) == 0 && target.processor.default_wave() == WaveSize::Wave32 {
+        if !fortran && rng.u8(..5) == 0 && target.processor.default_wave() == WaveSize::Wave32 {
             flags.push(WAVE64.into());
         }
         Config { target, flags }
@@ -66,11 +73,19 @@ mod tests {
 
     #[test]
     fn the_seeds_reach_every_choice() {
-        let all: Vec<_> =
-            (0..200).map(|seed| Overrides::default().config(seed).to_string()).collect();
+        let all: Vec<_> = (0..200)
+            .map(|seed| Overrides::default().config(seed, Language::C).to_string())
+            .collect();
         for (_, choice) in PROCESSORS.iter().chain(&OPTIMISATIONS).chain(&[(0, WAVE64)]) {
             assert!(all.iter().any(|config| config.contains(choice)), "{choice}");
         }
+    }
+
+    #[test]
+    fn fortran_gets_only_flags_that_flang_has() {
+        let config = |seed| Overrides::default().config(seed, Language::Fortran).to_string();
+        let all = String::from_iter((0..200).map(config));
+        assert!(all.contains("-O0 -g") && !all.contains("-Os") && !all.contains(WAVE64));
     }
 
     #[test]
@@ -78,10 +93,10 @@ mod tests {
         let level = Overrides { opt: Some("1".into()), arch: None };
         let arch = Overrides { opt: None, arch: "gfx950".parse().ok() };
         for seed in 0..50 {
-            let own = Overrides::default().config(seed);
-            assert_eq!(level.config(seed).target, own.target);
-            assert_eq!(level.config(seed).flags[0], "-O1");
-            assert_eq!(arch.config(seed).to_string(), {
+            let own = Overrides::default().config(seed, Language::C);
+            assert_eq!(level.config(seed, Language::C).target, own.target);
+            assert_eq!(level.config(seed, Language::C).flags[0], "-O1");
+            assert_eq!(arch.config(seed, Language::C).to_string(), {
                 format!("gfx950 {}", own.flags.join(" ").trim_end_matches(WAVE64).trim_end())
             });
         }

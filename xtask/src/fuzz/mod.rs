@@ -10,22 +10,25 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use host_loader::parse_seconds;
-use program_generator::generate;
+use program_generator::{generate, generate_fortran};
 use toolchain::{Llvm, Workspace};
 
 use self::config::Overrides;
 use self::trial::Runner;
 use crate::gcnrt::{Gcnrt, target_dir};
-use crate::parallel;
+use crate::{parallel, setup};
 
 #[derive(clap::Parser)]
 pub struct Args {
     /// One seed, or those from A up to but not including B
     #[arg(long, value_name = "A..B", default_value = "0..100", value_parser = parse_seeds)]
     seeds: Range<u64>,
+    /// Fortran programs, in place of C and C++
+    #[arg(long)]
+    fortran: bool,
     #[command(flatten)]
     overrides: Overrides,
-    /// More flags for `gcnrt cc`, split as a shell would
+    /// More flags for `gcnrt cc` or `gcnrt fc`, split as a shell would
     #[arg(long, allow_hyphen_values = true)]
     flags: Vec<String>,
     /// The time limit for each run
@@ -43,9 +46,13 @@ pub struct Args {
 }
 
 pub fn run(workspace: &Workspace, args: Args) -> Result<()> {
+    let generate = if args.fortran { generate_fortran } else { generate };
     if args.print {
         args.seeds.for_each(|seed| print!("{}", generate(seed).source));
         return Ok(());
+    }
+    if args.fortran {
+        setup::install_missing(&[setup::FLANG])?;
     }
     let mut flags = Vec::new();
     for line in &args.flags {
@@ -64,7 +71,7 @@ pub fn run(workspace: &Workspace, args: Args) -> Result<()> {
             return None;
         }
         let program = generate(seed);
-        let config = args.overrides.config(seed);
+        let config = args.overrides.config(seed, program.language);
         let passed = runner.attempt(seed, &program, &config).map(|failure| {
             match &failure {
                 Some(failure) => println!("seed {seed} [{config}] FAILED: {failure}"),

@@ -49,20 +49,27 @@ impl Runner {
         config: &Config,
         dir: &Path,
     ) -> Result<Option<String>> {
-        let (file, clang, subcommand) = match program.language {
+        let (file, compiler, subcommand) = match program.language {
             Language::C => ("program.c", "clang", "cc"),
             Language::Cxx => ("program.cpp", "clang++", "c++"),
+            Language::Fortran => ("program.f90", "flang", "fc"),
         };
         let [source, sequential, offloaded] =
             [file, "sequential", "offloaded"].map(|it| dir.join(it));
         fs::write(&source, &program.source).at(&source)?;
 
-        let mut build_reference = self.llvm.command(clang)?;
+        let mut build_reference = self.llvm.command(compiler)?;
         build_reference.args(["-w", "-O0", "-fuse-ld=lld"]).arg(&source).arg("-o").arg(&sequential);
         let mut build = self.gcnrt.command(subcommand);
-        build
-            .args(["-w", "-fno-crash-diagnostics"])
-            .arg(format!("--offload-arch={}", config.target));
+        build.arg("-w").args(program.openmp_flags);
+        if program.language == Language::Fortran {
+            // Each seed's module file goes in its own folder.
+            build_reference.arg("-J").arg(dir);
+            build.arg("-J").arg(dir);
+        } else {
+            build.arg("-fno-crash-diagnostics");
+        }
+        build.arg(format!("--offload-arch={}", config.target));
         build
             .args(&config.flags)
             .args(&self.flags)
