@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use program_generator::{Language, generate};
+use program_generator::{Language, generate, generate_fortran};
 
 const SEEDS: u64 = 400;
 
@@ -10,9 +10,12 @@ fn sources() -> Vec<String> {
     (0..SEEDS).map(|seed| generate(seed).source).collect()
 }
 
-/// Fails unless each pattern matches a line of some program. ` ... ` separates the parts of one.
 fn check(patterns: impl IntoIterator<Item: AsRef<str>>) {
-    let text = sources().concat();
+    check_text(&sources().concat(), patterns);
+}
+
+/// Fails unless each pattern matches a line of `text`. ` ... ` separates the parts of one.
+fn check_text(text: &str, patterns: impl IntoIterator<Item: AsRef<str>>) {
     for pattern in patterns {
         let parts: Vec<_> = pattern.as_ref().split(" ... ").collect();
         let found = text.split_inclusive('\n').any(|line| parts.iter().all(|it| line.contains(it)));
@@ -104,4 +107,134 @@ fn each_type_appears() {
     check(counters.map(|ty| format!("for ({ty} i ... -= ")));
     let others = ["char", "unsigned char", "float", "double", "S0"];
     check(counters.iter().chain(&others).map(|ty| format!("  {ty} total")));
+}
+
+mod fortran {
+    use super::*;
+
+    /// With continued lines joined.
+    fn sources() -> Vec<String> {
+        let join = |source: String| {
+            let parts = source.split("&\n").map(|it| it.trim_start().trim_start_matches("!$omp& "));
+            String::from_iter(parts)
+        };
+        (0..500).map(|seed| join(generate_fortran(seed).source)).collect()
+    }
+
+    fn check(patterns: impl IntoIterator<Item: AsRef<str>>) {
+        check_text(&sources().concat(), patterns);
+    }
+
+    /// The declarations of the variables that a clause lists, in directives that have `leaf`.
+    fn declarations(leaf: &str, clause: &str) -> String {
+        let mut found = String::new();
+        for source in sources() {
+            let directives = source.lines().filter(|line| line.contains(leaf));
+            let lists = directives.flat_map(|line| line.split(clause).skip(1));
+            let names = lists.flat_map(|list| list.split(')').next().unwrap().split([' ', ',']));
+            let names = HashSet::<&str>::from_iter(names);
+            found.extend(source.split_inclusive('\n').filter(|line| {
+                let entity = line.split_once(":: ").map(|(_, entity)| entity);
+                entity.is_some_and(|it| names.contains(it.split(['(', '\n']).next().unwrap()))
+            }));
+        }
+        found
+    }
+
+    #[test]
+    fn a_seed_decides_its_program_whose_lines_are_short() {
+        assert_eq!(sources(), sources());
+        assert_eq!(HashSet::<String>::from_iter(sources()).len(), 500);
+        assert!(
+            (0..100).all(|seed| generate_fortran(seed).source.lines().all(|it| it.len() <= 132))
+        );
+    }
+
+    #[test]
+    fn each_construct_appears() {
+        let directives = [
+            "target teams distribute parallel do num_teams",
+            "target teams distribute parallel do simd",
+            "target teams distribute simd",
+            "target teams distribute num_teams",
+            "target teams loop",
+            "target parallel do",
+            "target parallel loop",
+            "target parallel num_threads",
+            "target simd",
+            "target map",
+            "teams distribute",
+            "teams num_teams",
+            "distribute parallel do",
+            "distribute private",
+            "parallel do",
+            "parallel\n",
+            "do ",
+            "do simd",
+            "simd",
+            "loop",
+            "end do nowait",
+            "end single nowait",
+            "barrier",
+            "single",
+            "masked",
+            "sections",
+            "critical\n",
+            "critical (",
+            "atomic",
+            "ordered\n",
+            "declare target",
+        ];
+        check(directives.map(|directive| format!("!$omp {directive}")));
+        check(["call share", " = compute", ":: buffer ... * one)"]);
+        check(["do concurrent ... local( ... reduce(+", "do concurrent ... reduce(max"]);
+    }
+
+    #[test]
+    fn each_kind_of_loop_and_clause_appears() {
+        for kind in
+            [" schedule(static", " schedule(dynamic", " schedule(guided", "dist_schedule(static"]
+        {
+            check([format!("{kind})"), format!("{kind}, 3)"), format!("{kind}, (3 * one))")]);
+        }
+        check(["schedule(runtime)", "schedule(auto)", "!$omp ... do ... ordered"]);
+        check(["thread_limit(", "if(parallel:", "if(target:", "collapse(2)", "collapse(3)"]);
+        check(["do i ... , -1\n", "do i ... , -3 * one\n", "do i ... = 1, 0\n", "= 5000000000_8"]);
+        check(["lastprivate( ... , i"]);
+    }
+
+    #[test]
+    fn each_kind_of_variable_is_made_private() {
+        for clause in [" private(", " firstprivate(", " lastprivate("] {
+            let kinds = ["integer ::", "* one)", "allocatable", "type(cell)", "character"];
+            check_text(&declarations("!$omp", clause), kinds);
+        }
+    }
+
+    #[test]
+    fn each_reduction_appears() {
+        let operators =
+            ["+", "*", "max", "min", "iand", "ior", "ieor", ".and.", ".or.", ".eqv.", ".neqv."];
+        check(operators.map(|operator| format!(" reduction({operator}: total")));
+        check(["reduction( ... , total"]);
+        for leaf in ["teams", "!$omp parallel", "!$omp do"] {
+            let found = declarations(leaf, " reduction(");
+            check_text(&found, ["integer", "real", "complex", "logical", "* one)", "(-2:"]);
+            check_text(&found, ["allocatable ... (:)", "allocatable ... (:, :)", ") :: ... :)"]);
+        }
+        let assumed = declarations("!$omp", " reduction(");
+        check_text(&assumed, ["allocatable ... (:, :, :)", "integer :: ... (:)"]);
+    }
+
+    #[test]
+    fn array_intrinsics_and_data_movement_appear() {
+        let intrinsics = ["sum", "maxval", "dot_product", "matmul", "cshift"];
+        check(intrinsics.map(|name| format!(" = {name}(work")));
+        check(["where (", "(:, :) = ", "pointer :: field", "allocatable :: field"]);
+        check(["target data", "enter data map(to", "enter data map(alloc", "exit data"]);
+        check(["map(tofrom: field ... (:, ", "map(tofrom: state ... %field"]);
+        for direction in ["update to(", "update from("] {
+            check([":2)", ":3, ", "(:, ", "%field"].map(|part| format!("{direction} ... {part}")));
+        }
+    }
 }

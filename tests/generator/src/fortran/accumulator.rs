@@ -5,6 +5,7 @@ use super::scope::{Piece, Scope};
 use super::types::{INTEGERS, NUMBERS, ORDERED, Type};
 use super::variable::Variable;
 use crate::code::Code;
+use crate::dice::only_if;
 
 const LOGICAL: &[Type] = &[Type::Logical];
 
@@ -54,11 +55,13 @@ impl Generator {
         &self,
         scope: &Scope,
         guard: Guard,
+        arrays: bool,
         piece: &mut Piece,
     ) -> Vec<Accumulator> {
         let (operator, types) = self.dice.weighted(&OPERATORS);
         let one = |_| {
-            let variable = self.variable(scope, "total", self.dice.pick(types), 35);
+            let variable =
+                self.variable(scope, "total", self.dice.pick(types), only_if(arrays, 35));
             let initial = match operator {
                 "iand" => "-2".into(),
                 ".and." => ".true.".into(),

@@ -11,7 +11,7 @@ impl Generator {
         let mut piece = Piece::default();
         let mut inner = Scope { on_host: false, unordered: true, pure: true, ..scope.clone() };
         for _ in 0..self.dice.roll(0..=2) {
-            inner.reductions.extend(self.accumulators(scope, Guard::Reduction, &mut piece));
+            inner.reductions.extend(self.accumulators(scope, Guard::Reduction, true, &mut piece));
         }
         let mut body = self.enter(&mut inner, &nest);
         body.run(self.statements(&mut inner, 2));

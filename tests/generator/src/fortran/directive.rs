@@ -78,6 +78,8 @@ impl Generator {
             let ends = match leaf {
                 "target" => copies || self.dice.chance(20),
                 "teams" => self.dice.chance(25),
+                // flang parses `parallel loop` only after `target`.
+                "parallel" if name == leaf && has(compound, "loop") => true,
                 "parallel" => !has(compound, "distribute") && self.dice.chance(20),
                 _ => false,
             };

@@ -40,9 +40,11 @@ const BODIES: [(u32, Body); 13] = [
 impl Generator {
     /// Defines a kernel. Returns the arrays that the main program must pass it, and the call.
     pub(super) fn kernel(&self, number: u32) -> (Vec<Variable>, String) {
-        let unit = Unit { is_kernel: true, ..Unit::default() };
+        let body = self.dice.weighted(&BODIES);
+        let has_do_concurrent = matches!(body, Body::Concurrent);
+        let unit = Unit { is_kernel: true, has_do_concurrent, ..Unit::default() };
         let scope = Scope { on_host: true, ..Scope::new(unit, &["one"]) };
-        let body = match self.dice.weighted(&BODIES) {
+        let body = match body {
             Body::Data => self.data_kernel(number, &scope),
             body => self.computation(number, scope.clone(), body),
         };
@@ -98,10 +100,15 @@ impl Generator {
 
     fn input(&self, scope: &Scope) -> Variable {
         if self.dice.chance(85) {
-            return self.variable(scope, "source", self.any_type(), 70);
+            return self.variable(scope, "source", self.any_type(scope), 70);
         }
         let (name, shape) = (self.names.fresh("source"), self.shape(self.rank(), 5));
-        scope.unit.declare(Variable { name, ty: self.any_type(), shape, storage: Storage::Pointer })
+        scope.unit.declare(Variable {
+            name,
+            ty: self.any_type(scope),
+            shape,
+            storage: Storage::Pointer,
+        })
     }
 
     /// The block of a bare `target`. Its result shows a statement that more than one thread runs.

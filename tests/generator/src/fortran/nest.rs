@@ -48,9 +48,20 @@ impl Generator {
         };
         let mut range = vec![bound(first, 15), bound(last, 65)];
         range.extend((step != 1 || self.dice.chance(8)).then(|| bound(step, 50)));
+        let (name, stride) = (&counter.name, step.abs());
         let (lower, subscript) = match step {
-            1 if !wide => (first, counter.name.clone()),
-            _ => (0, format!("({} - ({first}{suffix})) / ({step})", counter.name)),
+            1 if first < 10 => (first, name.clone()),
+            -1 if first < 10 => (last.min(first), name.clone()),
+            1 => (0, format!("{name} - {first}{suffix}")),
+            ..=0 => (0, format!("({first}{suffix} - {name}) / {stride}")),
+            _ => (
+                0,
+                format!(
+                    "({name} {} {}{suffix}) / {stride}",
+                    if first < 0 { '+' } else { '-' },
+                    first.abs()
+                ),
+            ),
         };
         Loop { counter, range, count, slot: (Dimension { lower, extent: count.max(1) }, subscript) }
     }

@@ -34,7 +34,7 @@ impl Generator {
         let mut piece = Piece::default();
         let mut inner = Scope { on_host: false, ..scope.clone() };
         if self.dice.chance(30) {
-            inner.reductions.extend(self.accumulators(scope, Guard::Reduction, &mut piece));
+            inner.reductions.extend(self.accumulators(scope, Guard::Reduction, true, &mut piece));
         }
         directives.add("parallel", reduction_clauses("reduction", &inner.reductions));
         if self.dice.chance(40) {

@@ -38,8 +38,9 @@ impl Generator {
         Piece { code, written: vec![key.name], ..Piece::default() }
     }
 
-    pub(super) fn any_type(&self) -> Type {
-        self.dice.pick(if self.rich { ALL } else { NUMBERS })
+    pub(super) fn any_type(&self, scope: &Scope) -> Type {
+        let fits = |ty: &Type| *ty != Type::Text || !scope.unit.has_do_concurrent;
+        *self.dice.pick_where(if self.rich { ALL } else { NUMBERS }, fits).expect("numbers fit")
     }
 
     fn statement(&self, scope: &Scope) -> Piece {
@@ -68,7 +69,7 @@ impl Generator {
     }
 
     fn temporary(&self, scope: &Scope, branch: bool) -> Piece {
-        let variable = self.variable(scope, "tmp", self.any_type(), 50);
+        let variable = self.variable(scope, "tmp", self.any_type(scope), 50);
         let mut piece = self.fill(scope, &variable);
         if branch {
             let value = variable.ty.make(&self.expression(scope));

@@ -13,6 +13,9 @@ use crate::dice::only_if;
 pub struct Unit {
     /// Only a kernel has a caller that gives it assumed-shape arrays for the asking.
     pub is_kernel: bool,
+    /// flang cannot offload a `do concurrent` that uses a string, or an assumed shape with lower
+    /// bounds.
+    pub has_do_concurrent: bool,
     pub variables: RefCell<Vec<Variable>>,
     /// The declarations of variables whose components are mapped.
     pub records: RefCell<Code>,
@@ -53,10 +56,12 @@ impl Generator {
         shape: Vec<Dimension>,
     ) -> Variable {
         let varied = !shape.is_empty() && (self.rich || scope.on_host);
+        let shifted = shape.iter().any(|it| it.lower != 1);
+        let passed = scope.unit.is_kernel && !(shifted && scope.unit.has_do_concurrent);
         let storage = self.dice.weighted(&[
             (3, Storage::Fixed),
             (only_if(varied, 2), Storage::Automatic),
-            (only_if(varied && !scope.pure && scope.unit.is_kernel, 2), Storage::AssumedShape),
+            (only_if(varied && !scope.pure && passed, 2), Storage::AssumedShape),
             (only_if(varied && !scope.pure, 2), Storage::Allocatable),
         ]);
         scope.unit.declare(Variable { name: self.names.fresh(stem), ty, shape, storage })

@@ -13,6 +13,11 @@ impl Dimension {
         self.lower + i64::from(self.extent) - 1
     }
 
+    /// What a declaration has before the upper bound.
+    fn lower_part(self) -> String {
+        if self.lower == 1 { String::new() } else { format!("{}:", self.lower) }
+    }
+
     /// A subscript in bounds, from an integer primary that is not negative.
     pub fn subscript(self, value: &str) -> String {
         match self.lower {
@@ -64,7 +69,9 @@ impl Variable {
         let (attribute, entity) = match self.storage {
             Storage::Fixed => ("", self.with_bounds("")),
             Storage::Automatic => ("", self.with_bounds(" * one")),
-            Storage::AssumedShape => ("", self.at(|_, it| format!("{}:", it.lower))),
+            Storage::AssumedShape => {
+                ("", self.at(|_, it| it.lower_part() + if it.lower == 1 { ":" } else { "" }))
+            }
             Storage::Allocatable => (", allocatable", self.at(|_, _| ":".into())),
             Storage::Pointer => (", pointer", self.at(|_, _| ":".into())),
         };
@@ -77,10 +84,7 @@ impl Variable {
     }
 
     fn with_bounds(&self, factor: &str) -> String {
-        self.at(|_, it| match it.lower {
-            1 => format!("{}{factor}", it.upper()),
-            lower => format!("{lower}:{}{factor}", it.upper()),
-        })
+        self.at(|_, it| format!("{}{}{factor}", it.lower_part(), it.upper()))
     }
 }
 

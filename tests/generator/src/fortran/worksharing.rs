@@ -11,6 +11,7 @@ use super::scope::{Piece, Scope};
 use super::types::INTEGER;
 use super::variable::{Variable, names};
 use crate::code::Code;
+use crate::dice::only_if;
 
 /// A loop before its directives are written, so that a caller can add to them.
 pub struct OpenLoop {
@@ -42,8 +43,8 @@ impl Generator {
         let mut inner = Scope { on_host: false, owner: Vec::new(), ..scope.clone() };
         inner.unordered |= has("simd") || has("loop");
 
-        if (directives.is_outer("teams") || directives.is_outer("parallel")) && self.dice.chance(50)
-        {
+        // flang crashes on a statement between `teams` and `distribute`.
+        if directives.is_outer("parallel") && self.dice.chance(50) {
             let value = self.expression(&inner);
             let prelude = self.define_key(&mut inner, &value);
             directives.set_prelude(prelude.code, &prelude.written);
@@ -75,7 +76,8 @@ impl Generator {
             directives.add("do", ["ordered".into()]);
         }
         let runs = nest.iter().all(|it| it.count > 0);
-        if runs && (one_team || has("simd") && !has("distribute")) && self.dice.chance(30) {
+        // flang refuses a variable in both `map` and `lastprivate` on `target simd`.
+        if runs && (one_team || directives.innermost() == "simd") && self.dice.chance(30) {
             let last = self.last_private(&inner, &nest, &mut piece, &mut body.code);
             directives.add_innermost(list_clause("lastprivate", &names(&last)));
         }
@@ -114,7 +116,7 @@ impl Generator {
         let owner = if global { &scope.owner[..] } else { &[] };
         let slots = Vec::from_iter(nest.iter().rev().map(|it| &it.slot).chain(owner));
         let shape = slots.iter().map(|slot| slot.0).collect();
-        let out = self.array(scope, "out", self.any_type(), shape);
+        let out = self.array(scope, "out", self.any_type(scope), shape);
         let initial = out.ty.make(&self.constant());
         match global {
             true => scope.unit.outputs.borrow_mut().add_result(&out, &initial),
@@ -138,8 +140,10 @@ impl Generator {
         // A lone `do` leaves each thread with its copies. A fork must reduce them again.
         let inherited = std::mem::take(&mut inner.reductions);
         let mut reduced = if has(compound, "parallel") { inherited.clone() } else { Vec::new() };
+        // flang cannot compile a `teams loop` that reduces an array.
+        let arrays = !compound.ends_with("teams loop");
         for _ in 0..self.dice.weighted(&[(4, 0), (5, 1), (1, 2)]) {
-            reduced.extend(self.accumulators(scope, Guard::Reduction, piece));
+            reduced.extend(self.accumulators(scope, Guard::Reduction, arrays, piece));
         }
         let clauses = reduction_clauses("reduction", &reduced);
         if directives.is_outer("teams") {
@@ -160,14 +164,22 @@ impl Generator {
         if inner.unordered {
             inner.guarded.clear();
         } else if self.dice.chance(25) {
-            let guards = [Guard::Atomic, Guard::Atomic, Guard::Critical, Guard::NamedCritical];
-            inner.guarded.extend(self.accumulators(scope, self.dice.pick(&guards), piece));
+            // flang's optimiser moves the update of a dummy argument out of `critical`.
+            let critical = only_if(compound != "do" || scope.unit.is_kernel, 1);
+            let guards =
+                [(2, Guard::Atomic), (critical, Guard::Critical), (critical, Guard::NamedCritical)];
+            inner.guarded.extend(self.accumulators(
+                scope,
+                self.dice.weighted(&guards),
+                true,
+                piece,
+            ));
         }
     }
 
     /// Each iteration changes the copy and puts it back, so a build without OpenMP agrees.
     fn first_private(&self, inner: &mut Scope, piece: &mut Piece, body: &mut Piece) -> String {
-        let copy = self.variable(inner, "first", self.any_type(), 50);
+        let copy = self.variable(inner, "first", self.any_type(inner), 50);
         piece.initialise(&copy, &copy.ty.make(&self.constant()));
         let (saved, element) = (self.scalar(inner, "saved", copy.ty), self.element(inner, &copy));
         body.code.line(format!("{} = {element}", saved.name));
@@ -186,7 +198,7 @@ impl Generator {
         piece: &mut Piece,
         body: &mut Code,
     ) -> Vec<Variable> {
-        let last = self.variable(inner, "last", self.any_type(), 40);
+        let last = self.variable(inner, "last", self.any_type(inner), 40);
         piece.add_result(&last, &last.ty.make("0"));
         body.line(format!("{} = {}", last.name, last.ty.make(&self.key(inner))));
         let mut all = vec![last];
