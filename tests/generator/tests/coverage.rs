@@ -192,10 +192,14 @@ mod fortran {
 
     #[test]
     fn each_kind_of_loop_and_clause_appears() {
+        let zeroed = sources().concat().replace(|it: char| it.is_ascii_digit(), "0");
         for kind in
             [" schedule(static", " schedule(dynamic", " schedule(guided", "dist_schedule(static"]
         {
-            check([format!("{kind})"), format!("{kind}, 3)"), format!("{kind}, (3 * one))")]);
+            check_text(
+                &zeroed,
+                [")", ", 0)", ", (0 * one))"].map(|chunk| format!("{kind}{chunk}")),
+            );
         }
         check(["schedule(runtime)", "schedule(auto)", "!$omp ... do ... ordered"]);
         check(["thread_limit(", "if(parallel:", "if(target:", "collapse(2)", "collapse(3)"]);

@@ -10,7 +10,7 @@ use crate::code::Code;
 impl Generator {
     /// Calls a pure function that has an automatic array.
     pub(super) fn function_call(&self, scope: &Scope) -> Piece {
-        let mut inner = Scope { pure: true, innermost: true, ..callee() };
+        let mut inner = Scope { pure: true, in_function: true, ..callee() };
         let name = self.names.fresh("compute");
         let mut body = self.statements(&mut inner, 1);
         let buffer = inner.unit.declare(Variable {

@@ -24,8 +24,10 @@ pub struct Scope {
     pub unordered: bool,
     /// In `do concurrent` or a pure function: no directive, and nothing allocatable is local.
     pub pure: bool,
-    /// Too deep for another `simd` loop or call.
-    pub innermost: bool,
+    /// In `simd`, where flang has one copy of a private array for all lanes. So there are none.
+    pub in_simd: bool,
+    /// In a function, which calls no other.
+    pub in_function: bool,
 }
 
 impl Scope {

@@ -47,9 +47,9 @@ impl Generator {
         let statement = self.dice.weighted(&[
             (5, Statement::Temporary),
             (2, Statement::Branch),
-            (only_if(self.rich, 4), Statement::Arrays),
-            (only_if(!scope.innermost, 2), Statement::Call),
-            (only_if(!scope.innermost && !scope.pure, 2), Statement::Loop),
+            (only_if(self.rich && !scope.in_simd, 4), Statement::Arrays),
+            (only_if(!scope.in_function, 2), Statement::Call),
+            (only_if(!scope.in_simd && !scope.pure, 2), Statement::Loop),
         ]);
         match statement {
             Statement::Temporary => self.temporary(scope, false),
@@ -57,12 +57,7 @@ impl Generator {
             Statement::Arrays => self.array_statements(scope),
             Statement::Call => self.function_call(scope),
             Statement::Loop => {
-                let alone = Scope {
-                    reductions: Vec::new(),
-                    owner: Vec::new(),
-                    innermost: true,
-                    ..scope.clone()
-                };
+                let alone = Scope { reductions: Vec::new(), owner: Vec::new(), ..scope.clone() };
                 self.shared_loop(&alone, "simd", 7)
             }
         }

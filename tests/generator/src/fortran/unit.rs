@@ -69,7 +69,7 @@ impl Generator {
 
     /// A scalar, or in `percent` cases of a hundred a small array.
     pub(super) fn variable(&self, scope: &Scope, stem: &str, ty: Type, percent: u32) -> Variable {
-        let rank = only_if(self.dice.chance(percent), self.rank());
+        let rank = only_if(self.dice.chance(percent) && !scope.in_simd, self.rank());
         self.array(scope, stem, ty, self.shape(rank, [1, 9, 4, 3][rank as usize]))
     }
 

@@ -37,10 +37,11 @@ impl Generator {
         let two_levels = compound.ends_with("distribute")
             || compound.ends_with("teams loop") && self.dice.chance(30);
         let nest = self.nest(scope, if two_levels { 9 } else { most });
-        let copies = (has("do") || has("distribute")) && self.dice.chance(25);
+        let copies = (has("do") || has("distribute")) && !has("simd") && self.dice.chance(30);
         let mut directives = self.directives(scope, compound, copies);
         let mut piece = Piece::default();
         let mut inner = Scope { on_host: false, owner: Vec::new(), ..scope.clone() };
+        inner.in_simd = has("simd");
         inner.unordered |= has("simd") || has("loop");
 
         // flang crashes on a statement between `teams` and `distribute`.
@@ -139,9 +140,12 @@ impl Generator {
     ) {
         // A lone `do` leaves each thread with its copies. A fork must reduce them again.
         let inherited = std::mem::take(&mut inner.reductions);
-        let mut reduced = if has(compound, "parallel") { inherited.clone() } else { Vec::new() };
+        let mut reduced = inherited.clone();
+        reduced.retain(|it| {
+            has(compound, "parallel") && (it.variable.shape.is_empty() || !inner.in_simd)
+        });
         // flang cannot compile a `teams loop` that reduces an array.
-        let arrays = !compound.ends_with("teams loop");
+        let arrays = !inner.in_simd && !compound.ends_with("teams loop");
         for _ in 0..self.dice.weighted(&[(4, 0), (5, 1), (1, 2)]) {
             reduced.extend(self.accumulators(scope, Guard::Reduction, arrays, piece));
         }
