@@ -9,8 +9,11 @@ impl Generator {
     pub(super) fn array_statements(&self, scope: &Scope) -> Piece {
         let ty = self.dice.pick(&[INTEGER, Type::Real(4), Type::Real(8)]);
         let extent = self.dice.roll(2..=4);
+        let form = self.dice.roll(0..=7);
         let new = |stem, rank| {
-            let dimension = |_| Dimension { lower: self.lower_bound(), extent };
+            // flang's optimised `cshift` is wrong for other lower bounds.
+            let lower = || if form == 4 { 1 } else { self.lower_bound() };
+            let dimension = |_| Dimension { lower: lower(), extent };
             self.array(scope, stem, ty, (0..rank).map(dimension).collect())
         };
         let mut piece = Piece::default();
@@ -20,7 +23,7 @@ impl Generator {
 
         let (a, key) = (&source.name, self.key(scope));
         let reversed = source.at(|_, it| format!("{}:{}:-1", it.upper(), it.lower));
-        let (result_rank, value) = match (self.dice.roll(0..=7), rank) {
+        let (result_rank, value) = match (form, rank) {
             (0, _) => (0, format!("sum({a})")),
             (1, _) => (0, format!("{}({a})", self.dice.pick(&["maxval", "minval"]))),
             (2 | 3, 1) => (0, format!("dot_product({a}, {reversed})")),

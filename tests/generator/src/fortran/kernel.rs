@@ -21,7 +21,7 @@ enum Body {
     Data,
 }
 
-const BODIES: [(u32, Body); 13] = [
+const BODIES: [(u32, Body); 12] = [
     (9, Body::Loop("target teams distribute parallel do")),
     (10, Body::Loop("target teams distribute")),
     (2, Body::Loop("target teams distribute parallel do simd")),
@@ -33,14 +33,16 @@ const BODIES: [(u32, Body); 13] = [
     (1, Body::Loop("target simd")),
     (6, Body::Region),
     (5, Body::Sequential),
-    (4, Body::Concurrent),
     (6, Body::Data),
 ];
 
 impl Generator {
     /// Defines a kernel. Returns the arrays that the main program must pass it, and the call.
     pub(super) fn kernel(&self, number: u32) -> (Vec<Variable>, String) {
-        let body = self.dice.weighted(&BODIES);
+        let body = match self.concurrent {
+            true => self.dice.weighted(&[(5, Body::Concurrent), (1, Body::Data)]),
+            false => self.dice.weighted(&BODIES),
+        };
         let has_do_concurrent = matches!(body, Body::Concurrent);
         let unit = Unit { is_kernel: true, has_do_concurrent, ..Unit::default() };
         let scope = Scope { on_host: true, ..Scope::new(unit, &["one"]) };

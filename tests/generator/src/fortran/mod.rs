@@ -37,6 +37,9 @@ pub struct Generator {
     /// Whether the program may use more than scalars and fixed arrays of numbers as temporaries.
     /// The rest call the run-time library, which changes how a whole kernel is compiled.
     rich: bool,
+    /// Whether it has `do concurrent` and no other loops that reduce. flang cannot compile a file
+    /// with a `reduce` and a `reduction` of the same operator and type.
+    concurrent: bool,
     /// The module's derived types.
     types: RefCell<Code>,
     /// The module's procedures.
@@ -48,6 +51,7 @@ impl Generator {
         let dice = Dice::new(seed);
         Self {
             rich: dice.chance(60),
+            concurrent: dice.chance(10),
             dice,
             names: Names::default(),
             types: RefCell::new(Code::of(CELL)),
