@@ -98,7 +98,7 @@ impl Generator {
 
     /// A block for one of the threads, and its temporaries, of which there is at least one.
     fn once(&self, scope: &Scope) -> (Piece, Vec<String>) {
-        let mut inner = scope.clone();
+        let mut inner = Scope { in_single: true, ..scope.clone() };
         let mut body = self.define_key(&mut inner, &self.expression(scope));
         body.run(self.statements(&mut inner, 1));
         let digest = self.scalar(scope, "once", INTEGER);

@@ -26,6 +26,9 @@ pub struct Scope {
     pub pure: bool,
     /// In `simd`, where flang has one copy of a private array for all lanes. So there are none.
     pub in_simd: bool,
+    /// In `single` or `sections`, where flang is wrong with a private assumed-shape array that has
+    /// lower bounds.
+    pub in_single: bool,
     /// In a function, which calls no other.
     pub in_function: bool,
 }

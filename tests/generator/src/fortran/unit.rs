@@ -57,7 +57,8 @@ impl Generator {
     ) -> Variable {
         let varied = !shape.is_empty() && (self.rich || scope.on_host);
         let shifted = shape.iter().any(|it| it.lower != 1);
-        let passed = scope.unit.is_kernel && !(shifted && scope.unit.has_do_concurrent);
+        let passed =
+            scope.unit.is_kernel && !(shifted && (scope.unit.has_do_concurrent || scope.in_single));
         let storage = self.dice.weighted(&[
             (3, Storage::Fixed),
             (only_if(varied, 2), Storage::Automatic),
