@@ -1,4 +1,4 @@
-//! Builds the files that the binary carries: the device runtime, the pass plugin, the simulator
+//! Builds the files that the binary carries: the device runtime, the plugins, the simulator
 //! library, and the sources that a Rust project needs.
 //!
 //! `GCNRT_RUNTIME`, `GCNRT_PLUGIN` and `GCNRT_SIMULATOR` name ready files to carry instead.
@@ -7,14 +7,17 @@ use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use toolchain::workspace::{RUNTIME_CRATES, plugin_override, runtime_override, simulator_override};
+use toolchain::workspace::{
+    FLANG_PLUGIN_FILE, RUNTIME_CRATES, plugin_override, runtime_override, simulator_override,
+};
 use toolchain::{At, Result, Workspace, cache};
 
 /// The folders that the simulator library is built from.
 const SIMULATOR_SOURCES: [&str; 3] = ["hsa-sys", "simulator", "simulator-hsa"];
 
-/// Those of the plugin.
-const PLUGIN_SOURCES: [&str; 2] = ["compiler/errata", "compiler/passes/src"];
+/// Those of the plugins.
+const PLUGIN_SOURCES: [&str; 4] =
+    ["compiler/errata", "compiler/flang/src", "compiler/passes/src", "compiler/plugin"];
 
 /// The crates that `gcnrt new` copies into a project.
 const LIBRARIES: [&str; 6] = ["abi", "code-object", "device", "host-loader", "hsa-sys", "macros"];
@@ -54,7 +57,9 @@ fn build() -> Result<()> {
     // Building the runtime takes the plugin, and mostly one core.
     std::thread::scope(|scope| {
         let simulator = scope.spawn(|| workspace.simulator());
-        embed("GCNRT_PLUGIN", plugin_override()?, &PLUGIN_SOURCES, workspace.plugin())?;
+        let plugin = workspace.plugin()?;
+        embed("GCNRT_FLANG_PLUGIN", None, &[], Ok(plugin.with_file_name(FLANG_PLUGIN_FILE)))?;
+        embed("GCNRT_PLUGIN", plugin_override()?, &PLUGIN_SOURCES, Ok(plugin))?;
         embed("GCNRT_RUNTIME", runtime_override()?, &RUNTIME_CRATES, workspace.runtime())?;
         let simulator = simulator.join().expect("building does not panic");
         embed("GCNRT_SIMULATOR", simulator_override()?, &SIMULATOR_SOURCES, simulator)

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use toolchain::workspace::{
-    PLUGIN_FILE, RUNTIME_FILE, SIMULATOR_FILE, plugin_override, runtime_override,
-    simulator_override,
+    FLANG_PLUGIN_FILE, PLUGIN_FILE, RUNTIME_FILE, SIMULATOR_FILE, plugin_override,
+    runtime_override, simulator_override,
 };
 use toolchain::{At, Driver, Llvm, Result, cache};
 
@@ -23,10 +23,14 @@ pub fn simulator() -> Result<PathBuf> {
     simulator_override()?.map_or_else(embedded, Ok)
 }
 
-/// The path of the pass plugin.
+/// The path of the pass plugin. The one for flang lies beside it.
 pub fn plugin() -> Result<PathBuf> {
-    let bytes = include_bytes!(env!("EMBEDDED_GCNRT_PLUGIN"));
-    let embedded = || unpack(env!("EMBEDDED_GCNRT_PLUGIN_DIGEST"), PLUGIN_FILE, bytes);
+    let digest =
+        concat!(env!("EMBEDDED_GCNRT_PLUGIN_DIGEST"), env!("EMBEDDED_GCNRT_FLANG_PLUGIN_DIGEST"));
+    let embedded = || {
+        unpack(digest, FLANG_PLUGIN_FILE, include_bytes!(env!("EMBEDDED_GCNRT_FLANG_PLUGIN")))?;
+        unpack(digest, PLUGIN_FILE, include_bytes!(env!("EMBEDDED_GCNRT_PLUGIN")))
+    };
     plugin_override()?.map_or_else(embedded, Ok)
 }
 

@@ -11,7 +11,7 @@ use crate::limits::{DEMANGLED_BYTES, demangling_time};
 /// Unoptimised, the C++ parser overflows a default stack before it reaches its own depth limit.
 const PARSER_STACK_BYTES: usize = 64 << 20;
 
-/// The source name of a C++ or Rust symbol or of an OpenMP target region; `None` for other names.
+/// The source name of a C++, Fortran or Rust symbol or of an OpenMP target region; `None` for other names.
 ///
 /// ```
 /// use code_object::demangle;
@@ -21,6 +21,7 @@ const PARSER_STACK_BYTES: usize = 64 << 20;
 ///     demangle("__omp_offloading_fd01_2a6f__Z5solvev_l12").unwrap(),
 ///     "target region in solve(), line 12"
 /// );
+/// assert_eq!(demangle("_QMheatPstep").unwrap(), "heat::step");
 /// assert_eq!(demangle("saxpy"), None);
 /// ```
 pub fn demangle(name: &str) -> Option<String> {
@@ -33,8 +34,11 @@ pub fn demangle(name: &str) -> Option<String> {
 /// cannot be stopped. So it runs on a thread that is left behind after [`demangling_time`], until
 /// the process ends, and the names that it has not reached stay as they are.
 pub fn demangle_all<'a>(names: impl IntoIterator<Item = &'a str>) -> HashMap<String, String> {
-    let names: BTreeSet<_> =
-        names.into_iter().filter(|name| name.starts_with('_')).map(String::from).collect();
+    let names: BTreeSet<_> = names
+        .into_iter()
+        .filter(|name| name.starts_with('_') || region_in(name).is_some())
+        .map(String::from)
+        .collect();
     if names.is_empty() {
         return HashMap::new();
     }
@@ -51,12 +55,37 @@ pub fn demangle_all<'a>(names: impl IntoIterator<Item = &'a str>) -> HashMap<Str
 }
 
 fn source_name(name: &str) -> Option<String> {
-    let Some(region) = name.strip_prefix("__omp_offloading_") else { return function(name) };
+    let Some(region) = name.strip_prefix("__omp_offloading_") else {
+        let Some(parent) = region_in(name) else { return function(name) };
+        return Some(format!(
+            "region in {}",
+            function(parent).unwrap_or_else(|| parent.to_owned())
+        ));
+    };
     // What follows is the source file's device and inode, the function, and the line.
     let (parent, line) = region.splitn(3, '_').nth(2)?.rsplit_once("_l")?;
-    let line: u32 = line.split('_').next()?.parse().ok()?;
+    let line: u32 = line.split(['_', '.']).next()?.parse().ok()?;
     let parent = function(parent).unwrap_or_else(|| parent.to_owned());
     Some(format!("target region in {parent}, line {line}"))
+}
+
+/// The function that flang, or the plugin after it, has outlined this one from.
+fn region_in(name: &str) -> Option<&str> {
+    let endings = ["..omp_par", "_omp_task", "_omp_outlined"].into_iter();
+    let parent = endings.filter_map(|it| name.split_once(it)).next()?.0;
+    (parent.starts_with("_Q") || parent.ends_with('_')).then_some(parent)
+}
+
+/// flang spells names in lower case, each after a capital for what it is: a module, a submodule, the
+/// procedure that contains the next, or a procedure.
+fn procedure(name: &str) -> Option<String> {
+    let path = name.strip_prefix("_Q")?.split('.').next()?;
+    if path == "Qmain" {
+        return Some("the main program".into());
+    }
+    let parts = Vec::from_iter(path.split(['M', 'S', 'F', 'P']).filter(|part| !part.is_empty()));
+    let is_name = |part: &&str| !part.contains(|it: char| it.is_ascii_uppercase());
+    (path.contains('P') && !parts.is_empty() && parts.iter().all(is_name)).then(|| parts.join("::"))
 }
 
 fn function(name: &str) -> Option<String> {
@@ -70,7 +99,7 @@ fn function(name: &str) -> Option<String> {
         let symbol = cpp_demangle::Symbol::new(name).ok()?;
         symbol.structured_demangle(&mut text, &Default::default()).ok()?;
     } else {
-        return None;
+        return procedure(name);
     }
     Some(text.0)
 }

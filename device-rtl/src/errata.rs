@@ -17,8 +17,6 @@ unsafe extern "C" {
     safe static REGIONS_IN_TASKS: bool;
     #[link_name = "__gcnrt_works_round.recursive-fork"]
     safe static RECURSIVE_FORK: bool;
-    #[link_name = "__gcnrt_works_round.flang-sequential-part"]
-    safe static FLANG_SEQUENTIAL_PART: bool;
     #[link_name = "__gcnrt_works_round.stale-select"]
     safe static STALE_SELECT: bool;
     safe fn __kmpc_kernel_prepare_parallel(unused: *const u8);
@@ -38,19 +36,18 @@ pub fn keep_generic_mode() {
 
 /// Whether an outermost region must do with the thread that opens it.
 ///
-/// `regions-in-tasks`: the workers may have been sent home. `flang-sequential-part`: flang writes no
-/// wrapper for them, and they could not reach the variables on the main thread's stack.
+/// `regions-in-tasks`: the workers may have been sent home. `flang-sequential-part`, without the plugin: flang
+/// writes no wrapper for them, and they could not reach the variables on the main thread's stack.
 #[inline(always)]
 pub fn region_lacks_workers(icvs: Icvs, mode: Mode, has_wrapper: bool) -> bool {
-    REGIONS_IN_TASKS && icvs.explicit()
-        || FLANG_SEQUENTIAL_PART && !has_wrapper && mode.has_sequential_part()
+    REGIONS_IN_TASKS && icvs.explicit() || !has_wrapper && mode.has_sequential_part()
 }
 
-/// `flang-sequential-part`: whether this thread runs the body of flang's `distribute`. flang calls some
+/// `flang-sequential-part`, without the plugin: whether this thread runs the body of flang's `distribute`. flang calls some
 /// such kernels SPMD, but guards none of the body's stores, so the other threads go on to the end.
 #[inline(always)]
 pub fn runs_flangs_sequential_part() -> bool {
-    !FLANG_SEQUENTIAL_PART || !Mode::current().is_spmd() || grid::thread() == 0
+    !Mode::current().is_spmd() || grid::thread() == 0
 }
 
 /// `recursive-fork`: returns `region`. If regions may nest, the OpenMP optimiser cannot tell that it

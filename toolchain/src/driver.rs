@@ -10,6 +10,7 @@ use gcnrt_abi::processor::TargetId;
 use crate::arguments::{Request, WAVE64};
 use crate::errata::{self, LEAVE_GENERIC_KERNELS, ONE_COMPUTE_UNIT, SOUND_CODE_GENERATOR};
 use crate::process::{output, run};
+use crate::workspace::FLANG_PLUGIN_FILE;
 use crate::{Llvm, Result, TRIPLE, host_runtime, rocm};
 
 /// The processor to compile for and to simulate when nothing else decides.
@@ -75,10 +76,17 @@ impl Driver {
     /// The flags for compiling. Those that `request` already holds are not among them.
     pub fn compile_flags(&self, language: Language, request: &Request) -> Result<Vec<OsString>> {
         let mut flags = self.offload_flags(request)?;
-        let plugin = self.llvm.plugin_to_load()?.map(|path| joined("-fpass-plugin=", &path));
+        let (path, load) =
+            (self.llvm.plugin_to_load()?, |path: &Path| joined("-fpass-plugin=", path));
+        let plugin = path.as_deref().map(load);
         if language == Language::Fortran {
-            flags.extend(self.work_round(&errata::FLANG_GENERIC_KERNELS, &LEAVE_GENERIC_KERNELS));
+            if plugin.is_none() || self.llvm.disabled().contains(&errata::FLANG_SEQUENTIAL_PART) {
+                flags.extend(
+                    self.work_round(&errata::FLANG_GENERIC_KERNELS, &LEAVE_GENERIC_KERNELS),
+                );
+            }
             flags.extend(plugin);
+            flags.extend(path.map(|path| load(&path.with_file_name(FLANG_PLUGIN_FILE))));
         } else {
             // An assembler file has no use for these.
             flags.push("--start-no-unused-arguments".into());

@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::errata::{DISABLED_FILE, Disabled};
 use crate::install::Package;
 use crate::process::{output, path_variable, run, which};
-use crate::workspace::PLUGIN_FILE;
+use crate::workspace::{FLANG_PLUGIN_FILE, PLUGIN_FILE};
 use crate::{At, Error, LLVM_MAJOR, Result, TRIPLE, Workspace, cache};
 
 /// Each Debian package that compiling and running a C or C++ program needs, after a file that it
@@ -22,6 +22,9 @@ pub const PARTS: [(&str, &str); 6] = [
 
 /// What building gcnrt needs besides, in the same form: the headers for its pass plugin.
 pub const HEADERS: (&str, &str) = ("include/llvm/Passes/PassBuilder.h", "llvm-22-dev");
+
+/// The same for its plugin for flang: MLIR's C API.
+pub const MLIR_API: (&str, &str) = ("lib/libMLIRCAPIIR.a", "libmlir-22-dev");
 
 /// An installation of LLVM 22, and the passes that its tools are to load.
 #[derive(Clone, Debug)]
@@ -77,7 +80,8 @@ impl Llvm {
     }
 
     /// The name under which a compiler or a linker is to load the plugin, if at all. With some passes
-    /// switched off, that is a link in the cache, beside their list.
+    /// switched off, that is a link in the cache, beside their list. flang also loads the
+    /// [`FLANG_PLUGIN_FILE`] that lies there.
     pub fn plugin_to_load(&self) -> Result<Option<PathBuf>> {
         if self.disabled.is_whole_plugin() {
             return Ok(None);
@@ -87,12 +91,17 @@ impl Llvm {
             return Ok(Some(plugin));
         }
         let dir = cache::dir()?.join(cache::digest((&plugin, &passes)));
-        let (_lock, link) = (cache::lock(&dir)?, dir.join(PLUGIN_FILE));
+        let _lock = cache::lock(&dir)?;
         cache::replace(&dir.join(DISABLED_FILE), |list| {
             std::fs::write(list, passes.join("\n")).at(list)
         })?;
-        cache::replace(&link, |link| std::os::unix::fs::symlink(&plugin, link).at(link))?;
-        Ok(Some(link))
+        for name in [FLANG_PLUGIN_FILE, PLUGIN_FILE] {
+            let file = plugin.with_file_name(name);
+            cache::replace(&dir.join(name), |link| {
+                std::os::unix::fs::symlink(file, link).at(link)
+            })?;
+        }
+        Ok(Some(dir.join(PLUGIN_FILE)))
     }
 
     /// Everything in [`PARTS`].
@@ -140,7 +149,7 @@ impl Llvm {
         if path.exists() {
             return Ok(path);
         }
-        let package = match PARTS.iter().find(|(file, _)| *file == name) {
+        let package = match PARTS.iter().chain([&MLIR_API]).find(|(file, _)| *file == name) {
             Some((_, package)) => package,
             None if name == "bin/flang" => "flang-22",
             None if name.starts_with("include/") => "llvm-22-dev",

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::llvm::HEADERS;
+use crate::llvm::{HEADERS, MLIR_API};
 use crate::process::{path_variable, run};
 use crate::{At, DeviceCrate, Driver, Error, Llvm, Result, Role, Rust, cache};
 
@@ -14,6 +14,8 @@ pub const RUNTIME_FILE: &str = "libompdevice.a";
 pub const SIMULATOR_FILE: &str = hsa_sys::LIBRARY_NAME;
 /// The name of the pass plugin.
 pub const PLUGIN_FILE: &str = "libgcnrt_passes.so";
+/// The name of the plugin for flang's MLIR, which lies beside the other.
+pub const FLANG_PLUGIN_FILE: &str = "libgcnrt_flang.so";
 /// The crates that make up the runtime, one archive member each.
 pub const RUNTIME_CRATES: [&str; 2] = ["device-rtl", "fortran-rtl"];
 
@@ -80,44 +82,51 @@ impl Workspace {
     pub fn build_simulator(&self) -> Result<PathBuf> {
         let manifest = self.root.join("simulator-hsa/Cargo.toml");
         let cargo = Rust::find()?.cargo("build", &manifest, &self.host_target_dir());
-        self.build_library(
+        self.build_libraries(
             cargo,
-            &self.host_target_dir().join("release/libhsa_runtime64.so"),
+            &self.host_target_dir(),
             "simulator",
-            SIMULATOR_FILE,
+            &[("libhsa_runtime64.so", SIMULATOR_FILE)],
         )
     }
 
-    /// Builds [`PLUGIN_FILE`], always optimised, for the LLVM that is [found](Llvm::find).
+    /// Builds [`PLUGIN_FILE`] and [`FLANG_PLUGIN_FILE`] in one folder, always optimised, for the LLVM
+    /// that is [found](Llvm::find). Returns the first.
     pub fn build_plugin(&self) -> Result<PathBuf> {
         let llvm = Llvm::find()?;
         llvm.file(HEADERS.0)?;
-        // A target directory of its own lets it be built at the same time as the simulator.
-        let (manifest, target_dir) =
-            (self.root.join("compiler/passes/Cargo.toml"), self.target_dir.join("passes"));
+        llvm.file(MLIR_API.0)?;
+        // A target directory of its own lets them be built at the same time as the simulator.
+        let (manifest, target_dir) = (self.root.join("Cargo.toml"), self.target_dir.join("passes"));
         let mut cargo = Rust::find()?.cargo("build", &manifest, &target_dir);
-        cargo.env("GCNRT_LLVM", llvm.prefix()).arg("--quiet");
-        self.build_library(
+        cargo.env("GCNRT_LLVM", llvm.prefix());
+        cargo.args(["--quiet", "--package=gcnrt-passes", "--package=gcnrt-flang"]);
+        self.build_libraries(
             cargo,
-            &target_dir.join("release").join(PLUGIN_FILE),
+            &target_dir,
             "plugin",
-            PLUGIN_FILE,
+            &[FLANG_PLUGIN_FILE, PLUGIN_FILE].map(|it| (it, it)),
         )
     }
 
-    /// Runs `cargo`, and copies the library that it has `built` to `folder/name` if that has changed.
-    fn build_library(
+    /// Runs `cargo`, and copies each library that it has built in `target_dir` to `folder`, under a new
+    /// name, if it has changed. Returns the last.
+    fn build_libraries(
         &self,
         mut cargo: Command,
-        built: &Path,
+        target_dir: &Path,
         folder: &str,
-        name: &str,
+        names: &[(&str, &str)],
     ) -> Result<PathBuf> {
-        let dir = self.target_dir.join(folder);
+        let (dir, mut library) = (self.target_dir.join(folder), PathBuf::new());
         let _lock = cache::lock(&dir)?;
         run(cargo.args(["--release", "--lib"]))?;
-        let (bytes, library) = (fs::read(built).at(built)?, dir.join(name));
-        cache::refresh(&library, &bytes, |path| fs::write(path, &bytes).at(path))?;
+        for (built, name) in names {
+            let built = target_dir.join("release").join(built);
+            let bytes = fs::read(&built).at(built)?;
+            library = dir.join(name);
+            cache::refresh(&library, &bytes, |path| fs::write(path, &bytes).at(path))?;
+        }
         Ok(library)
     }
 

@@ -27,6 +27,7 @@ pub fn pack(workspace: &Workspace) -> Result<()> {
         // Not in `lib` itself, where they could hide LLVM's runtime and ROCm's from other programs.
         (workspace.runtime()?, "lib/gcnrt"),
         (workspace.plugin()?, "lib/gcnrt"),
+        (workspace.plugin()?.with_file_name(toolchain::workspace::FLANG_PLUGIN_FILE), "lib/gcnrt"),
         (workspace.simulator()?, "lib/gcnrt/simulator"),
         (source("cli/cmake/gcnrt-config.cmake"), "lib/cmake/gcnrt"),
         (source("device-rtl/include/gcnrt.h"), "include"),

@@ -14,7 +14,7 @@ const INTRODUCTION: &str = "<!-- Generated from compiler/errata by `cargo xtask 
 
 These are the faults of LLVM that gcnrt knows, and what it does about each. A name links to the fault's reproducer, and is the word
 for [`--disable-pass`](passes.md#switching-a-pass-off). A remedy is a *pass* of [the plugin](passes.md), a pass that gives a
-*diagnostic*, a work-round in the *runtime*, or one in the *driver*: the commands that run the compilers. The rest are *left*.
+*diagnostic*, a mend of flang's [*MLIR*](passes.md#flangs-mlir), a work-round in the *runtime*, or one in the *driver*: the commands that run the compilers. The rest are *left*.
 ";
 
 const TOOLS: [(Tool, &str); 4] = [
@@ -49,6 +49,7 @@ fn page(workspace: &Workspace) -> Result<String> {
             let versions = Vec::from_iter(erratum.versions.iter().map(u32::to_string)).join(", ");
             let remedy = match erratum.remedy {
                 Remedy::Pass => "Pass",
+                Remedy::Mlir => "MLIR",
                 Remedy::Diagnostic => "Diagnostic",
                 Remedy::Runtime => "Runtime",
                 Remedy::Driver => "Driver",

@@ -31,7 +31,10 @@ pub fn install_missing(extra: &[Need]) -> Result<()> {
         true => llvm.as_ref().is_some_and(|llvm| llvm.file(file).is_ok()),
         false => toolchain::process::which(file).is_some(),
     };
-    let wanted = toolchain::llvm::PARTS.iter().chain([&toolchain::llvm::HEADERS]).chain(extra);
+    let wanted = toolchain::llvm::PARTS
+        .iter()
+        .chain([&toolchain::llvm::HEADERS, &toolchain::llvm::MLIR_API])
+        .chain(extra);
     let debian: Vec<_> = wanted.filter(|(file, _)| !present(file)).map(|part| part.1).collect();
     if !debian.is_empty() {
         install(&Package::Debian(debian))?;

@@ -21,6 +21,11 @@ pub use speed::*;
 /// The file beside the plugin that names the passes to leave out, one on each line.
 pub const DISABLED_FILE: &str = "disabled-passes";
 
+/// The function that flang's plugin calls before a loop, for the pass of [`FLANG_SCHEDULE`]. It takes
+/// clang's number for the schedule, its chunk size, and that of `dist_schedule`; 0 for any that is
+/// not given.
+pub const SCHEDULE_MARK: &str = "gcnrt.schedule";
+
 /// A fault of a compiler.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Erratum {
@@ -56,6 +61,8 @@ pub enum Tool {
 pub enum Remedy {
     /// A pass of the plugin mends it.
     Pass,
+    /// The plugin for flang mends it in MLIR, or refuses it.
+    Mlir,
     /// The runtime works round it, with or without the plugin.
     Runtime,
     /// The commands that drive the compilers work round it.

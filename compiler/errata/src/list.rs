@@ -130,6 +130,9 @@ errata! {
     BARRIER_FENCES "barrier-fences" Optimiser [22]
         "It deletes the fences beside a barrier, one of which invalidates a cache if a Radeon's team spans two compute units"
         Driver "clang gets `-mcumode`, which keeps each team on one. flang has no such flag, so a pass gives its functions the feature";
+    LOST_PROGRESS "lost-progress" Optimiser [22]
+        "If a dynamic or ordered loop asks for its chunks in one place, as at `-Oz`, it can drop what the runtime stores in the loop's variables for the next call. The first chunk then runs for ever"
+        Pass "The variable is hidden from it";
     WRAPPER_WARNING "wrapper-warning" Optimiser [22]
         "It leaves a copy of a region's `_wrapper` that nothing calls, and lld warns that the copy uses LDS"
         Driver "`gcnrt cc`, `c++` and `fc` drop that warning";
@@ -162,22 +165,46 @@ errata! {
     FLANG_CRITICAL "flang-critical" Flang [22]
         "`critical` lets a whole wave in at once"
         Pass "The lanes take turns";
-    FLANG_GENERIC_KERNELS "flang-generic-kernels" Flang [22]
-        "The optimiser's rewrites of its generic kernels give each thread its own variables, or crash"
-        Driver "Both rewrites are switched off";
     FLANG_SEQUENTIAL_PART "flang-sequential-part" Flang [22]
         "It leaves a sequential part's variables on one thread's stack, guards none of its stores, and makes no wrapper for the workers"
-        Runtime "One thread runs that part, and each region in it";
+        Pass "Kernels and regions get the shape that clang gives them. Without the pass, one thread runs that part and each region in it";
+    FLANG_GENERIC_KERNELS "flang-generic-kernels" Flang [22]
+        "The optimiser's rewrites of its generic kernels give each thread its own variables, or crash"
+        Driver "Both rewrites are switched off if an object lacks the pass above";
     FLANG_SPMD_STATEMENTS "flang-spmd-statements" Flang [22]
-        "It can mark a `target` as SPMD although statements surround its `parallel do`. Every thread then runs those, and results are wrong"
-        Left "Use a combined construct, or a `target` for each part";
+        "It marks a kernel as SPMD although statements surround its `parallel do`, or the threads share a firstprivate variable. Each thread then runs those, and has its own"
+        Mlir "The kernel is generic";
+    FLANG_TRIP_COUNT "flang-trip-count" Flang [22]
+        "It crashes on `target teams` that has statements beside its one `distribute`"
+        Mlir "The host does not count that loop's iterations";
     FLANG_SCHEDULE "flang-schedule" Flang [22]
         "It drops `schedule`, `dist_schedule` and `ordered`"
-        Left "They are not in its LLVM IR. Iterations go round the teams and threads one by one";
-    FLANG_ARRAY_REDUCTION "flang-array-reduction" Flang [22]
-        "A reduction over an array faults, or gives wrong sums"
-        Left "Reduce over scalars";
+        Mlir "They are handed on to a pass, which writes the loop";
+    FLANG_LOOP_BARRIER "flang-loop-barrier" Flang [22]
+        "It drops the barrier at the end of `do`"
+        Mlir "The barrier is added";
     FLANG_SECTIONS "flang-sections" Flang [22]
         "It cannot compile `sections` for a device"
-        Left "It stops before it has written any IR. Use `parallel do`";
+        Mlir "They become a loop";
+    FLANG_ARRAY_REDUCTION "flang-array-reduction" Flang [22]
+        "A reduction over an array faults or gives wrong sums, and one of run-time size does not compile"
+        Mlir "The reduction is written out, with the runtime's help";
+    FLANG_TEAMS_REDUCTION "flang-teams-reduction" Flang [22]
+        "It reduces across teams each time that a `distribute` ends"
+        Mlir "That happens once, at the end of `teams`";
+    FLANG_COPIED_RESULTS "flang-copied-results" Flang [22]
+        "It does not copy back a variable that `do concurrent` reduces, or a string that no clause maps. Of a short string it passes one character"
+        Mlir "They are mapped";
+    FLANG_MAP_ORDER "flang-map-order" Flang [22]
+        "With `map(alloc: a) map(to: a)`, nothing is copied"
+        Mlir "Each map of the variable gets the directions of all";
+    FLANG_SECTION_OFFSETS "flang-section-offsets" Flang [22]
+        "It maps the wrong elements for a section such as `a(:, j, k)`, if the array's shape is not fixed, and for any section of an array of strings"
+        Mlir "The offset comes from the array's extents";
+    FLANG_SECTION_UPDATES "flang-section-updates" Flang [22]
+        "`target update` of a section such as `a(i, :)` copies one contiguous block"
+        Mlir "Each contiguous run is copied by itself";
+    FLANG_STRIDES "flang-strides" Flang [22]
+        "It drops the stride in `target update from(a(::2))`. With both bounds it prints an error, and then writes a wrong program"
+        Mlir "Refused with the line: the stride is in none of its IR";
 }

@@ -1,5 +1,11 @@
 //! The passes that mend no fault, and only make a program leaner.
 
+/// The most iterations of an inner loop for [`WAVE_TEAMS`]: 16 for each lane of a wave of 64.
+pub const SMALL_LOOP: i64 = 1024;
+
+/// The function that flang's plugin calls in a kernel that [`WAVE_TEAMS`] is for.
+pub const WAVE_TEAMS_MARK: &str = "gcnrt.wave_teams";
+
 /// Such a pass.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Optimisation {
@@ -33,6 +39,8 @@ optimisations! {
         "Spares a reduction within a team its reading of the team's state";
     FLANG_COUNTERS "flang-counters"
         "Tells the optimiser that the variable of a Fortran loop does not wrap, if it goes up by 1 from a constant";
+    FLANG_COLLAPSE "flang-collapse"
+        "Below 2^30 iterations, has a Fortran `collapse` count in 32 bits and not divide, unless it has a `schedule` or holds another construct";
     WAVE_TEAMS "wave-teams"
         "Launches a team of one wave for each iteration of `teams distribute`, if the program names no count, a team has no variable above 64 bytes and no reduction, and each inner loop has a constant count of at most 1024 with no call or loop in it";
     NEAR_LOCKS "near-locks"

@@ -3,9 +3,8 @@
 use std::cell::Cell;
 use std::ffi::{CStr, CString, OsStr, c_char};
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
 
-use gcnrt_errata::DISABLED_FILE;
+use gcnrt_plugin::{PluginInfo, disabled_passes};
 use llvm_sys::prelude::LLVMModuleRef;
 
 use crate::ir::Module;
@@ -13,21 +12,9 @@ use crate::ir::bridge::{Analyses, PassBuilder, gcnrt_name_pass, gcnrt_schedule_p
 use crate::shape::HostFile;
 use crate::{PASSES, Run};
 
-/// LLVM's `PassPluginLibraryInfo`.
-#[repr(C)]
-struct PluginInfo {
-    api_version: u32,
-    name: *const c_char,
-    version: *const c_char,
-    register: extern "C" fn(PassBuilder),
-    before_codegen: Option<extern "C" fn()>,
-}
-
 #[unsafe(export_name = "llvmGetPassPluginInfo")]
 extern "C" fn plugin_info() -> PluginInfo {
-    let (name, version) =
-        (c"gcnrt".as_ptr(), concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast());
-    PluginInfo { api_version: 2, name, version, register, before_codegen: None }
+    PluginInfo::new(c"gcnrt", register)
 }
 
 thread_local! {
@@ -46,26 +33,12 @@ extern "C" fn register(builder: PassBuilder) {
         let is_last_part = PASSES[index + 1..].iter().all(|later| later.name != pass.name);
         // SAFETY: LLVM's builder is live during this call, and the name is copied.
         unsafe { gcnrt_name_pass(builder, index, name.as_ptr(), is_last_part) };
-        for &stage in pass.stages.iter().filter(|_| !disabled.lines().any(|line| line == pass.name))
+        for &stage in pass.stages.iter().filter(|_| !disabled.iter().any(|name| name == pass.name))
         {
             // SAFETY: as above.
             unsafe { gcnrt_schedule_pass(builder, index, stage as u32) };
         }
     }
-}
-
-/// The text of [`DISABLED_FILE`] beside the name under which the plugin was loaded. lld reads its
-/// options before it loads a plugin, so that name is the one thing that every tool can be told.
-fn disabled_passes() -> String {
-    // SAFETY: the struct is plain data, and for an address in a loaded library, `dladdr` sets the
-    // name to a C string that lives as long as the library.
-    let own_name = unsafe {
-        let mut found: libc::Dl_info = std::mem::zeroed();
-        assert!(libc::dladdr(register as *const _, &mut found) != 0);
-        CStr::from_ptr(found.dli_fname)
-    };
-    let list = Path::new(OsStr::from_bytes(own_name.to_bytes())).with_file_name(DISABLED_FILE);
-    std::fs::read_to_string(list).unwrap_or_default()
 }
 
 /// # Safety

@@ -4,7 +4,6 @@
 @__gcnrt_works_round.guarded-runtime = weak hidden addrspace(1) constant i8 1
 @__gcnrt_works_round.regions-in-tasks = weak hidden addrspace(1) constant i8 1
 @__gcnrt_works_round.recursive-fork = weak hidden addrspace(1) constant i8 1
-@__gcnrt_works_round.flang-sequential-part = weak hidden addrspace(1) constant i8 1
 @__gcnrt_works_round.stale-select = weak hidden addrspace(1) constant i8 1
 
 ; The optimiser knows this name as an entry point that rules out SPMD mode, and no compiler calls it. It is weak so that

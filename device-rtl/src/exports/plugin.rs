@@ -5,6 +5,7 @@ use crate::division::ShortDivisor;
 use crate::libc::{self, Part};
 use crate::memory::frame::Frame;
 use crate::parallel;
+use crate::reduction::array::{self, Descriptor};
 use crate::reduction::{self, CombineLanes, List};
 use crate::state::launch::Mode;
 use crate::state::team::Context;
@@ -27,6 +28,25 @@ export!(
 
     fn __gcnrt_grid_threads(context: Context) -> u32 {
         grid::blocks() * context.team().size
+    }
+
+    fn __gcnrt_team_thread(context: Context) -> u32 {
+        context.team().thread
+    }
+
+    fn __gcnrt_team_threads(context: Context) -> u32 {
+        context.team().size
+    }
+
+    fn __gcnrt_reduce_array(
+        original: *mut Descriptor,
+        own: *mut Descriptor,
+        spare: *mut Descriptor,
+        combine: array::Combine,
+        across_teams: i32,
+    ) {
+        // SAFETY: flang's plugin made the copies and the function from one declaration.
+        unsafe { array::reduce(original, own, spare, combine, across_teams != 0) }
     }
 
     fn __gcnrt_short_quotient(count: u32, divisor: u32) -> u32 {

@@ -2,7 +2,7 @@
 ! @flags -cpp
 ! @variant mended
 ! @variant unmended
-! @flags --disable-pass=flang-generic-kernels -DUNMENDED
+! @flags --disable-pass=flang-generic-kernels,flang-sequential-part -DUNMENDED
 ! @arch gfx90a
 ! @opt 2
 ! @exit nonzero

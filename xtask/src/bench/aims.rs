@@ -2,6 +2,7 @@
 
 use super::cold_paths::ColdPath;
 use super::comparison::{Comparison, Row};
+use super::fortran::Pair;
 
 // Ratios of executed instructions.
 const MAX_MEAN_TO_HAND_WRITTEN: f64 = 1.3;
@@ -9,6 +10,7 @@ const MAX_LOOP_TO_HAND_WRITTEN: f64 = 1.6;
 const MAX_ROW_SUMS_TO_HAND_WRITTEN: f64 = 3.0;
 const MAX_MEAN_TO_PEER: f64 = 0.40;
 const MAX_TO_PEER: f64 = 1.01;
+const MAX_FORTRAN_TO_C: f64 = 1.25;
 
 /// With more, gfx90a holds fewer than its eight waves on a SIMD.
 const MAX_COLD_VGPRS: u64 = 64;
@@ -32,6 +34,12 @@ pub fn missed(comparison: &Comparison) -> Vec<String> {
         found.extend(worse_than_release(row));
     }
     found.iter().map(|line| format!("{comparison}: {line}")).collect()
+}
+
+pub fn missed_by_fortran(pair: &Pair) -> Option<String> {
+    let Pair { name, processor, units, .. } = pair;
+    let what = format!("{processor}, {units} compute units: {name} in Fortran");
+    above(&what, Some(pair.ratio()), "C", MAX_FORTRAN_TO_C)
 }
 
 pub fn missed_by_cold_path(path: &ColdPath) -> Vec<String> {
@@ -162,6 +170,18 @@ mod tests {
                 "nested has 51 memory operations; the release had 50",
                 "nested has 7 waves per SIMD; the release had 8",
             ],
+        );
+    }
+
+    #[test]
+    fn fortran_may_take_a_quarter_more_than_c() {
+        let missed = |fortran| {
+            missed_by_fortran(&Pair { name: "dot", processor: "gfx90a", units: 8, fortran, c: 100 })
+        };
+        assert_eq!(missed(125), None);
+        assert_eq!(
+            missed(126).unwrap(),
+            "gfx90a, 8 compute units: dot in Fortran is 1.260 of C; the aim is 1.25"
         );
     }
 

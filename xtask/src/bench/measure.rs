@@ -113,7 +113,9 @@ impl Builder<'_> {
     pub fn compile(&self, program: &Program) -> Result<PathBuf> {
         fs::create_dir_all(&self.dir).at(&self.dir)?;
         let path = self.dir.join(&program.name);
-        let mut cc = self.peer.map_or_else(|| Ok(self.gcnrt.command("cc")), Peer::clang)?;
+        let compiler =
+            if program.source.extension().is_some_and(|it| it == "f90") { "fc" } else { "cc" };
+        let mut cc = self.peer.map_or_else(|| Ok(self.gcnrt.command(compiler)), Peer::clang)?;
         cc.arg(LEVEL).arg(format!("--offload-arch={}", self.target)).args(&program.flags);
         run(cc.arg(&program.source).arg("-o").arg(&path))
             .with_context(|| format!("cannot build {}", path.display()))?;

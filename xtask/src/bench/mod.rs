@@ -5,6 +5,7 @@ mod baseline;
 mod chart;
 mod cold_paths;
 mod comparison;
+mod fortran;
 mod markdown;
 mod measure;
 mod peer;
@@ -38,12 +39,13 @@ const UNITS: [u32; 2] = [DEFAULT_UNITS, 104];
 
 // What a filter can select besides workloads.
 const SHORT_LOOP: &str = "short_loop";
+const FORTRAN: &str = "fortran";
 const COLD_PATHS: &str = "cold_paths";
 const TIMINGS: &str = "timings";
 
 #[derive(clap::Parser)]
 pub struct Args {
-    /// Measure only what has one of these in its name: workloads, short_loop, cold_paths, timings
+    /// Measure only what has one of these in its name: workloads, short_loop, fortran, cold_paths, timings
     filters: Vec<String>,
     /// The processor [default: gfx90a, gfx942 and gfx1100]. Leaves out the timings unless they are named
     #[arg(long, value_name = "GFX")]
@@ -78,7 +80,7 @@ impl Args {
 pub fn run(workspace: &Workspace, args: Args) -> Result<()> {
     let mut workloads = programs::workloads(workspace)?;
     let names = workloads.iter().map(|workload| workload.name.as_str());
-    let parts: Vec<_> = names.chain([SHORT_LOOP, COLD_PATHS, TIMINGS]).collect();
+    let parts: Vec<_> = names.chain([SHORT_LOOP, FORTRAN, COLD_PATHS, TIMINGS]).collect();
     for filter in &args.filters {
         let matches = parts.iter().any(|part| part.contains(filter));
         ensure!(matches, "`{filter}` is in none of these names: {}", parts.join(", "));
@@ -87,6 +89,8 @@ pub fn run(workspace: &Workspace, args: Args) -> Result<()> {
 
     let gcnrt = Gcnrt::get(workspace)?;
     if args.check || args.save {
+        workloads
+            .extend(fortran::programs(workspace).into_iter().filter(|it| args.selects(&it.name)));
         return keep_baseline(workspace, &gcnrt, &workloads, &args);
     }
     let session = Session::new(workspace, &gcnrt)?;
@@ -95,6 +99,14 @@ pub fn run(workspace: &Workspace, args: Args) -> Result<()> {
         let rows = args.targets()?.into_iter().map(|target| session.short_loop(target));
         let rows = Vec::from_iter(rows.collect::<Result<Vec<_>>>()?.into_iter().flatten());
         print!("{}", tables::short_loop(&rows));
+    }
+    if args.selects(FORTRAN) {
+        let mut pairs = Vec::new();
+        for target in args.targets()? {
+            pairs.extend(fortran::measure(workspace, &session.ours(target))?);
+        }
+        print!("{}", tables::fortran(&pairs));
+        missed.extend(pairs.iter().filter_map(aims::missed_by_fortran));
     }
     let cold_target: TargetId = cold_paths::PROCESSOR.parse()?;
     if args.names(COLD_PATHS) || args.selects(COLD_PATHS) && args.targets()?.contains(&cold_target)

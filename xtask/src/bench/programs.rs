@@ -10,7 +10,7 @@ use toolchain::{At, Workspace};
 /// The workloads that have a twin in `benches/hand_written`.
 pub const KERNELS: [&str; 5] = ["saxpy", "dot", "stencil", "collapse3", "row_sums"];
 
-/// A C program with one kernel. Except for those that are timed, it ends by printing `ok`.
+/// A program with one kernel. Except for those that are timed, it ends by printing `ok`.
 #[derive(Clone, Debug)]
 pub struct Program {
     pub name: String,
@@ -32,6 +32,12 @@ impl Program {
             generic: false,
             takes_units: false,
         }
+    }
+
+    /// The Fortran version of a workload.
+    pub fn fortran(workspace: &Workspace, workload: &str) -> Self {
+        let source = workspace.root.join(format!("benches/fortran/{workload}.f90"));
+        Self { source, ..Self::new(workspace, &format!("{workload}_fortran")) }
     }
 
     /// The twin of one of [`KERNELS`].

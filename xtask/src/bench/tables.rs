@@ -2,6 +2,7 @@
 
 use super::cold_paths::{ColdPath, PROCESSOR};
 use super::comparison::{Comparison, Row};
+use super::fortran::Pair;
 use super::markdown::{Column, count, ratio, section};
 
 macro_rules! peer {
@@ -82,6 +83,18 @@ pub fn short_loop(rows: &[ShortLoop]) -> String {
         ("LLVM 22", |row| row.peer.clone()),
     ];
     section("### Teams with work in a short loop", rows, &columns)
+}
+
+pub fn fortran(pairs: &[Pair]) -> String {
+    let columns: [Column<Pair>; 6] = [
+        ("Processor", |pair| pair.processor.into()),
+        ("Kernel", |pair| pair.name.into()),
+        ("Compute units", |pair| pair.units.to_string()),
+        ("Fortran", |pair| count(pair.fortran)),
+        ("C", |pair| count(pair.c)),
+        ("To C", |pair| ratio(Some(pair.ratio()))),
+    ];
+    section("### Fortran against C", pairs, &columns)
 }
 
 pub fn cold_paths(paths: &[ColdPath]) -> String {

@@ -79,6 +79,16 @@ Function *gcnrt_clone(Function *original) {
   return CloneFunction(original, twins);
 }
 
+// LLVM frees the call that it inlines, so it gets a copy.
+bool gcnrt_inline_copy(CallBase *call) {
+  auto *copy = cast<CallBase>(call->clone());
+  copy->insertBefore(call->getIterator());
+  InlineFunctionInfo info;
+  bool is_done = InlineFunction(*copy, info, false, nullptr, /*InsertLifetime=*/false).isSuccess();
+  if (!is_done) copy->eraseFromParent();
+  return is_done;
+}
+
 void gcnrt_take_body(Function *to, Function *from) {
   to->copyAttributesFrom(from);
   to->copyMetadata(from, 0);

@@ -52,6 +52,21 @@ impl<'m> Builder<'m> {
         builder
     }
 
+    /// In the first block of a function that had none.
+    pub fn in_new_body(function: Function<'m>) -> Self {
+        assert!(function.is_declaration());
+        let module = function.module;
+        let raw = llvm!(LLVMCreateBuilderInContext(module.context));
+        let entry = llvm!(LLVMAppendBasicBlockInContext(module.context, function.raw, UNNAMED));
+        llvm!(LLVMPositionBuilderAtEnd(raw, entry));
+        Self { raw, module }
+    }
+
+    /// The function that it adds to.
+    pub fn function(&self) -> Function<'m> {
+        Block { raw: llvm!(LLVMGetInsertBlock(self.raw)), module: self.module }.function()
+    }
+
     fn value(&self, raw: LLVMValueRef) -> Value<'m> {
         self.module.value(raw)
     }

@@ -79,12 +79,12 @@ impl<'m> Function<'m> {
         Self(Global(self.module.value(llvm!(gcnrt_clone(self.raw)))))
     }
 
-    /// A function that has this one's name and body, and a last parameter more. This one is left
+    /// A function that has this one's name and body, and more parameters at the end. This one is left
     /// as a declaration, and the new one takes its uses when the pass is over, so the caller must
     /// mend the calls.
-    pub fn with_parameter(self, extra: Type<'m>) -> Self {
+    pub fn with_parameters(self, extra: &[Type<'m>]) -> Self {
         let (result, mut parameters) = self.content_type().signature();
-        parameters.push(extra);
+        parameters.extend(extra);
         let new = self.module.add_function("", result.function(&parameters));
         llvm!(gcnrt_take_body(new.raw, self.raw));
         new.set_linkage(self.linkage());

@@ -3,7 +3,7 @@
 use llvm_sys::LLVMAttributeFunctionIndex;
 use llvm_sys::core::*;
 
-use super::bridge::{gcnrt_demote, gcnrt_is_uniform, gcnrt_split_before};
+use super::bridge::{gcnrt_demote, gcnrt_inline_copy, gcnrt_is_uniform, gcnrt_split_before};
 use super::{Attributes, Block, Function, Opcode, Ordering, Predicate, Type, Value};
 
 subclass!(
@@ -133,6 +133,15 @@ impl<'m> Instruction<'m> {
         }
     }
 
+    /// For a load or a store.
+    pub fn is_atomic_or_volatile(self) -> bool {
+        assert!(matches!(self.opcode(), Some(Opcode::LLVMLoad | Opcode::LLVMStore)));
+        llvm!(
+            LLVMGetVolatile(self.raw) != 0
+                || LLVMGetOrdering(self.raw) != Ordering::LLVMAtomicOrderingNotAtomic
+        )
+    }
+
     pub fn set_ordering(self, ordering: Ordering) {
         assert!(self.ordering().is_some());
         let is_exchange = self.opcode() == Some(Opcode::LLVMAtomicCmpXchg);
@@ -214,6 +223,13 @@ impl<'m> Call<'m> {
     pub fn argument_attributes(self, index: usize) -> Attributes<'m> {
         assert!(index < self.arguments().len());
         Attributes { owner: self.into(), index: index as u32 + 1 }
+    }
+
+    /// Puts a copy of its callee's code in its place, if LLVM can, and then erases it. The result must be unused.
+    pub fn inline(self) -> bool {
+        assert!(!self.is_erased() && self.users().is_empty());
+        let is_done = llvm!(gcnrt_inline_copy(self.raw));
+        is_done.then(|| self.erase()).is_some()
     }
 
     /// Has it call another function of the same signature.

@@ -1,6 +1,7 @@
 //! Modules, and the diagnostics about them.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::ffi::CStr;
 use std::ptr::null_mut;
 
@@ -66,10 +67,14 @@ impl Module {
         Value { raw, module: self }
     }
 
-    /// Every function, defined or declared.
+    /// Every function, defined or declared, that has not been erased.
     pub fn functions(&self) -> Vec<Function<'_>> {
         let all = list(llvm!(LLVMGetFirstFunction(self.raw)), LLVMGetNextFunction);
-        all.into_iter().map(|raw| Function(Global(self.value(raw)))).collect()
+        let erased = HashSet::<_>::from_iter(self.erased.borrow().iter().copied());
+        all.into_iter()
+            .filter(|raw| !erased.contains(raw))
+            .map(|raw| Function(Global(self.value(raw))))
+            .collect()
     }
 
     /// The functions that have a body.

@@ -83,7 +83,7 @@ fn pass_addresses(parameters: &[ByValue]) {
     // With `-g`, one function's parameters have the variables' own types. It has one caller.
     for ByValue { keeping, sources } in typed {
         let (function, flat) = (keeping.function(), keeping.module().pointer(space::FLAT));
-        let (call, longer) = (function.calls()[0], function.with_parameter(flat));
+        let (call, longer) = (function.calls()[0], function.with_parameters(&[flat]));
         let builder = Builder::before(*call);
         let address = builder.in_space(sources[0].1, space::FLAT);
         builder.call(longer, &[call.arguments(), vec![address]].concat());

@@ -1,6 +1,6 @@
 //! What the compiler records about a kernel, for the runtime and the host.
 
-use crate::ir::{Builder, Call, Function, Module, Variable};
+use crate::ir::{Builder, Call, Function, Module, Value, Variable};
 
 /// A kernel's `KernelEnvironmentTy`, whose first field holds its configuration.
 pub struct KernelEnvironment<'m> {
@@ -12,6 +12,7 @@ const HAS_WORKERS_LOOP: u32 = 0;
 const EXECUTION_MODE: u32 = 2;
 const MOST_THREADS: u32 = 4;
 const GENERIC: i64 = 1;
+const REWRITTEN: i64 = 3;
 
 impl<'m> KernelEnvironment<'m> {
     pub fn all(module: &'m Module) -> impl Iterator<Item = Self> {
@@ -46,12 +47,26 @@ impl<'m> KernelEnvironment<'m> {
 
     /// Has the host launch no more than `threads` in a team.
     pub fn set_most_threads(&self, threads: i64) {
+        self.set(MOST_THREADS, self.kernel.module().int(32, threads));
+    }
+
+    /// Makes it generic, if it claims to have been rewritten as SPMD.
+    pub fn undo_rewrite(&self) {
+        if self.setting(EXECUTION_MODE) != Some(REWRITTEN) {
+            return;
+        }
+        let (module, name) = (self.kernel.module(), format!("{}_exec_mode", self.kernel.name()));
+        self.set(EXECUTION_MODE, module.int(8, GENERIC));
+        let copies = module.variables().into_iter().filter(|it| it.name() == name);
+        copies.for_each(|copy| copy.set_initial_value(module.int(8, GENERIC)));
+    }
+
+    fn set(&self, field: u32, value: Value<'m>) {
         // All are constants, so this adds no instruction.
         let builder = Builder::before(self.kernel.start());
         let old = self.variable.initial_value().expect("it was read");
-        let configuration = old.element(0).expect("it was read");
         let configuration =
-            builder.with_element(configuration, MOST_THREADS, old.module().int(32, threads));
+            builder.with_element(old.element(0).expect("it was read"), field, value);
         self.variable.set_initial_value(builder.with_element(old, 0, configuration));
     }
 }

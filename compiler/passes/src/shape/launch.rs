@@ -1,10 +1,9 @@
 //! The host's launch of a kernel.
 
+use gcnrt_errata::SMALL_LOOP;
+
 use super::{StaticLoop, body_of, flow};
 use crate::ir::{Call, Function, Instruction, Module, Opcode, Value};
-
-/// The most iterations that a small loop has: 16 for each lane of a wave of 64.
-const SMALL_LOOP: i64 = 1024;
 
 /// The most bytes that a small variable has.
 const SMALL_VARIABLE: u64 = 64;

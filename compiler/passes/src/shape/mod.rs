@@ -3,6 +3,7 @@
 
 mod allocate;
 mod chunks;
+mod flang;
 pub mod flow;
 mod host;
 mod kernel;
@@ -14,6 +15,7 @@ mod values;
 
 pub use allocate::{HostAllocation, allocated_globals};
 pub use chunks::{Advance, Chunks};
+pub use flang::{FLANG_OUTLINE, Field, FlangLoop, fields_of, is_flangs_outline};
 pub use host::HostFile;
 pub use kernel::KernelEnvironment;
 pub use last_values::{ByValue, after_last_iteration, copies_slanted_counter, lost_copies};

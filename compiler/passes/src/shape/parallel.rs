@@ -60,10 +60,10 @@ impl<'m> Parallel<'m> {
     pub const CONTEXT: usize = 1;
     pub const CONDITION: usize = 2;
     pub const THREADS: usize = 3;
-    const OUTLINED: usize = 5;
-    const WRAPPER: usize = 6;
-    const LIST: usize = 7;
-    const COUNT: usize = 8;
+    pub const OUTLINED: usize = 5;
+    pub const WRAPPER: usize = 6;
+    pub const LIST: usize = 7;
+    pub const COUNT: usize = 8;
 
     pub fn all(module: &'m Module) -> impl Iterator<Item = Self> {
         module.calls_of(Self::NAME).into_iter().filter_map(Self::at)
@@ -117,11 +117,11 @@ impl<'m> Parallel<'m> {
         self.call.set_operand(Self::COUNT, module.int(64, count + 1));
 
         let forwarding = debug_call(self.outlined);
-        self.outlined = self.outlined.with_parameter(word);
+        self.outlined = self.outlined.with_parameters(&[word]);
         self.call.set_operand(Self::OUTLINED, self.outlined);
         let received = *self.outlined.parameters().last()?;
         let Some(call) = forwarding else { return Some(received) };
-        let body = call.callee()?.with_parameter(word);
+        let body = call.callee()?.with_parameters(&[word]);
         Builder::before(*call).call(body, &[call.arguments(), vec![received]].concat());
         call.erase();
         body.parameters().last().copied()

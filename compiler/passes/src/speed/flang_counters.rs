@@ -5,23 +5,16 @@
 //! variable lies from that constant to the loop's end.
 
 use crate::ir::{Builder, Function, Instruction, Module, Opcode, Predicate, Value};
-
-const FAMILIES: [&str; 3] = [
-    "__kmpc_for_static_loop_",
-    "__kmpc_distribute_static_loop_",
-    "__kmpc_distribute_for_static_loop_",
-];
+use crate::shape::FlangLoop;
 
 pub fn run(module: &Module) {
-    for call in FAMILIES.into_iter().flat_map(|family| module.calls_of_family(family)) {
-        if let Some(body) = call.arguments()[1].as_function().filter(|it| !it.is_declaration()) {
-            body.instructions().for_each(|it| _ = bound(body, it));
-        }
+    for FlangLoop { body, .. } in FlangLoop::all(module) {
+        body.instructions().for_each(|it| _ = bound(body, it));
     }
 }
 
 /// Whether it is the runtime's count, or one dimension's part of it. The program cannot name those.
-fn is_count<'m>(body: Function<'m>, value: Value<'m>) -> bool {
+pub fn is_count<'m>(body: Function<'m>, value: Value<'m>) -> bool {
     let part = value.matches(Opcode::LLVMUDiv).or(value.matches(Opcode::LLVMURem));
     part.map_or(value == body.parameters()[0], |[whole, _]| is_count(body, whole))
 }

@@ -22,7 +22,7 @@ pub fn run(module: &Module) {
         let builder = Builder::before(*call);
         let context = builder.load(number, region.parameters()[0]);
 
-        let gather = gather.with_parameter(number);
+        let gather = gather.with_parameters(&[number]);
         let own = gather.parameters()[2];
         gather
             .own_calls()

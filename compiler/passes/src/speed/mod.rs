@@ -1,5 +1,6 @@
 //! Passes that make a right program leaner. Each keeps neighbouring lanes on neighbouring iterations.
 
+pub mod flang_collapse;
 pub mod flang_counters;
 pub mod fuse_loops;
 pub mod known_teams;

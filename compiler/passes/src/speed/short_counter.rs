@@ -8,7 +8,7 @@ use crate::ir::{Builder, Function, Instruction, Opcode, Predicate, Value};
 use crate::shape::{Chunks, Parallel};
 
 /// The bound of `__gcnrt_short_quotient`.
-const LIMIT: i64 = 1 << 30;
+pub const LIMIT: i64 = 1 << 30;
 
 /// Whether it is the loop's counter, or what is left of that after the outer dimensions. Both lie from
 /// 0 to the loop's last iteration. The program's own code cannot name the counter.
@@ -37,9 +37,8 @@ pub fn has_divisions(chunks: &Chunks) -> bool {
     !on_counts(chunks, &DIVISIONS).is_empty()
 }
 
-/// Copies a region's code, and has it run the copy instead if the loop is short.
-pub fn add_version(body: Function<'_>) -> Function<'_> {
-    // LLVM inlines a function of any size into its only caller, which it is about to lose.
+/// LLVM inlines a function of any size into its only caller, which it loses when `body` is copied.
+pub fn keep_inlining(body: Function) {
     for call in body.own_calls() {
         let is_only = |callee: Function| {
             !callee.is_declaration()
@@ -50,6 +49,11 @@ pub fn add_version(body: Function<'_>) -> Function<'_> {
             call.attributes().add("alwaysinline");
         }
     }
+}
+
+/// Copies a region's code, and has it run the copy instead if the loop is short.
+pub fn add_version(body: Function<'_>) -> Function<'_> {
+    keep_inlining(body);
     let (short, parameters, start) = (body.duplicate(), body.parameters(), body.start());
     let call = body.blocks()[1].add_before();
     let builder = Builder::at_end(call, start);
@@ -77,11 +81,15 @@ pub fn replace_divisions(chunks: &Chunks) {
     }
     for division in divisions {
         let builder = Builder::before(division);
-        let operands = [0, 1].map(|it| builder.resize(division.operands()[it], 32));
-        let quotient = match operands[1].is_constant() {
-            true => builder.binary(Opcode::LLVMUDiv, operands[0], operands[1]),
-            false => builder.call_pure("__gcnrt_short_quotient", operands[0].ty(), &operands),
-        };
-        division.supersede_with(builder.resize(quotient, 64));
+        let [count, divisor] = [0, 1].map(|it| builder.resize(division.operands()[it], 32));
+        division.supersede_with(builder.resize(quotient(&builder, count, divisor), 64));
+    }
+}
+
+/// For two numbers of 32 bits that are at most [`LIMIT`].
+pub fn quotient<'m>(builder: &Builder<'m>, count: Value<'m>, divisor: Value<'m>) -> Value<'m> {
+    match divisor.is_constant() {
+        true => builder.binary(Opcode::LLVMUDiv, count, divisor),
+        false => builder.call_pure("__gcnrt_short_quotient", count.ty(), &[count, divisor]),
     }
 }

@@ -12,10 +12,11 @@
 //!
 //! An inner loop keeps its subscripts: unrolled, its neighbouring accesses can become one wide one.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
-use crate::ir::{Builder, Instruction, Module, Opcode, Value};
-use crate::shape::{Parallel, body_of, flow, origin};
+use crate::ir::{Block, Builder, Instruction, Module, Opcode, Value};
+use crate::shape::{Parallel, body_of, flow, is_flangs, origin};
 
 /// The sizes of array that qualify. A smaller one may be better off in registers.
 const SIZES: Range<u64> = 4096..1 << 30;
@@ -32,14 +33,32 @@ struct Element<'m> {
 }
 
 pub fn run(module: &Module) {
-    for parallel in Parallel::all(module) {
-        let body = body_of(parallel.outlined);
-        if flow::loop_headers(body).len() != 1 {
-            continue;
+    if !is_flangs(module) {
+        shorten_all(module, |headers| headers.len() == 1, Element::at);
+    }
+}
+
+/// By now flang's loops are written out, some in two versions. It has one subscript for all dimensions.
+pub fn run_for_flang(module: &Module) {
+    if is_flangs(module) {
+        let are_apart = |headers: &HashSet<Block>| {
+            headers.iter().all(|&it| flow::blocks_from(it).intersection(headers).count() == 1)
+        };
+        shorten_all(module, are_apart, |address| Some(Element::at(address)?.multiplied_out()));
+    }
+}
+
+fn shorten_all<'m>(
+    module: &'m Module,
+    is_one_loop: impl Fn(&HashSet<Block<'m>>) -> bool,
+    read: impl Fn(Instruction<'m>) -> Option<Element<'m>>,
+) {
+    for body in Parallel::all(module).map(|parallel| body_of(parallel.outlined)) {
+        if is_one_loop(&flow::loop_headers(body)) {
+            let elements = Vec::from_iter(body.instructions().filter_map(&read));
+            let bias = elements.iter().map(|it| it.constant).fold(0, i64::max);
+            elements.iter().for_each(|element| element.shorten(bias));
         }
-        let elements = Vec::from_iter(body.instructions().filter_map(Element::at));
-        let bias = elements.iter().map(|it| it.constant).fold(0, i64::max);
-        elements.iter().for_each(|element| element.shorten(bias));
     }
 }
 
@@ -86,6 +105,35 @@ impl<'m> Element<'m> {
         let whole = origin(element.array);
         let is_whole = whole.as_parameter().is_some() || whole.as_variable().is_some();
         (is_whole && SIZES.contains(&size)).then_some(element)
+    }
+
+    /// The same with its sums and products by constants taken apart, so that it has one constant. What
+    /// is not near of that becomes a term.
+    fn multiplied_out(mut self) -> Self {
+        let (mut pending, mut constant) = (std::mem::take(&mut self.terms), self.constant);
+        while let Some((index, stride)) = pending.pop() {
+            let factor =
+                index.matches(Opcode::LLVMMul).and_then(|[rest, by]| Some((rest, by.as_int()?)));
+            if let Some(value) = index.as_int() {
+                constant = constant.wrapping_add(value.wrapping_mul(stride));
+            } else if let Some([narrow]) =
+                index.matches(Opcode::LLVMSExt).filter(|[it]| it.ty().bits() == Some(32))
+            {
+                pending.push((narrow, stride));
+            } else if let Some([left, right]) = index.matches(Opcode::LLVMAdd) {
+                pending.extend([(left, stride), (right, stride)]);
+            } else if let Some([left, right]) = index.matches(Opcode::LLVMSub) {
+                pending.extend([(left, stride), (right, stride.wrapping_neg())]);
+            } else if let Some((rest, by)) = factor {
+                pending.push((rest, stride.wrapping_mul(by)));
+            } else {
+                self.terms.push((index, stride));
+            }
+        }
+        self.constant =
+            constant.wrapping_sub(NEAR.start).rem_euclid(NEAR.end - NEAR.start) + NEAR.start;
+        self.terms.push((self.address.module().int(32, 1), constant.wrapping_sub(self.constant)));
+        self
     }
 
     fn shorten(&self, bias: i64) {

@@ -4,12 +4,14 @@
 //! four waves. One wave needs no barrier. The host launches a team for each iteration to make up for
 //! their size, so a team must be cheap: it has no array of its own to fill or to keep in LDS. This only applies if the program names neither count.
 //!
-//! Both sides decide from the host's IR. The device's side waits for the link, since a kernel that is
+//! Both sides decide from the host's IR, or for Fortran from flang's MLIR. The device's side waits for the link, since a kernel that is
 //! still generic needs a wave more for its main thread.
 
+use gcnrt_errata::WAVE_TEAMS_MARK;
+
 use super::known_teams::REDUCE_IN_TEAM;
-use crate::ir::{Builder, Call, Module, Predicate, space};
-use crate::shape::{HostFile, KernelEnvironment, Launch, Parallel, body_of};
+use crate::ir::{Builder, Call, Function, Module, Predicate, space};
+use crate::shape::{HostFile, KernelEnvironment, Launch, Parallel, body_of, is_flangs};
 
 /// The threads that the host asks for. The kernel allows only 32 where that is a wave.
 const THREADS: i64 = 64;
@@ -19,7 +21,10 @@ const MOST_TEAMS: i64 = 1 << 14;
 const CHOSEN: &str = "gcnrt-wave-teams";
 
 pub fn on_host(module: &Module) {
-    for launch in Launch::all(module).filter(Launch::has_small_inner_loops) {
+    let marked = take_marks(module);
+    let is_chosen =
+        |launch: &Launch| marked.contains(&launch.region) || launch.has_small_inner_loops();
+    for launch in Launch::all(module).filter(is_chosen) {
         let stores =
             [Launch::TRIP_COUNT, Launch::TEAMS, Launch::THREADS].map(|it| launch.field(it));
         let [Some(trips), Some(teams), Some(threads)] = stores else { continue };
@@ -41,7 +46,20 @@ pub fn on_host(module: &Module) {
     }
 }
 
+/// The target regions that flang's plugin has chosen.
+fn take_marks(module: &Module) -> Vec<Function<'_>> {
+    let marks = module.calls_of(WAVE_TEAMS_MARK);
+    let regions = marks.iter().map(|mark| mark.function()).collect();
+    marks.into_iter().for_each(|mark| mark.erase());
+    regions
+}
+
 pub fn mark_kernels(module: &Module, host: &HostFile) {
+    if is_flangs(module) {
+        return take_marks(module)
+            .iter()
+            .for_each(|kernel| kernel.attributes().set_text(CHOSEN, ""));
+    }
     let starts = module.calls_of("__kmpc_target_init");
     if !starts.iter().filter_map(|&start| KernelEnvironment::of(start)).any(|it| it.is_generic()) {
         return;

@@ -8,10 +8,12 @@
 //! The order of combining is fixed by the numbers of threads and teams, so floating-point results
 //! repeat from run to run.
 
+pub mod array;
+
 use crate::arch::{grid, sync, wave};
 use crate::debug;
 use crate::state::launch::{self, Mode};
-use crate::state::team::Context;
+use crate::state::team::{self, Context};
 use core::ffi::c_void;
 use core::ptr;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -134,7 +136,9 @@ pub unsafe fn over_threads(
 #[inline(always)]
 pub unsafe fn over_teams(list: List, combine: CombineLanes, buffer: Buffer) -> bool {
     let (mode, teams) = (Mode::current(), grid::blocks());
-    if wave::first(grid::thread()) != mode.initial_thread() {
+    // flang calls this inside the region of a combined construct, where the main thread is not.
+    let leader = if mode.is_spmd() || team::outer_size() > 1 { 0 } else { mode.initial_thread() };
+    if wave::first(grid::thread()) != leader {
         return false;
     }
     let is_initial = wave::is_first();

@@ -1,8 +1,8 @@
-//! Has the lanes of a wave take [turns](super::turns) in flang's `critical` regions. clang writes
+//! Has the lanes of a wave take [turns](crate::mend::turns) in flang's `critical` regions. clang writes
 //! such a loop itself.
 
-use super::turns::Region;
 use crate::ir::{Call, Module};
+use crate::mend::turns::Region;
 use crate::shape::is_flangs;
 
 const ENTER: &str = "__kmpc_critical";

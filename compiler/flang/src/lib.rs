@@ -1,0 +1,71 @@
+//! The plugin that flang loads beside the LLVM passes, to mend its MLIR.
+//!
+//! flang drops some clauses and garbles others on its way to LLVM IR. Before that, each OpenMP
+//! construct is one operation that has all its clauses.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `mend` | A mend for each fault in `gcnrt-errata` that needs MLIR |
+//! | `omp` | Readers for the operations of the OpenMP dialect |
+//! | `mlir` | A safe layer over MLIR's C API |
+//! | `hooks` | The entry point, and how flang is made to call this crate |
+
+mod hooks;
+mod mend;
+mod mlir;
+mod omp;
+
+use gcnrt_errata as errata;
+
+use crate::mlir::Module;
+
+/// When a mend runs.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    /// On HLFIR as it comes from the parse tree. Each item of a `map` clause is one operation.
+    Lowered,
+    /// On HLFIR after flang's OpenMP passes, which turn `loop` and `do concurrent` into the older
+    /// constructs.
+    Mapped,
+    /// On the LLVM dialect, just before the OpenMP operations become calls.
+    Final,
+}
+
+/// The compilations that a mend is for. A kernel's parameters must change in both.
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Host,
+    Device,
+    Both,
+}
+
+type Mend = (&'static str, Stage, Side, fn(&Module));
+
+/// Every mend. Those of one stage run in this order.
+const MENDS: &[Mend] = {
+    use {Side::*, Stage::*};
+    &[
+        (errata::FLANG_STRIDES.name, Lowered, Host, mend::strides::run),
+        (errata::FLANG_SECTION_OFFSETS.name, Lowered, Host, mend::section_offsets::run),
+        (errata::FLANG_SECTION_UPDATES.name, Lowered, Host, mend::section_updates::run),
+        (errata::FLANG_MAP_ORDER.name, Lowered, Host, mend::map_order::run),
+        (errata::FLANG_ARRAY_REDUCTION.name, Lowered, Device, mend::array_storage::restore),
+        (errata::FLANG_COPIED_RESULTS.name, Mapped, Both, mend::copied_results::run),
+        (errata::FLANG_TRIP_COUNT.name, Mapped, Host, mend::trip_count::run),
+        (errata::FLANG_SPMD_STATEMENTS.name, Mapped, Device, mend::spmd_statements::run),
+        (
+            errata::FLANG_SECTION_OFFSETS.name,
+            Final,
+            Host,
+            mend::section_offsets::put_characters_first,
+        ),
+        (errata::FLANG_SECTIONS.name, Final, Device, mend::sections::run),
+        (errata::FLANG_LOOP_BARRIER.name, Final, Device, mend::loop_barrier::run),
+        (errata::FLANG_ARRAY_REDUCTION.name, Final, Device, mend::array_reduction::run),
+        (errata::FLANG_TEAMS_REDUCTION.name, Final, Device, mend::teams_reduction::run),
+        (errata::FLANG_SCHEDULE.name, Final, Device, mend::schedule::run),
+        (errata::SHORT_OFFSETS.name, Final, Device, mend::array_bounds::run),
+        (errata::WAVE_TEAMS.name, Mapped, Both, mend::wave_teams::choose),
+        (errata::WAVE_TEAMS.name, Final, Both, mend::wave_teams::mark),
+    ]
+};

@@ -1,0 +1,32 @@
+//! Puts the private copies of a reduced array on the heap, if its size is large or not known.
+//!
+//! For a GPU, flang puts them on the stack, and gives up on an array of run-time size. So while it
+//! writes the `omp.declare_reduction` for such an array, the module does not say that it is for a GPU.
+
+use crate::mlir::{Module, Op};
+use crate::omp;
+
+const IS_GPU: &str = "omp.is_gpu";
+
+/// The most elements for which a thread's two copies lie on its stack.
+const MOST_ELEMENTS: i64 = 1024;
+
+/// Called as flang starts on a region of `owner`.
+pub fn choose(module: &Module, owner: Op) {
+    let is_reduction = owner.is(&["omp.declare_reduction"]);
+    if is_reduction && owner.attribute("type").is_some_and(|ty| !is_small(&ty)) {
+        module.top().set_attribute(IS_GPU, "false");
+    } else if !owner.ancestors().any(|outer| outer.is(&["omp.declare_reduction"])) {
+        restore(module);
+    }
+}
+
+pub fn restore(module: &Module) {
+    module.top().set_attribute(IS_GPU, "true");
+}
+
+fn is_small(ty: &str) -> bool {
+    let count =
+        omp::extents(ty).into_iter().try_fold(1, |count: i64, extent| count.checked_mul(extent?));
+    count.is_some_and(|count| count <= MOST_ELEMENTS)
+}

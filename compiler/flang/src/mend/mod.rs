@@ -1,0 +1,18 @@
+//! A mend for each erratum that needs MLIR. `gcnrt-errata` says what each fault is; a module here
+//! says how it is recognised, and what it becomes.
+
+pub mod array_bounds;
+pub mod array_reduction;
+pub mod array_storage;
+pub mod copied_results;
+pub mod loop_barrier;
+pub mod map_order;
+pub mod schedule;
+pub mod section_offsets;
+pub mod section_updates;
+pub mod sections;
+pub mod spmd_statements;
+pub mod strides;
+pub mod teams_reduction;
+pub mod trip_count;
+pub mod wave_teams;

@@ -1,0 +1,166 @@
+//! Readers for the operations of MLIR's OpenMP dialect.
+
+use crate::mlir::{Module, Op, Value};
+
+/// The groups of `omp.target`'s operands. Its block has an argument for each operand of the groups in
+/// [`ARGUMENTS`](target::ARGUMENTS), in that order.
+pub mod target {
+    pub const MAPS: usize = 9;
+    pub const PRIVATES: usize = 10;
+    pub const THREAD_LIMIT: usize = 11;
+    pub const ARGUMENTS: [usize; 5] = [4, 5, 7, MAPS, PRIVATES];
+}
+
+/// The groups of `omp.map.info`'s operands.
+pub mod map {
+    pub const VARIABLE: usize = 0;
+    pub const MEMBERS: usize = 2;
+    pub const BOUNDS: usize = 3;
+}
+
+/// The operands of `omp.map.bounds`, which describes one dimension. The bounds count from 0.
+pub mod bounds {
+    pub const LOWER: usize = 0;
+    pub const UPPER: usize = 1;
+    pub const EXTENT: usize = 2;
+    pub const STRIDE: usize = 3;
+    pub const FIRST_INDEX: usize = 4;
+}
+
+/// The directives that have `map`, `to` or `from` clauses.
+pub const MAPPING: [&str; 5] = [
+    "omp.target",
+    "omp.target_data",
+    "omp.target_enter_data",
+    "omp.target_exit_data",
+    "omp.target_update",
+];
+
+/// The operations of those names that the device will run. Its module also has the host's code round
+/// each `target`.
+pub fn on_device<'m>(module: &'m Module, names: &[&str]) -> Vec<Op<'m>> {
+    let is_device = |outer: Op| {
+        let declared = outer.attribute("omp.declare_target");
+        outer.is(&["omp.target"]) || declared.is_some_and(|it| !it.contains("(host)"))
+    };
+    module.find(names).into_iter().filter(|op| op.ancestors().any(is_device)).collect()
+}
+
+/// The `omp.map.info` operations of a directive, each followed by those of its components.
+pub fn maps(directive: Op<'_>) -> Vec<Op<'_>> {
+    let sources = directive.operands().into_iter().filter_map(Value::source);
+    let own = sources.filter(|source| source.is(&["omp.map.info"]));
+    own.flat_map(|item| [vec![item], maps(item)].concat()).collect()
+}
+
+/// The `omp.map.bounds` operations of a map, the innermost dimension first.
+pub fn dimensions(item: Op<'_>) -> Vec<Op<'_>> {
+    item.groups()[map::BOUNDS].iter().filter_map(|it| it.source()).collect()
+}
+
+/// The extents, where they are fixed, in a type such as `!fir.ref<!fir.box<!fir.array<4x?xf32>>>`.
+pub fn extents(ty: &str) -> Vec<Option<i64>> {
+    let outer = ty.split("!fir.type<").next().unwrap_or(ty);
+    let shape = outer.split_once("!fir.array<").map_or("", |(_, shape)| shape);
+    shape
+        .split('x')
+        .map_while(|it| if it == "?" { Some(None) } else { it.parse().ok().map(Some) })
+        .collect()
+}
+
+/// The words of a map's type, such as `to`, `from` and `implicit`.
+pub fn map_type(map: Op) -> Vec<String> {
+    let text = map.attribute("map_type").expect("a map has a type");
+    let (_, words) = text.trim_end_matches('>').rsplit_once(' ').expect("it follows the name");
+    words.split('|').filter(|&word| word != "none").map(String::from).collect()
+}
+
+pub fn add_to_map_type(map: Op, words: &[&str]) {
+    let own = map_type(map);
+    let all = Vec::from_iter(own.iter().map(String::as_str).chain(words.iter().copied()));
+    map.set_attribute("map_type", &format!("#omp<clause_map_flags {}>", all.join("|")));
+}
+
+/// Each operand of one of a `target`'s groups, with the argument that stands for it inside.
+pub fn target_arguments(construct: Op<'_>, group: usize) -> Vec<(Value<'_>, Value<'_>)> {
+    let groups = construct.groups();
+    let earlier =
+        target::ARGUMENTS.iter().take_while(|&&it| it != group).map(|&it| groups[it].len());
+    let arguments = construct.body().arguments().into_iter().skip(earlier.sum());
+    groups[group].iter().copied().zip(arguments).collect()
+}
+
+/// Each use in HLFIR of a variable or of a part of it, with the name that the use has for it.
+pub fn uses_of(variable: Value<'_>) -> Vec<(Op<'_>, Value<'_>)> {
+    const RENAMING: [&str; 6] = [
+        "hlfir.declare",
+        "hlfir.designate",
+        "fir.convert",
+        "fir.embox",
+        "fir.emboxchar",
+        "fir.box_addr",
+    ];
+    let (mut uses, mut pending) = (Vec::new(), vec![variable]);
+    while let Some(name) = pending.pop() {
+        for user in name.users() {
+            match user.is(&RENAMING) && user.operands()[0] == name {
+                true => pending.extend(user.results()),
+                false => uses.push((user, name)),
+            }
+        }
+    }
+    uses
+}
+
+/// Whether a use is the left side of an assignment.
+pub fn assigns(&(user, name): &(Op, Value)) -> bool {
+    user.is(&["hlfir.assign", "fir.store"]) && user.operands()[1] == name
+}
+
+/// The outermost operation of the directive that a loop belongs to. Nothing can be put between the
+/// operations of `distribute parallel do simd`.
+pub fn whole_loop(wrapper: Op<'_>) -> Op<'_> {
+    wrapper.parent().filter(|outer| outer.is(&["omp.distribute"])).unwrap_or(wrapper)
+}
+
+/// A variable of a `reduction` clause.
+pub struct Reduction {
+    /// The name of its `omp.declare_reduction`, with the `@`.
+    pub symbol: String,
+    /// Whether that works on addresses, and not on values. It does for arrays and allocatables.
+    pub is_by_address: bool,
+}
+
+impl Reduction {
+    /// The group of a construct's operands that holds them. They are its block's last arguments.
+    pub fn group(construct: Op) -> usize {
+        match &*construct.name() {
+            "omp.sections" => 3,
+            "omp.parallel" | "omp.wsloop" => 5,
+            "omp.teams" => 6,
+            other => unreachable!("{other} has no reduction"),
+        }
+    }
+
+    pub fn all(construct: Op) -> Vec<Self> {
+        let by_address = construct.list("reduction_byref");
+        let is_by_address = |index| by_address.get(index).is_some_and(|it: &String| it == "true");
+        let symbols = construct.list("reduction_syms").into_iter().enumerate();
+        symbols
+            .map(|(index, symbol)| Self { symbol, is_by_address: is_by_address(index) })
+            .collect()
+    }
+
+    /// Sets what a construct's attributes say of them.
+    pub fn describe(construct: Op, all: &[Self]) {
+        if all.is_empty() {
+            construct.clear_attribute("reduction_syms");
+            return construct.clear_attribute("reduction_byref");
+        }
+        let symbols = Vec::from_iter(all.iter().map(|it| it.symbol.as_str())).join(", ");
+        let by_address =
+            Vec::from_iter(all.iter().map(|it| it.is_by_address.to_string())).join(", ");
+        construct.set_attribute("reduction_syms", &format!("[{symbols}]"));
+        construct.set_attribute("reduction_byref", &format!("array<i1: {by_address}>"));
+    }
+}
