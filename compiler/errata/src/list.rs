@@ -192,6 +192,18 @@ errata! {
     FLANG_TEAMS_REDUCTION "flang-teams-reduction" Flang [22]
         "It reduces across teams each time that a `distribute` ends"
         Mlir "That happens once, at the end of `teams`";
+    FLANG_STRAY_LINES "flang-stray-lines" Flang [22]
+        "With `-g`, some calls have no line, and a reduction's helper has the lines of another function. An optimised link then crashes"
+        Pass "Calls get a line, and the helper none";
+    FLANG_COPYPRIVATE "flang-copyprivate" Flang [22]
+        "It drops the whole of a `single` that has `copyprivate`. `workshare` hands other threads the address of a variable on the stack"
+        Pass "The construct is kept in MLIR, and the variable is moved";
+    FLANG_TASKS "flang-tasks" Flang [22]
+        "For a device, it crashes on `task`, `cancel`, `taskloop`, and `linear` on `do`"
+        Mlir "A task runs in its place, and `cancel` does nothing. The other two are refused with the line";
+    FLANG_COMPONENT_BOUNDS "flang-component-bounds" Flang [22]
+        "For a component of fixed shape whose lower bounds are not 1, it maps a descriptor on the host's stack"
+        Mlir "The component itself is mapped";
     FLANG_COPIED_RESULTS "flang-copied-results" Flang [22]
         "It does not copy back a variable that `do concurrent` reduces, or a string that no clause maps. Of a short string it passes one character"
         Mlir "They are mapped";

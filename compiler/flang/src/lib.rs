@@ -46,10 +46,12 @@ const MENDS: &[Mend] = {
     use {Side::*, Stage::*};
     &[
         (errata::FLANG_STRIDES.name, Lowered, Host, mend::strides::run),
+        (errata::FLANG_COMPONENT_BOUNDS.name, Lowered, Both, mend::component_bounds::run),
         (errata::FLANG_SECTION_OFFSETS.name, Lowered, Host, mend::section_offsets::run),
         (errata::FLANG_SECTION_UPDATES.name, Lowered, Host, mend::section_updates::run),
         (errata::FLANG_MAP_ORDER.name, Lowered, Host, mend::map_order::run),
         (errata::FLANG_ARRAY_REDUCTION.name, Lowered, Device, mend::array_storage::restore),
+        (errata::FLANG_COPYPRIVATE.name, Lowered, Device, mend::copyprivate::run),
         (errata::FLANG_COPIED_RESULTS.name, Mapped, Both, mend::copied_results::run),
         (errata::FLANG_TRIP_COUNT.name, Mapped, Host, mend::trip_count::run),
         (errata::FLANG_SPMD_STATEMENTS.name, Mapped, Device, mend::spmd_statements::run),
@@ -59,6 +61,7 @@ const MENDS: &[Mend] = {
             Host,
             mend::section_offsets::put_characters_first,
         ),
+        (errata::FLANG_TASKS.name, Final, Device, mend::undeferred::run),
         (errata::FLANG_SECTIONS.name, Final, Device, mend::sections::run),
         (errata::FLANG_LOOP_BARRIER.name, Final, Device, mend::loop_barrier::run),
         (errata::FLANG_ARRAY_REDUCTION.name, Final, Device, mend::array_reduction::run),

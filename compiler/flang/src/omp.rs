@@ -1,6 +1,6 @@
 //! Readers for the operations of MLIR's OpenMP dialect.
 
-use crate::mlir::{Module, Op, Value};
+use crate::mlir::{Builder, Module, Op, Value};
 
 /// The groups of `omp.target`'s operands. Its block has an argument for each operand of the groups in
 /// [`ARGUMENTS`](target::ARGUMENTS), in that order.
@@ -121,6 +121,25 @@ pub fn assigns(&(user, name): &(Op, Value)) -> bool {
 /// operations of `distribute parallel do simd`.
 pub fn whole_loop(wrapper: Op<'_>) -> Op<'_> {
     wrapper.parent().filter(|outer| outer.is(&["omp.distribute"])).unwrap_or(wrapper)
+}
+
+/// The `omp.private`, `omp.declare_reduction` or function that a clause names, as `@name`.
+pub fn declaration<'m>(module: &'m Module, symbol: &str) -> Op<'m> {
+    module.symbol(symbol[1..].trim_matches('"')).expect("what a clause names is declared")
+}
+
+/// Puts a copy of one of a declaration's regions before `next`, and returns what that yields.
+pub fn instantiate<'m>(
+    declaration: Op<'m>,
+    region: usize,
+    next: Op<'m>,
+    arguments: &[Value<'m>],
+) -> Vec<Value<'m>> {
+    let twin = Builder::before(declaration).duplicate(declaration);
+    let region = Some(twin.regions()[region]).filter(|it| !it.blocks().is_empty());
+    let results = region.map(|it| it.splice_before(next, arguments)).unwrap_or_default();
+    twin.erase();
+    results
 }
 
 /// A variable of a `reduction` clause.

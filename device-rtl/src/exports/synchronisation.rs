@@ -54,6 +54,14 @@ export!(
     ) {
         // SAFETY: the compiler made the list and the function for each other.
         unsafe {
+            if list_bytes == 0 {
+                return copyprivate::assign_variable(
+                    context,
+                    list.cast_mut(),
+                    assign,
+                    is_source != 0,
+                );
+            }
             let list = slice::from_raw_parts(list, list_bytes / size_of::<Word>());
             copyprivate::assign_from_source(context, list, assign, is_source != 0);
         }

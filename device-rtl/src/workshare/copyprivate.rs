@@ -9,6 +9,7 @@
 
 use crate::arch::call::{self, Word};
 use crate::arch::lds;
+use crate::libc::{self, Part};
 use crate::state::team::Context;
 use crate::{barrier, fault, memory};
 use core::cell::Cell;
@@ -50,6 +51,32 @@ pub unsafe fn assign_from_source(context: Context, own: &[Word], assign: Assign,
         // SAFETY: `publish` allocated it.
         unsafe { memory::heap::free(published.cast()) };
     }
+}
+
+/// flang's form, for one variable. The plugin has moved that off the stack.
+///
+/// # Safety
+///
+/// `assign` must be the compiler's function for variables like `own`.
+pub unsafe fn assign_variable(context: Context, own: *mut Word, assign: Assign, is_source: bool) {
+    if context.team().size == 1 {
+        return;
+    }
+    if is_source {
+        if call::is_private(own.cast()) {
+            libc::fatal(&[Part::Text(
+                "a copyprivate variable is on the stack, where no other thread can read it",
+            )]);
+        }
+        broadcast().set(own);
+    }
+    // These two barriers have the same purposes as those above.
+    barrier::wait(context);
+    if !is_source {
+        // SAFETY: the caller vouches for the function.
+        unsafe { assign(own, broadcast().get()) };
+    }
+    barrier::wait(context);
 }
 
 fn publish(list: &[Word]) -> *mut Word {

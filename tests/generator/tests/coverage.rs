@@ -238,7 +238,7 @@ mod fortran {
         check(["target data", "enter data map(to", "enter data map(alloc", "exit data"]);
         check(["map(tofrom: field ... (:, ", "map(tofrom: state ... %field"]);
         for direction in ["update to(", "update from("] {
-            check([":2)", ":3, ", "(:, ", "%field"].map(|part| format!("{direction} ... {part}")));
+            check([":2, ", "(:, ", "%field"].map(|part| format!("{direction} ... {part}")));
         }
     }
 }

@@ -63,18 +63,14 @@ fn write_out<'m>(
     original: Value<'m>,
     is_league_wide: bool,
 ) -> Value<'m> {
-    let name = symbol[1..].trim_matches('"');
-    let declaration = construct.module.symbol(name).expect("a reduction is declared");
+    let declaration = omp::declaration(construct.module, symbol);
+    let name = &declaration.attribute("sym_name").expect("it was found by that");
     let (start, ends) = match construct.is(&["omp.wsloop"]) {
         true => (omp::whole_loop(construct), Vec::from_iter(omp::whole_loop(construct).next())),
         false => (construct.body().ops()[0], construct.regions()[0].ends()),
     };
-    let run = |region: usize, next: Op<'m>, arguments: &[Value<'m>]| {
-        let twin = Builder::before(declaration).duplicate(declaration);
-        let region = Some(twin.regions()[region]).filter(|it| !it.blocks().is_empty());
-        let results = region.map(|it| it.splice_before(next, arguments)).unwrap_or_default();
-        twin.erase();
-        results
+    let run = |region, next, arguments: &[Value<'m>]| {
+        omp::instantiate(declaration, region, next, arguments)
     };
     let make_copy = || {
         let room = run(ALLOCATE, start, &[original]);
@@ -102,9 +98,7 @@ fn combiner(declaration: Op, reduction: &str) -> String {
             "llvm.func internal @\"{name}\"(%a: {POINTER}, %b: {POINTER}) {{ llvm.return }}"
         );
         let body = module.define(&name, &text).body();
-        let twin = Builder::before(declaration).duplicate(declaration);
-        twin.regions()[COMBINE].splice_before(body.ops()[0], &body.arguments());
-        twin.erase();
+        omp::instantiate(declaration, COMBINE, body.ops()[0], &body.arguments());
     }
     name
 }

@@ -4,7 +4,9 @@
 pub mod array_bounds;
 pub mod array_reduction;
 pub mod array_storage;
+pub mod component_bounds;
 pub mod copied_results;
+pub mod copyprivate;
 pub mod loop_barrier;
 pub mod map_order;
 pub mod schedule;
@@ -15,4 +17,5 @@ pub mod spmd_statements;
 pub mod strides;
 pub mod teams_reduction;
 pub mod trip_count;
+pub mod undeferred;
 pub mod wave_teams;

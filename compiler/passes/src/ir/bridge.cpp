@@ -1,5 +1,6 @@
 // What LLVM's C API lacks: registering a pass, and a few single calls. bridge.rs declares each for Rust.
 #include "llvm/Analysis/UniformityAnalysis.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ReplaceConstant.h"
@@ -88,6 +89,8 @@ bool gcnrt_inline_copy(CallBase *call) {
   if (!is_done) copy->eraseFromParent();
   return is_done;
 }
+
+void gcnrt_strip_lines(Function *function) { stripDebugInfo(*function); }
 
 void gcnrt_take_body(Function *to, Function *from) {
   to->copyAttributesFrom(from);

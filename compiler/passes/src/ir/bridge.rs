@@ -26,5 +26,6 @@ unsafe extern "C" {
     pub fn gcnrt_expand_users(value: LLVMValueRef);
     pub fn gcnrt_clone(original: LLVMValueRef) -> LLVMValueRef;
     pub fn gcnrt_inline_copy(call: LLVMValueRef) -> bool;
+    pub fn gcnrt_strip_lines(function: LLVMValueRef);
     pub fn gcnrt_take_body(to: LLVMValueRef, from: LLVMValueRef);
 }

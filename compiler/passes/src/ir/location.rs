@@ -50,6 +50,11 @@ impl Instruction<'_> {
         self.locations().first().map_or_else(|| self.function().place(), Location::to_string)
     }
 
+    /// Gives it line 0 of its function, if it has no location and the function has.
+    pub fn ensure_line(self) {
+        llvm!(LLVMInstructionSetDebugLoc(self.raw, self.debug_location()));
+    }
+
     /// The location for code that is added beside it. A call in a function with debug information
     /// must have one.
     pub(super) fn debug_location(self) -> LLVMMetadataRef {
@@ -67,6 +72,11 @@ impl Function<'_> {
     pub fn place(self) -> String {
         let line = |at: Location| format!("{}:{}", at.file, at.line);
         self.location().map_or_else(|| format!("in `{}`", self.name()), line)
+    }
+
+    /// Removes its debug information.
+    pub fn forget_lines(self) {
+        llvm!(super::bridge::gcnrt_strip_lines(self.raw));
     }
 
     /// The line on which it starts.

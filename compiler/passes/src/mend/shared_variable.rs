@@ -71,7 +71,8 @@ fn lifetime(function: Function<'_>) -> Option<(Instruction<'_>, Vec<Instruction<
         Vec::from_iter(function.own_calls().filter(|call| call.calls(name)).map(|call| *call))
     };
     if let [start] = calls("__kmpc_target_init")[..] {
-        let (_, program, _) = start.block().terminator().as_choice()?;
+        let uses = start.users().into_iter().flat_map(Value::users);
+        let (_, program, _) = uses.filter_map(|user| user.as_instruction()?.as_choice()).next()?;
         return Some((program.start(), calls("__kmpc_target_deinit")));
     }
     let returns = function.instructions().filter(|it| it.opcode() == Some(Opcode::LLVMRet));

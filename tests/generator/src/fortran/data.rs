@@ -9,8 +9,8 @@ use super::types::{INTEGER, NUMBERS, Type};
 use super::variable::{Storage, Variable};
 use crate::code::Code;
 
-/// The first and last subscripts and the stride, in each dimension.
-type Section = Vec<(i64, i64, i64)>;
+/// The first and last subscripts in each dimension.
+type Section = Vec<(i64, i64)>;
 
 impl Generator {
     pub(super) fn data_kernel(&self, number: u32, scope: &Scope) -> Code {
@@ -74,7 +74,7 @@ impl Generator {
     fn exchange(&self, scope: &Scope, array: &Variable, inwards: bool) -> Code {
         let section = match self.dice.chance(45) {
             true => self.contiguous_section(array),
-            false => whole(array).into_iter().map(|it| self.part(it, 3)).collect(),
+            false => whole(array).into_iter().map(|it| self.part(it)).collect(),
         };
         let mask = scope.unit.declare(Variable {
             name: self.names.fresh("rest"),
@@ -107,9 +107,8 @@ impl Generator {
         let value = array.ty.make(&self.mix([array.ty.hash(&place), counters[0].clone()]));
         let condition = mask.map_or(String::new(), |mask| format!("if ({}) ", element(mask)));
         let mut nest = Code::from(format!("{condition}{place} = {value}"));
-        for (counter, &(first, last, stride)) in counters.iter().zip(section) {
-            let step = if stride == 1 { String::new() } else { format!(", {stride}") };
-            nest = nest.within(format!("do {counter} = {first}, {last}{step}"), "end do");
+        for (counter, &(first, last)) in counters.iter().zip(section) {
+            nest = nest.within(format!("do {counter} = {first}, {last}"), "end do");
         }
         if !on_device {
             return nest;
@@ -133,26 +132,25 @@ impl Generator {
         let mut section = whole(array);
         let cut = self.dice.roll(0..=section.len() as u32 - 1) as usize;
         for (n, range) in section.iter_mut().enumerate().skip(cut) {
-            let (first, last, _) = self.part(*range, 1);
-            *range = (if n == cut { first } else { last }, last, 1);
+            let (first, last) = self.part(*range);
+            *range = (if n == cut { first } else { last }, last);
         }
         section
     }
 
-    fn part(&self, (lower, upper, _): (i64, i64, i64), widest_stride: u32) -> (i64, i64, i64) {
+    fn part(&self, (lower, upper): (i64, i64)) -> (i64, i64) {
         let trim = || i64::from(self.dice.roll(0..=(upper - lower + 1) as u32 / 3));
-        (lower + trim(), upper - trim(), self.dice.roll(1..=widest_stride).into())
+        (lower + trim(), upper - trim())
     }
 }
 
 fn whole(array: &Variable) -> Section {
-    array.shape.iter().map(|it| (it.lower, it.upper(), 1)).collect()
+    array.shape.iter().map(|it| (it.lower, it.upper())).collect()
 }
 
 fn is_contiguous(array: &Variable, section: &Section) -> bool {
-    let mut rest = section.iter().zip(whole(array)).skip_while(|(part, all)| *part == all);
-    rest.next().is_none_or(|(part, _)| part.2 == 1)
-        && rest.all(|(&(first, last, stride), _)| first == last && stride == 1)
+    let rest = section.iter().zip(whole(array)).skip_while(|(part, all)| *part == all);
+    rest.skip(1).all(|(&(first, last), _)| first == last)
 }
 
 fn designate(array: &Variable, section: &Section) -> String {
@@ -160,9 +158,8 @@ fn designate(array: &Variable, section: &Section) -> String {
         return array.name.clone();
     }
     array.at(|n, dimension| match section[n] {
-        (first, last, 1) if (first, last) == (dimension.lower, dimension.upper()) => ":".into(),
-        (first, last, 1) if first == last => first.to_string(),
-        (first, last, 1) => format!("{first}:{last}"),
-        (first, last, stride) => format!("{first}:{last}:{stride}"),
+        (first, last) if (first, last) == (dimension.lower, dimension.upper()) => ":".into(),
+        (first, last) if first == last => first.to_string(),
+        (first, last) => format!("{first}:{last}"),
     })
 }

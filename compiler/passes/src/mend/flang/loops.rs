@@ -142,8 +142,12 @@ fn threads(each: FlangLoop<'_>) -> Sharers<'_> {
 
 fn teams(each: FlangLoop<'_>) -> Sharers<'_> {
     let (builder, number) = (Builder::before(*each.call), each.call.module().integer(32));
-    ["omp_get_team_num", "omp_get_num_teams"]
-        .map(|name| builder.call_runtime(name, number, &[]).into())
+    ["omp_get_team_num", "omp_get_num_teams"].map(|name| {
+        let call = builder.call_runtime(name, number, &[]);
+        // Otherwise the OpenMP optimiser could not make the kernel SPMD before the link.
+        call.attributes().set_text("llvm.assume", "ompx_spmd_amenable,omp_no_parallelism");
+        call.into()
+    })
 }
 
 impl<'m> Span<'m> {

@@ -14,12 +14,13 @@
 pub mod critical;
 pub mod cu_mode;
 pub mod loops;
+pub mod sharing;
+pub mod stray_lines;
 
 mod outlines;
 mod regions;
-mod sharing;
 
-use crate::ir::{Function, Module, option};
+use crate::ir::{Function, Module, Visibility, option};
 use crate::shape::{FlangLoop, KernelEnvironment, Parallel, is_flangs, is_flangs_outline};
 
 pub fn run(module: &Module) {
@@ -37,6 +38,9 @@ pub fn run(module: &Module) {
         outlines::rename(task, "_omp_task");
     }
     module.definitions().for_each(sharing::mark);
+    // As clang does, so that the link drops a procedure that no kernel calls.
+    let procedures = module.definitions().filter(|it| !it.is_kernel() && !it.is_local());
+    procedures.for_each(|it| it.set_visibility(Visibility::LLVMHiddenVisibility));
     // Any procedure may have a barrier in it, or lanes that act together.
     let is_procedure = |it: &Function| !it.is_intrinsic() && !it.attributes().deny_memory();
     module
@@ -44,11 +48,6 @@ pub fn run(module: &Module) {
         .iter()
         .filter(|it| is_procedure(it))
         .for_each(|it| it.attributes().add("convergent"));
-}
-
-/// A step of its own, since the regions' new functions only take their places when [`run`] is over.
-pub fn share_variables(module: &Module) {
-    sharing::run(module);
 }
 
 /// `flang-generic-kernels`, for an object that was compiled without the plugin.

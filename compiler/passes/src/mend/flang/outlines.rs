@@ -10,6 +10,8 @@ pub fn inline_all(module: &Module) {
         let ([call], [_]) = (&function.calls()[..], &function.users()[..]) else { continue };
         let call: Call = *call;
         if call.inline() {
+            // LLVM would keep the debug records of an emptied block, for the next one at its address.
+            function.forget_lines();
             function.instructions().for_each(Instruction::erase);
             function.erase();
         }

@@ -6,7 +6,7 @@
 
 use std::collections::HashSet;
 
-use crate::ir::{Builder, Function, Instruction, Module, Opcode::*, Value};
+use crate::ir::{Builder, Call, Function, Instruction, Module, Opcode::*, Value};
 use crate::mend::flat_pointers;
 use crate::mend::shared_variable::{self, Place};
 use crate::shape::{Parallel, is_entry_point};
@@ -21,16 +21,40 @@ pub fn mark(function: Function) {
     function.attributes().set_text(FLANGS, "");
 }
 
-pub fn run(module: &Module) {
+/// Shares what regions with workers may reach.
+pub fn for_regions(module: &Module) {
     let regions = Vec::from_iter(Parallel::all(module));
     let for_workers = regions.iter().filter(|region| !region.is_spmd());
-    let (mut forking, mut pending) =
-        (HashSet::new(), Vec::from_iter(for_workers.map(|it| it.call.function())));
+    // A region inside another has no workers.
+    let is_region = |function| regions.iter().any(|region| region.outlined == function);
+    share_up_from(module, for_workers.map(|it| it.call.function()).collect(), |it| !is_region(it));
+}
+
+/// Shares what `copyprivate` may hand to other threads. flang passes it one variable, with a size of 0.
+pub fn for_copyprivate(module: &Module) {
+    let calls = module
+        .calls_of("__kmpc_copyprivate")
+        .into_iter()
+        .filter(|call| call.arguments()[2].is_null());
+    share_up_from(module, calls.filter_map(Call::callee).collect(), |_| true);
+}
+
+/// In the functions that are `pending` or call one that is, as far as they `matter`.
+fn share_up_from<'m>(
+    module: &'m Module,
+    mut pending: Vec<Function<'m>>,
+    matter: impl Fn(Function<'m>) -> bool,
+) {
+    let mut forking = HashSet::new();
     while let Some(function) = pending.pop() {
-        // A region inside another has no workers.
-        let is_region = regions.iter().any(|region| region.outlined == function);
-        if !is_region && !is_entry_point(function) && forking.insert(function) {
-            pending.extend(function.calls().iter().map(|call| call.function()));
+        if matter(function) && forking.insert(function) {
+            pending.extend(
+                function
+                    .calls()
+                    .iter()
+                    .map(|call| call.function())
+                    .filter(|&it| !is_entry_point(it)),
+            );
         }
     }
     for function in module.definitions().filter(|it| forking.contains(it)) {
@@ -45,10 +69,10 @@ fn share_variables<'m>(function: Function<'m>, forking: &HashSet<Function<'m>>) 
     let mut room = LDS_BYTES;
     for variable in Vec::from_iter(variables.filter(|&it| escapes(it, forking))) {
         if share(variable, &mut room).is_none() {
-            let place = function.place();
+            let (place, name) = (function.place(), variable.name());
             function
                 .module()
-                .error(&format!("{place}: cannot share a variable with a parallel region"));
+                .error(&format!("{place}: cannot let other threads reach the variable `{name}`"));
         }
     }
 }
