@@ -199,8 +199,8 @@ errata! {
         "It drops the whole of a `single` that has `copyprivate`. `workshare` hands other threads the address of a variable on the stack"
         Pass "The construct is kept in MLIR, and the variable is moved";
     FLANG_TASKS "flang-tasks" Flang [22]
-        "For a device, it crashes on `task`, `cancel`, `taskloop`, and `linear` on `do`"
-        Mlir "A task runs in its place, and `cancel` does nothing. The other two are refused with the line";
+        "For a device, it crashes on `task`, `cancel`, `taskloop`, and `linear` on `do`. It makes a mapped variable firstprivate in a task"
+        Mlir "A task runs in its place, and `cancel` does nothing. The rest is refused with the line";
     FLANG_COMPONENT_BOUNDS "flang-component-bounds" Flang [22]
         "For a component of fixed shape whose lower bounds are not 1, it maps a descriptor on the host's stack"
         Mlir "The component itself is mapped";

@@ -53,6 +53,7 @@ const MENDS: &[Mend] = {
         (errata::FLANG_ARRAY_REDUCTION.name, Lowered, Device, mend::array_storage::restore),
         (errata::FLANG_COPYPRIVATE.name, Lowered, Device, mend::copyprivate::run),
         (errata::FLANG_COPIED_RESULTS.name, Mapped, Both, mend::copied_results::run),
+        (errata::FLANG_TASKS.name, Mapped, Device, mend::undeferred::refuse_lost_writes),
         (errata::FLANG_TRIP_COUNT.name, Mapped, Host, mend::trip_count::run),
         (errata::FLANG_SPMD_STATEMENTS.name, Mapped, Device, mend::spmd_statements::run),
         (

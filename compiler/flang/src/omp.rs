@@ -103,7 +103,9 @@ pub fn uses_of(variable: Value<'_>) -> Vec<(Op<'_>, Value<'_>)> {
     let (mut uses, mut pending) = (Vec::new(), vec![variable]);
     while let Some(name) = pending.pop() {
         for user in name.users() {
-            match user.is(&RENAMING) && user.operands()[0] == name {
+            let is_descriptor =
+                user.is(&["fir.load"]) && user.result().ty().starts_with("!fir.box<");
+            match is_descriptor || user.is(&RENAMING) && user.operands()[0] == name {
                 true => pending.extend(user.results()),
                 false => uses.push((user, name)),
             }

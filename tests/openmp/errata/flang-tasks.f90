@@ -5,12 +5,17 @@
 ! @flags -DTASKLOOP
 ! @arch gfx90a
 ! @opt 2
-! @link-error flang-tasks.f90:44: flang cannot compile `taskloop`
+! @link-error flang-tasks.f90:53: flang cannot compile `taskloop`
 ! @variant linear
 ! @flags -DLINEAR
 ! @arch gfx90a
 ! @opt 2
-! @link-error flang-tasks.f90:46: flang cannot compile `linear`
+! @link-error flang-tasks.f90:55: flang cannot compile `linear`
+! @variant implicit
+! @flags -DIMPLICIT
+! @arch gfx90a
+! @opt 2
+! @link-error flang-tasks.f90:32: flang gives this task a copy of the mapped variable `values`
 ! @variant unmended
 ! @flags --disable-pass=flang-tasks
 ! @arch gfx90a
@@ -23,7 +28,11 @@ program tasks
   !$omp single
   pair = 1
   do i = 1, 10
+#ifdef IMPLICIT
     !$omp task firstprivate(i, pair)
+#else
+    !$omp task firstprivate(i, pair) shared(values)
+#endif
     pair(2) = pair(2) + i
     values(i) = sum(pair)
     !$omp end task

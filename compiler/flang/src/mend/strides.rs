@@ -3,7 +3,7 @@
 //! The stride is in no operation, so there is nothing to mend. If the section has both its bounds,
 //! flang prints an error and goes on. Otherwise only the directive's text shows it.
 
-use crate::mlir::{Module, Place, has_reported_error, refuse};
+use crate::mlir::{Module, Place, has_reported_error, refuse, refuse_at};
 use crate::omp;
 
 pub fn run(module: &Module) {
@@ -14,10 +14,12 @@ pub fn run(module: &Module) {
             && let Some(place) = directive.place()
             && text_at(&place).is_some_and(|text| has_stride(&text))
         {
-            refuse(&format!(
-                "{place}: flang drops the stride of an array section in this directive\n\
-                 help: update one element at a time in a loop, or a section with no stride"
-            ));
+            let help = "update one element at a time in a loop, or a section with no stride";
+            refuse_at(
+                directive,
+                "flang drops the stride of an array section in this directive",
+                help,
+            );
         }
     }
     if has_reported_error() {

@@ -3,7 +3,7 @@
 //! The runtime runs a task at once, and cancellation is off. So a task becomes its own code, between
 //! the making and the freeing of its private copies, and `cancel` becomes nothing.
 
-use crate::mlir::{Builder, Module, Op, POINTER, Value, refuse};
+use crate::mlir::{Builder, Module, Op, POINTER, Value, refuse_at};
 use crate::omp;
 
 /// The regions of `omp.private`.
@@ -14,14 +14,46 @@ const FREE: usize = 2;
 /// The group of `omp.wsloop`'s operands that holds its `linear` variables.
 const LINEAR: usize = 2;
 
+/// Inside `target`, flang takes a mapped variable for firstprivate in a task unless a clause says
+/// otherwise. Its MLIR is the same as if the program had asked for that.
+pub fn refuse_lost_writes(module: &Module) {
+    for task in omp::on_device(module, &["omp.task"]) {
+        let Some(target) = task.ancestors().find(|it| it.is(&["omp.target"])) else { continue };
+        let is_result = |item: &Op| omp::map_type(*item).contains(&"from".into());
+        let results = Vec::from_iter(
+            omp::maps(target).into_iter().filter(is_result).filter_map(|it| it.attribute("name")),
+        );
+        let outer = Vec::from_iter(task.ancestors().flat_map(|it| it.list("private_syms")));
+        let is_shared =
+            |name: &&str| !outer.iter().any(|symbol| symbol.contains(&format!("E{name}_")));
+        for (symbol, copy) in task.list("private_syms").into_iter().zip(task.body().arguments()) {
+            let mut names =
+                results.iter().filter_map(|name| name.split(['(', '%']).next()).filter(is_shared);
+            let is_written =
+                || omp::uses_of(copy).iter().any(|it| omp::assigns(it) || it.0.is(&["fir.call"]));
+            if let Some(name) =
+                names.find(|name| symbol.contains(&format!("E{name}_firstprivate")) && is_written())
+            {
+                let fault = format!(
+                    "flang gives this task a copy of the mapped variable `{name}`, so what it writes there is lost"
+                );
+                refuse_at(
+                    task,
+                    &fault,
+                    &format!("add `shared({name})`, or work on a variable of another name"),
+                );
+            }
+        }
+    }
+}
+
 pub fn run(module: &Module) {
     omp::on_device(module, &["omp.cancel", "omp.cancellation_point"])
         .into_iter()
         .for_each(Op::erase);
     for construct in omp::on_device(module, &["omp.task", "omp.taskloop", "omp.wsloop"]) {
-        let place = || construct.place().map(|place| format!("{place}: ")).unwrap_or_default();
         let cannot = |what, help| {
-            refuse(&format!("{}flang cannot compile {what} for a device\nhelp: {help}", place()))
+            refuse_at(construct, &format!("flang cannot compile {what} for a device"), help)
         };
         match &*construct.name() {
             "omp.taskloop" => cannot("`taskloop`", "use `parallel do`"),

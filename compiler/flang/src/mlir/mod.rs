@@ -38,6 +38,12 @@ pub fn refuse(message: &str) -> ! {
     std::process::exit(1)
 }
 
+/// Stops the compilation, with the line of the operation that is at fault.
+pub fn refuse_at(op: Op, fault: &str, help: &str) -> ! {
+    let place = op.place().map(|place| format!("{place}: ")).unwrap_or_default();
+    refuse(&format!("{place}{fault}\nhelp: {help}"))
+}
+
 /// The module that a mend works on.
 pub struct Module {
     known: sys::Op,
