@@ -61,6 +61,7 @@ fn build() -> Result<()> {
         embed("GCNRT_FLANG_PLUGIN", None, &[], Ok(plugin.with_file_name(FLANG_PLUGIN_FILE)))?;
         embed("GCNRT_PLUGIN", plugin_override()?, &PLUGIN_SOURCES, Ok(plugin))?;
         embed("GCNRT_RUNTIME", runtime_override()?, &RUNTIME_CRATES, workspace.runtime())?;
+        embed("GCNRT_FORTRAN_HOST", None, &["fortran-rtl/host"], workspace.build_fortran_host())?;
         let simulator = simulator.join().expect("building does not panic");
         embed("GCNRT_SIMULATOR", simulator_override()?, &SIMULATOR_SOURCES, simulator)
     })

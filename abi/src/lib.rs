@@ -14,5 +14,6 @@ pub mod descriptor;
 pub mod dispatch;
 pub mod entry;
 pub mod environment;
+pub mod fortran;
 pub mod hostcall;
 pub mod processor;

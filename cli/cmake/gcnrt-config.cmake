@@ -44,7 +44,9 @@ function(_gcnrt_define_targets)
 
   add_library(gcnrt::offload INTERFACE IMPORTED)
   _gcnrt_flags(flags --link)
-  target_link_options(gcnrt::offload INTERFACE "${flags}")
+  _gcnrt_flags(fortran_flags --link --fortran)
+  target_link_options(gcnrt::offload INTERFACE
+    "$<$<NOT:$<LINK_LANGUAGE:Fortran>>:${flags}>" "$<$<LINK_LANGUAGE:Fortran>:${fortran_flags}>")
 
   get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
   list(FILTER languages INCLUDE REGEX "^(C|CXX|Fortran)$")

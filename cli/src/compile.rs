@@ -180,6 +180,9 @@ pub fn print_flags(args: FlagsArgs) -> Result<ExitCode> {
     };
     let mut flags = match (args.compile, args.link) {
         (true, _) => driver.compile_flags(language, &request)?,
+        (_, true) if args.fortran => {
+            [driver.link_flags(&request)?, driver.fortran_link_flags()?].concat()
+        }
         (_, true) => driver.link_flags(&request)?,
         _ => driver.flags(language, &request)?,
     };

@@ -7,12 +7,16 @@ use toolchain::workspace::{
     FLANG_PLUGIN_FILE, PLUGIN_FILE, RUNTIME_FILE, SIMULATOR_FILE, plugin_override,
     runtime_override, simulator_override,
 };
-use toolchain::{At, Driver, Llvm, Result, cache};
+use toolchain::{At, Driver, FORTRAN_HOST_FILE, Llvm, Result, cache};
 
-/// The path of `libompdevice.a`.
+/// The path of `libompdevice.a`. The host's object for Fortran lies beside it.
 pub fn runtime() -> Result<PathBuf> {
-    let bytes = include_bytes!(env!("EMBEDDED_GCNRT_RUNTIME"));
-    let embedded = || unpack(env!("EMBEDDED_GCNRT_RUNTIME_DIGEST"), RUNTIME_FILE, bytes);
+    let digest =
+        concat!(env!("EMBEDDED_GCNRT_RUNTIME_DIGEST"), env!("EMBEDDED_GCNRT_FORTRAN_HOST_DIGEST"));
+    let embedded = || {
+        unpack(digest, FORTRAN_HOST_FILE, include_bytes!(env!("EMBEDDED_GCNRT_FORTRAN_HOST")))?;
+        unpack(digest, RUNTIME_FILE, include_bytes!(env!("EMBEDDED_GCNRT_RUNTIME")))
+    };
     runtime_override()?.map_or_else(embedded, Ok)
 }
 

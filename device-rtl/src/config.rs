@@ -82,6 +82,11 @@ pub fn device_function(host: *const u8) -> Option<*const u8> {
     Some(ptr::with_exposed_provenance(table.get(index)?.device as usize))
 }
 
+/// The reverse of [`device_function`].
+pub fn host_function(device: u64) -> Option<u64> {
+    indirect_calls().iter().find(|entry| entry.device == device).map(|entry| entry.host)
+}
+
 /// How many waves the device can hold at once.
 pub fn hardware_parallelism() -> u64 {
     environment().hardware_parallelism

@@ -38,6 +38,8 @@ impl Text {
     }
 
     /// Adds the fewest digits that read back as `value`, like `-.5`, `10.` or `1.5E-10`.
+    #[inline(never)]
+    #[cfg_attr(target_arch = "amdgpu", unsafe(link_section = "llvm:noinline norecurse"))]
     fn add_real<R: Real>(&mut self, value: R) {
         let wide: f64 = value.into();
         if wide.is_sign_negative() && !wide.is_nan() {

@@ -1,63 +1,38 @@
-//! Elements of any kind, widened so that a reduction is written once for each category.
+//! Elements of any kind, widened so that an intrinsic function is written once for each category.
 
-use crate::descriptor::{Category, Descriptor};
+use crate::complex::Complex;
+use crate::descriptor::Descriptor;
+use crate::element::Category;
+use crate::text::Text;
 use core::ops::{Add, Mul};
 
-/// A complex number, laid out as Fortran's.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct Complex<T = f64>(pub T, pub T);
+/// The widest type of a category. Integers of kind 16 have their own, as it is slow.
+pub trait Element: Copy + PartialEq {
+    /// # Safety
+    ///
+    /// `element` must be one of `array`, which is of this category or a lower one.
+    unsafe fn read(array: Descriptor, element: *mut u8) -> Self;
 
-impl Complex {
-    pub fn conjugate(self) -> Self {
-        Self(self.0, -self.1)
+    /// # Safety
+    ///
+    /// `element` must be one of `array`, which is of this category.
+    unsafe fn write(self, array: Descriptor, element: *mut u8);
+
+    fn load(array: Descriptor, index: usize) -> Self {
+        // SAFETY: callers pick the type by the descriptor, and keep within its length.
+        unsafe { Self::read(array, array.element(index)) }
     }
 
-    pub fn narrow(self) -> Complex<f32> {
-        Complex(self.0 as f32, self.1 as f32)
-    }
-
-    /// Smith's division, which scales by the divisor's larger part so as not to overflow
-    /// needlessly.
-    pub fn divide(self, by: Self) -> Self {
-        // Multiplying both by -i swaps the divisor's parts.
-        let (Self(a, b), Self(c, d)) = if by.0.abs() >= by.1.abs() {
-            (self, by)
-        } else {
-            (Self(self.1, -self.0), Self(by.1, -by.0))
-        };
-        let ratio = if d == 0.0 { 0.0 } else { d / c };
-        let scale = c + d * ratio;
-        Self((a + b * ratio) / scale, (b - a * ratio) / scale)
+    fn store(self, array: Descriptor, index: usize) {
+        // SAFETY: as for `load`.
+        unsafe { self.write(array, array.element(index)) }
     }
 }
 
-impl Add for Complex {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self(self.0 + other.0, self.1 + other.1)
-    }
-}
-
-impl Mul for Complex {
-    type Output = Self;
-
-    fn mul(self, other: Self) -> Self {
-        Self(self.0 * other.0 - self.1 * other.1, self.0 * other.1 + self.1 * other.0)
-    }
-}
-
-/// The widest type of a category. Integers wrap, as the runtime is built without overflow checks.
-pub trait Number: Copy + Add<Output = Self> + Mul<Output = Self> {
+/// Integers wrap, as the runtime is built without overflow checks.
+pub trait Number: Element + Add<Output = Self> + Mul<Output = Self> {
     const ZERO: Self;
     const ONE: Self;
-
-    /// An element of an array of this category or a lower one.
-    fn load(array: Descriptor, index: usize) -> Self;
-
-    /// Sets an element of an array of this category.
-    fn store(self, array: Descriptor, index: usize);
 }
 
 /// A [`Number`] that can be compared.
@@ -66,66 +41,87 @@ pub trait Ordered: Number + PartialOrd {
     fn limits(bytes: usize) -> (Self, Self);
 }
 
-fn read<T>(array: Descriptor, index: usize) -> T {
-    // SAFETY: callers pick `T` by the descriptor, and keep within its length.
-    unsafe { array.element(index).cast::<T>().read() }
+macro_rules! integers {
+    ($($type:ty),+) => {$(
+        /// Logicals too, which are true when not zero.
+        impl Element for $type {
+            unsafe fn read(array: Descriptor, element: *mut u8) -> Self {
+                // SAFETY: the size picks the type.
+                unsafe {
+                    match array.element_bytes() {
+                        1 => element.cast::<i8>().read().into(),
+                        2 => element.cast::<i16>().read().into(),
+                        4 => element.cast::<i32>().read().into(),
+                        8 => element.cast::<i64>().read().into(),
+                        _ => element.cast::<Self>().read_unaligned(),
+                    }
+                }
+            }
+
+            unsafe fn write(self, array: Descriptor, element: *mut u8) {
+                // SAFETY: the size picks the type.
+                unsafe {
+                    match array.element_bytes() {
+                        1 => element.cast::<i8>().write(self as i8),
+                        2 => element.cast::<i16>().write(self as i16),
+                        4 => element.cast::<i32>().write(self as i32),
+                        8 => element.cast::<i64>().write(self as i64),
+                        _ => element.cast::<i128>().write_unaligned(self as i128),
+                    }
+                }
+            }
+        }
+
+        impl Number for $type {
+            const ZERO: Self = 0;
+            const ONE: Self = 1;
+        }
+
+        impl Ordered for $type {
+            fn limits(bytes: usize) -> (Self, Self) {
+                let highest = Self::MAX >> (8 * (size_of::<Self>() - bytes));
+                (!highest, highest)
+            }
+        }
+    )+};
 }
 
-fn write<T>(array: Descriptor, index: usize, value: T) {
-    // SAFETY: as for `read`.
-    unsafe { array.element(index).cast::<T>().write(value) }
-}
+integers!(i64, i128);
 
-/// Logicals too, which are true when not zero.
-impl Number for i64 {
-    const ZERO: Self = 0;
-    const ONE: Self = 1;
-
-    fn load(array: Descriptor, index: usize) -> Self {
-        match array.element_bytes() {
-            1 => read::<i8>(array, index).into(),
-            2 => read::<i16>(array, index).into(),
-            4 => read::<i32>(array, index).into(),
-            _ => read(array, index),
+impl Element for f64 {
+    unsafe fn read(array: Descriptor, element: *mut u8) -> Self {
+        // SAFETY: the category and the size pick the type.
+        unsafe {
+            match (array.category(), array.element_bytes()) {
+                (Category::Integer, 16) => {
+                    // The code generator's own conversion is hundreds of instructions.
+                    let value = i128::read(array, element);
+                    let (high, low) =
+                        ((value.unsigned_abs() >> 64) as u64, value.unsigned_abs() as u64);
+                    let magnitude = high as Self * (1_u128 << 64) as Self + low as Self;
+                    if value < 0 { -magnitude } else { magnitude }
+                }
+                (Category::Integer, _) => i64::read(array, element) as Self,
+                (_, 4) => element.cast::<f32>().read().into(),
+                _ => element.cast::<Self>().read(),
+            }
         }
     }
 
-    fn store(self, array: Descriptor, index: usize) {
-        match array.element_bytes() {
-            1 => write(array, index, self as i8),
-            2 => write(array, index, self as i16),
-            4 => write(array, index, self as i32),
-            _ => write(array, index, self),
+    unsafe fn write(self, array: Descriptor, element: *mut u8) {
+        // SAFETY: the size picks the type.
+        unsafe {
+            match array.element_bytes() {
+                4 => element.cast::<f32>().write(self as f32),
+                _ => element.cast::<Self>().write(self),
+            }
         }
-    }
-}
-
-impl Ordered for i64 {
-    fn limits(bytes: usize) -> (Self, Self) {
-        let highest = Self::MAX >> (64 - 8 * bytes);
-        (!highest, highest)
     }
 }
 
 impl Number for f64 {
     const ZERO: Self = 0.0;
     const ONE: Self = 1.0;
-
-    fn load(array: Descriptor, index: usize) -> Self {
-        match (array.category(), array.element_bytes()) {
-            (Category::Integer, _) => i64::load(array, index) as Self,
-            (_, 4) => read::<f32>(array, index).into(),
-            _ => read(array, index),
-        }
-    }
-
-    fn store(self, array: Descriptor, index: usize) {
-        if array.element_bytes() == 4 {
-            write(array, index, self as f32)
-        } else {
-            write(array, index, self)
-        }
-    }
 }
 
 impl Ordered for f64 {
@@ -135,26 +131,42 @@ impl Ordered for f64 {
     }
 }
 
-impl Number for Complex {
-    const ZERO: Self = Self(0.0, 0.0);
-    const ONE: Self = Self(1.0, 0.0);
-
-    fn load(array: Descriptor, index: usize) -> Self {
-        match (array.category(), array.element_bytes()) {
-            (Category::Complex, 8) => {
-                let Complex::<f32>(real, imaginary) = read(array, index);
-                Self(real.into(), imaginary.into())
+impl Element for Complex {
+    unsafe fn read(array: Descriptor, element: *mut u8) -> Self {
+        // SAFETY: the category and the size pick the type.
+        unsafe {
+            match (array.category(), array.element_bytes()) {
+                (Category::Complex, 8) => element.cast::<Complex<f32>>().read().widen(),
+                (Category::Complex, _) => element.cast::<Self>().read(),
+                _ => Self(f64::read(array, element), 0.0),
             }
-            (Category::Complex, _) => read(array, index),
-            _ => Self(f64::load(array, index), 0.0),
         }
     }
 
-    fn store(self, array: Descriptor, index: usize) {
-        if array.element_bytes() == 8 {
-            write(array, index, self.narrow())
-        } else {
-            write(array, index, self)
+    unsafe fn write(self, array: Descriptor, element: *mut u8) {
+        // SAFETY: the size picks the type.
+        unsafe {
+            match array.element_bytes() {
+                8 => element.cast::<Complex<f32>>().write(self.narrow()),
+                _ => element.cast::<Self>().write(self),
+            }
         }
+    }
+}
+
+impl Number for Complex {
+    const ZERO: Self = Self(0.0, 0.0);
+    const ONE: Self = Self(1.0, 0.0);
+}
+
+impl Element for Text {
+    unsafe fn read(array: Descriptor, element: *mut u8) -> Self {
+        // SAFETY: the caller vouches for the element.
+        unsafe { Self::at(array, element) }
+    }
+
+    unsafe fn write(self, array: Descriptor, element: *mut u8) {
+        // SAFETY: the caller vouches for the element.
+        unsafe { Self::at(array, element) }.set(self.characters())
     }
 }

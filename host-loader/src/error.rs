@@ -90,6 +90,9 @@ pub enum Fault {
     /// It made a host call with this opcode, which is none of [`Opcode`](gcnrt_abi::hostcall::Opcode).
     #[error("made the host call {0:#x}, which this loader does not serve")]
     UnknownHostCall(u32),
+    /// It passed this to `__llvm_omp_host_call`, and [`Module::offer`](crate::Module::offer) did not give it.
+    #[error("called the host's function {0:#x}, which was not offered to it")]
+    UnknownHostFunction(u64),
 }
 
 fn describe(status: Status) -> String {

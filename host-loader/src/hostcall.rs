@@ -89,6 +89,9 @@ impl Message {
     }
 }
 
+/// A function that kernels may call with `__llvm_omp_host_call`.
+pub(crate) type Function = Box<dyn FnMut(&[u8]) -> u64 + Send>;
+
 pub(crate) struct Server {
     gpu: Arc<Gpu>,
     port: Port,
@@ -97,6 +100,8 @@ pub(crate) struct Server {
     messages: Vec<Message>,
     /// What kernels have allocated, by address. It lives as long as the module.
     allocations: HashMap<u64, DeviceMemory>,
+    /// Kernels know each by its position, counted from 1, so none can make the host jump elsewhere.
+    functions: Vec<Function>,
 }
 
 impl Server {
@@ -109,12 +114,19 @@ impl Server {
             streams,
             messages: Vec::new(),
             allocations: HashMap::new(),
+            functions: Vec::new(),
         })
     }
 
     /// What the image's client must hold.
     pub fn client(&self) -> Client {
         self.port.client
+    }
+
+    /// Returns what kernels pass as the function's address.
+    pub fn offer(&mut self, function: Function) -> u64 {
+        self.functions.push(function);
+        self.functions.len() as u64
     }
 
     /// Answers the exchange that is waiting, and returns whether there was one. A fault leaves it unanswered.
@@ -133,6 +145,7 @@ impl Server {
             }
             Opcode::Flush => vec![self.flush().into(); lanes.len()],
             opcode @ (Opcode::WriteStdout | Opcode::WriteStderr) => self.write(opcode, &packets),
+            Opcode::Call => self.call(&packets)?,
             Opcode::Exit => match packets.first() {
                 Some(packet) if !self.messages.is_empty() => {
                     return Err(Fault::Exit(packet[0] as i32));
@@ -164,6 +177,22 @@ impl Server {
     fn receive(&mut self, packets: &[Packet]) {
         self.messages.resize_with(packets.len(), Message::default);
         self.messages.iter_mut().zip(packets).for_each(|(message, &packet)| message.0.push(packet));
+    }
+
+    /// Returns each lane's result, in the exchange after the one that completed every lane's bytes.
+    fn call(&mut self, packets: &[Packet]) -> Result<Vec<u64>, Fault> {
+        let arguments = self.messages.iter().map(Message::bytes).collect::<Option<Vec<_>>>();
+        let Some(arguments) = arguments.filter(|all| !all.is_empty()) else {
+            self.receive(packets);
+            return Ok(Vec::new());
+        };
+        let results = packets.iter().zip(arguments).map(|(&[handle, ..], bytes)| {
+            let function = self.functions.get_mut((handle as usize).wrapping_sub(1));
+            Ok(function.ok_or(Fault::UnknownHostFunction(handle))?(bytes))
+        });
+        let results = results.collect();
+        self.messages.clear();
+        results
     }
 
     /// Returns the bytes written for each lane, once every lane's have arrived.

@@ -11,7 +11,7 @@ use gcnrt_abi::hostcall::Client;
 use crate::hostcall::Server;
 use crate::hsa::{Executable, Region};
 use crate::patch::Patches;
-use crate::{Config, Device, Error, Kernel, Launch, Result, Streams};
+use crate::{Config, Device, Error, Kernel, Launch, Result, Streams, lock};
 
 /// A code object on one device, with its globals patched and its constructors run.
 ///
@@ -99,6 +99,15 @@ impl Module {
             .filter(|symbol| !symbol.is_function)
             .ok_or_else(|| Error::NoGlobal(name.into()))?;
         self.executable.variable(name).map(Global)
+    }
+
+    /// Lets kernels call `function`, and returns what they must pass to `__llvm_omp_host_call` as its address.
+    ///
+    /// It gets a copy of the calling thread's bytes. It runs on a thread that waits for a launch, and must not
+    /// use this module. An image that makes no host calls has no use for it, and that is an error.
+    pub fn offer(&self, function: impl FnMut(&[u8]) -> u64 + Send + 'static) -> Result<u64> {
+        let server = self.server.as_ref().ok_or_else(|| Error::NoGlobal(Client::SYMBOL.into()))?;
+        Ok(lock(server).offer(Box::new(function)))
     }
 
     /// Runs the destructors, and unloads the image whatever becomes of them.

@@ -109,7 +109,9 @@ impl Driver {
 
     /// The flags for compiling and linking in one command.
     pub fn flags(&self, language: Language, request: &Request) -> Result<Vec<OsString>> {
-        Ok([self.compile_flags(language, request)?, self.link_only_flags(request)?].concat())
+        let own =
+            if language == Language::Fortran { self.fortran_link_flags()? } else { Vec::new() };
+        Ok([self.compile_flags(language, request)?, self.link_only_flags(request)?, own].concat())
     }
 
     /// The compiler's command for `args`, which are its own arguments.

@@ -25,6 +25,7 @@ pub fn pack(workspace: &Workspace) -> Result<()> {
     for (file, folder) in [
         (gcnrt.0.clone(), "bin"),
         // Not in `lib` itself, where they could hide LLVM's runtime and ROCm's from other programs.
+        (workspace.build_fortran_host()?, "lib/gcnrt"),
         (workspace.runtime()?, "lib/gcnrt"),
         (workspace.plugin()?, "lib/gcnrt"),
         (workspace.plugin()?.with_file_name(toolchain::workspace::FLANG_PLUGIN_FILE), "lib/gcnrt"),

@@ -4,6 +4,7 @@ mod builds;
 mod compile;
 mod examples;
 mod faults;
+mod fortran_output;
 mod launch;
 mod occupancy;
 mod passes;

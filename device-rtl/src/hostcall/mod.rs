@@ -1,4 +1,4 @@
-//! What the device asks of the host: to write, to allocate and to exit.
+//! What the device asks of the host: to write, to allocate, to call a function and to exit.
 //!
 //! Any lanes may call these, in any kernel or constructor. The active lanes of a wave make one call
 //! together, each with its own arguments, and return when the host has acted. A call that nobody
@@ -66,6 +66,16 @@ fn send<const LEAF: bool>(
         }
         words_taken = 0;
     }
+}
+
+/// Has the host call its `function` with the address of a copy of `bytes`, and gives the result.
+#[inline(never)]
+#[unsafe(link_section = "llvm:noinline norecurse cold \"gcnrt-few-registers\"")]
+pub fn call(function: u64, bytes: &[u8]) -> u64 {
+    <Port>::call(Opcode::Call, |port| {
+        send(port, bytes.len(), &mut bytes.iter().copied());
+        swap_word(port, function)
+    })
 }
 
 /// Has the host write out what its streams have buffered, and says whether it could.

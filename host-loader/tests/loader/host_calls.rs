@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use host_loader::{Argument, Config, Fault, Launch, Streams};
+use host_loader::{Argument, Config, Error, Fault, Launch, Streams};
 
 use crate::support::{build_with_runtime, config, fault, on_device, results};
 
@@ -53,5 +53,20 @@ fn exit_ends_the_launch_and_not_the_process() {
     on_device(|device| {
         let module = device.load(&build_with_runtime("host_calls"), &config()).unwrap();
         assert_eq!(fault(&module, "leave", &[Argument::scalar(42i32)]), Fault::Exit(42));
+    });
+}
+
+#[test]
+fn kernels_call_the_functions_that_were_offered_and_no_others() {
+    on_device(|device| {
+        let module = device.load(&build_with_runtime("host_calls"), &config()).unwrap();
+        let sum = module.offer(|bytes| bytes.iter().map(|&byte| u64::from(byte)).sum()).unwrap();
+        let sums =
+            results::<u64>(&module, "ask", Launch::new(2, 100), 200, &[Argument::scalar(sum)]);
+        assert_eq!(sums.unwrap(), Vec::from_iter((0..400).step_by(2)));
+
+        let other =
+            results::<u64>(&module, "ask", Launch::new(1, 1), 1, &[Argument::scalar(77u64)]);
+        assert!(matches!(other, Err(Error::Kernel { fault: Fault::UnknownHostFunction(77), .. })));
     });
 }

@@ -1,8 +1,8 @@
 ! A routine that the device does not have is a link error that names it.
 ! @opt 0
-! @link-error _FortranAioBeginExternalFormattedOutput
+! @link-error _FortranAioBeginOpenUnit
 program unsupported
   !$omp target
-  write (*, '(i4)') 1
+  open (10)
   !$omp end target
 end program

@@ -11,8 +11,10 @@ macro_rules! standard {
     )+};
 }
 
+mod atomic;
 mod complex;
 mod cxx;
+mod host;
 mod stdio;
 mod stdlib;
 mod string;

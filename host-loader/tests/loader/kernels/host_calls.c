@@ -20,4 +20,12 @@ KERNEL hoard(uint32_t *count, uint64_t bytes) {
     free((void *)blocks[i]);
 }
 
+// Each thread sends as many bytes as its number, each of which is 2.
+uint64_t __llvm_omp_host_call(void *, void *, size_t);
+KERNEL ask(uint64_t *answers, uint64_t function) {
+  char bytes[200];
+  __builtin_memset(bytes, 2, sizeof bytes);
+  answers[global_id(0)] = __llvm_omp_host_call((void *)function, bytes, global_id(0));
+}
+
 KERNEL leave(int32_t status) { exit(status); }
