@@ -195,6 +195,9 @@ errata! {
     FLANG_STRAY_LINES "flang-stray-lines" Flang [22]
         "With `-g`, some calls have no line, and a reduction's helper has the lines of another function. An optimised link then crashes"
         Pass "Calls get a line, and the helper none";
+    FLANG_STOP_LINES "flang-stop-lines" Flang [22]
+        "`error stop` does not say where it is"
+        Mlir "The device prints its file and line first";
     FLANG_COPYPRIVATE "flang-copyprivate" Flang [22]
         "It drops the whole of a `single` that has `copyprivate`. `workshare` hands other threads the address of a variable on the stack"
         Pass "The construct is kept in MLIR, and the variable is moved";

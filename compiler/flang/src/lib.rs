@@ -63,6 +63,7 @@ const MENDS: &[Mend] = {
             mend::section_offsets::put_characters_first,
         ),
         (errata::FLANG_TASKS.name, Final, Device, mend::undeferred::run),
+        (errata::FLANG_STOP_LINES.name, Final, Device, mend::stop_lines::run),
         (errata::FLANG_SECTIONS.name, Final, Device, mend::sections::run),
         (errata::FLANG_LOOP_BARRIER.name, Final, Device, mend::loop_barrier::run),
         (errata::FLANG_ARRAY_REDUCTION.name, Final, Device, mend::array_reduction::run),

@@ -14,6 +14,7 @@ pub mod section_offsets;
 pub mod section_updates;
 pub mod sections;
 pub mod spmd_statements;
+pub mod stop_lines;
 pub mod strides;
 pub mod teams_reduction;
 pub mod trip_count;
