@@ -25,7 +25,7 @@ pub enum Step {
     Unit,
     /// `gpu-test --spread`
     Conformance,
-    /// `fuzz --seeds 0..16`
+    /// `fuzz --seeds 0..16`, and the same with `--fortran`
     Fuzz,
     /// `bench --check`
     Baseline,
@@ -71,7 +71,10 @@ impl Step {
             }
             Self::Unit => Ok(run(cargo("test").args(["--workspace", "--no-fail-fast"]))?),
             Self::Conformance => gpu_test::run(workspace, Parser::parse_from(["", "--spread"])),
-            Self::Fuzz => fuzz::run(workspace, Parser::parse_from(["", "--seeds=0..16"])),
+            Self::Fuzz => {
+                fuzz::run(workspace, Parser::parse_from(["", "--seeds=0..16"]))?;
+                fuzz::run(workspace, Parser::parse_from(["", "--seeds=0..16", "--fortran"]))
+            }
             Self::Baseline => bench::run(workspace, Parser::parse_from(["", "--check"])),
         }
     }

@@ -50,16 +50,28 @@ fn the_cable_sinks_as_far_as_it_should() {
 }
 
 #[test]
+fn each_team_scales_a_column() {
+    let line = format!("gcnrt fc -O2 {} && gcnrt run ./a.out", example("fortran/columns.f90"));
+    Project::with(&[])
+        .shell(&line)
+        .prints("The first column had a length of 22.3650\nAll 40 now have a length of 1.\n");
+}
+
+#[test]
 fn each_mpi_rank_has_its_own_device() {
-    let line = format!(
-        "OMPI_CC='gcnrt cc' mpicc -O2 {} && mpirun --allow-run-as-root --oversubscribe \
-         --mca btl self,vader --mca oob_tcp_if_include lo -n 2 gcnrt run --devices 2 ./a.out | sort",
-        example("mpi/primes.c")
-    );
-    Project::with(&[]).shell(&line).prints(
-        "Rank 0 found 5133 on device 0.\nRank 1 found 4459 on device 1.\n\
-         There are 9592 primes below 100000.\n",
-    );
+    for (wrapper, source) in
+        [("OMPI_CC='gcnrt cc' mpicc", "primes.c"), ("OMPI_FC='gcnrt fc' mpifort", "primes.f90")]
+    {
+        let line = format!(
+            "{wrapper} -O2 {}/{source} && mpirun --allow-run-as-root --oversubscribe \
+             --mca btl self,vader --mca oob_tcp_if_include lo -n 2 gcnrt run --devices 2 ./a.out | sort",
+            example("mpi")
+        );
+        Project::with(&[]).shell(&line).prints(
+            "Rank 0 found 5133 on device 0.\nRank 1 found 4459 on device 1.\n\
+             There are 9592 primes below 100000.\n",
+        );
+    }
 }
 
 fn example(path: &str) -> String {
