@@ -1,7 +1,7 @@
 //! How the device has the host's Fortran runtime carry out an input or output statement.
 //!
 //! A small object in the host's program has one function, which the device runs through a
-//! [host call](crate::hostcall::Opcode::Call). Its argument is a [`Request`], which for some calls
+//! [host call](crate::hostcall::CALL_FUNCTION). Its argument is a [`Request`], which for some calls
 //! is followed by [`Step`]s.
 //!
 //! The object registers that function with libomptarget as an *indirect* one, whose twin on the

@@ -93,23 +93,23 @@ pub enum Opcode {
     /// Flushes the host's streams, in one exchange. Word 0 is zero, for all of them, and then zero
     /// on success.
     Flush = LIBC | 19,
-    /// Calls a function of the host with the address of a copy of each lane's bytes.
-    ///
-    /// The bytes travel as for [`WriteStdout`](Self::WriteStdout). One more exchange follows, in
-    /// which word 0 is the function's address, and then its result.
-    Call = OFFLOAD,
 }
 
 /// The range of opcodes that belongs to the C library.
 const LIBC: u32 = (b'c' as u32) << 24;
-/// The range that belongs to libomptarget.
-const OFFLOAD: u32 = (b'o' as u32) << 24;
+
+/// The opcode, from libomptarget's own range, that calls a function of the host with the address of a
+/// copy of each lane's bytes.
+///
+/// The bytes travel as for [`Opcode::WriteStdout`]. One more exchange follows, in which word 0 is the
+/// function's address, and then its result.
+pub const CALL_FUNCTION: u32 = (b'o' as u32) << 24;
 
 impl Opcode {
     /// The call that a [`Header`] asks for, if it is one of these.
     pub fn from_raw(raw: u32) -> Option<Self> {
         use Opcode::*;
-        [Exit, WriteStdout, WriteStderr, Allocate, Free, Flush, Call]
+        [Exit, WriteStdout, WriteStderr, Allocate, Free, Flush]
             .into_iter()
             .find(|&opcode| opcode as u32 == raw)
     }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use gcnrt_abi::hostcall::CALL_FUNCTION;
 use gcnrt_abi::processor::TargetId;
 use hsa_sys::Status;
 
@@ -88,11 +89,16 @@ pub enum Fault {
     #[error("called exit({0})")]
     Exit(i32),
     /// It made a host call with this opcode, which is none of [`Opcode`](gcnrt_abi::hostcall::Opcode).
-    #[error("made the host call {0:#x}, which this loader does not serve")]
+    /// With [`CALL_FUNCTION`], it named a function that [`Module::offer`](crate::Module::offer) did not give.
+    #[error("{}", unserved(*.0))]
     UnknownHostCall(u32),
-    /// It passed this to `__llvm_omp_host_call`, and [`Module::offer`](crate::Module::offer) did not give it.
-    #[error("called the host's function {0:#x}, which was not offered to it")]
-    UnknownHostFunction(u64),
+}
+
+fn unserved(opcode: u32) -> String {
+    match opcode {
+        CALL_FUNCTION => "called a function of the host that was not offered to it".into(),
+        _ => format!("made the host call {opcode:#x}, which this loader does not serve"),
+    }
 }
 
 fn describe(status: Status) -> String {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use gcnrt_abi::hostcall::{Client, Header, Opcode, Packet};
+use gcnrt_abi::hostcall::{CALL_FUNCTION, Client, Header, Opcode, Packet};
 
 use crate::hsa::{DeviceMemory, Gpu, HostMemory};
 use crate::{Fault, Result};
@@ -135,18 +135,19 @@ impl Server {
         let lanes: Vec<_> = (0..LANES).filter(|lane| header.lanes >> lane & 1 != 0).collect();
         let packets = lanes.iter().map(|&lane| self.port.packet(lane)).collect::<Vec<_>>();
         let words = packets.iter().map(|packet| packet[0]);
-        let answers = match Opcode::from_raw(header.opcode)
-            .ok_or(Fault::UnknownHostCall(header.opcode))?
-        {
-            Opcode::Allocate => words.map(|bytes| self.allocate(bytes)).collect(),
-            Opcode::Free => {
+        let answers = match Opcode::from_raw(header.opcode) {
+            None if header.opcode == CALL_FUNCTION => self.call(&packets)?,
+            None => return Err(Fault::UnknownHostCall(header.opcode)),
+            Some(Opcode::Allocate) => words.map(|bytes| self.allocate(bytes)).collect(),
+            Some(Opcode::Free) => {
                 words.for_each(|address| drop(self.allocations.remove(&address)));
                 Vec::new()
             }
-            Opcode::Flush => vec![self.flush().into(); lanes.len()],
-            opcode @ (Opcode::WriteStdout | Opcode::WriteStderr) => self.write(opcode, &packets),
-            Opcode::Call => self.call(&packets)?,
-            Opcode::Exit => match packets.first() {
+            Some(Opcode::Flush) => vec![self.flush().into(); lanes.len()],
+            Some(opcode @ (Opcode::WriteStdout | Opcode::WriteStderr)) => {
+                self.write(opcode, &packets)
+            }
+            Some(Opcode::Exit) => match packets.first() {
                 Some(packet) if !self.messages.is_empty() => {
                     return Err(Fault::Exit(packet[0] as i32));
                 }
@@ -188,7 +189,7 @@ impl Server {
         };
         let results = packets.iter().zip(arguments).map(|(&[handle, ..], bytes)| {
             let function = self.functions.get_mut((handle as usize).wrapping_sub(1));
-            Ok(function.ok_or(Fault::UnknownHostFunction(handle))?(bytes))
+            Ok(function.ok_or(Fault::UnknownHostCall(CALL_FUNCTION))?(bytes))
         });
         let results = results.collect();
         self.messages.clear();

@@ -158,6 +158,9 @@ errata! {
     LONG_DOUBLE_MOVES "long-double-moves" Llc [22]
         "A copy of a `long double` moves only four bytes"
         Pass "It is copied as an integer";
+    WIDE_ATOMICS "wide-atomics" Llc [22]
+        "It has no atomic operations on 16 bytes, such as an `_Atomic __int128` or `_Atomic double complex` needs"
+        Pass "They call the `__atomic_*` library";
     WIDE_FLOATS "wide-floats" Llc [22]
         "Arithmetic on `long double` or `__float128` crashes it, and a `long double` argument or result is cut short. libstdc++'s real distributions in `<random>` have some"
         Diagnostic "An error at the link, if any is left after optimisation. Use `double`";
@@ -209,7 +212,13 @@ errata! {
         Mlir "The component itself is mapped";
     FLANG_COPIED_RESULTS "flang-copied-results" Flang [22]
         "It does not copy back a variable that `do concurrent` reduces, or a string that no clause maps. Of a short string it passes one character"
-        Mlir "They are mapped";
+        Mlir "They are mapped. So is what `teams` reduces under a separate `target`, with a warning, since OpenMP discards that";
+    FLANG_WHOLE_OBJECTS "flang-whole-objects" Flang [22]
+        "A region that uses an object's allocatable component cannot reach its other components, under unified shared memory too"
+        Mlir "The whole object is mapped";
+    FLANG_SHARED_GLOBALS "flang-shared-globals" Flang [22]
+        "A procedure misses a `declare target link` variable. Under unified shared memory, so does all device code with any `declare target` variable"
+        Mlir "They follow the pointer that libomptarget sets. An allocatable that is `link` is refused";
     FLANG_MAP_ORDER "flang-map-order" Flang [22]
         "With `map(alloc: a) map(to: a)`, nothing is copied"
         Mlir "Each map of the variable gets the directions of all";

@@ -77,8 +77,21 @@ pub fn map_type(map: Op) -> Vec<String> {
 
 pub fn add_to_map_type(map: Op, words: &[&str]) {
     let own = map_type(map);
-    let all = Vec::from_iter(own.iter().map(String::as_str).chain(words.iter().copied()));
-    map.set_attribute("map_type", &format!("#omp<clause_map_flags {}>", all.join("|")));
+    set_map_type(map, own.iter().map(String::as_str).chain(words.iter().copied()));
+}
+
+pub fn set_map_type<'a>(map: Op, words: impl Iterator<Item = &'a str>) {
+    let words = Vec::from_iter(words).join("|");
+    let words = if words.is_empty() { "none" } else { &words };
+    map.set_attribute("map_type", &format!("#omp<clause_map_flags {words}>"));
+}
+
+/// Gives a `target` one more map, after the others.
+pub fn add_map<'m>(construct: Op<'m>, item: Value<'m>) {
+    let groups = construct.groups();
+    let earlier = target::ARGUMENTS.iter().take_while(|&&it| it != target::PRIVATES);
+    construct.body().insert_argument(earlier.map(|&it| groups[it].len()).sum(), &item.ty());
+    construct.set_group(target::MAPS, &[&groups[target::MAPS][..], &[item]].concat());
 }
 
 /// Each operand of one of a `target`'s groups, with the argument that stands for it inside.

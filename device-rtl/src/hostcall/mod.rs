@@ -8,7 +8,7 @@ mod port;
 
 use crate::arch::{self, wave};
 use core::ptr::{self, NonNull};
-use gcnrt_abi::hostcall::Opcode;
+use gcnrt_abi::hostcall::{CALL_FUNCTION, Opcode};
 use port::Port;
 
 /// One of the host's output streams.
@@ -28,7 +28,7 @@ pub fn write(stream: Stream, len: usize, mut bytes: impl Iterator<Item = u8>) ->
         [(Stream::Output, Opcode::WriteStdout), (Stream::Error, Opcode::WriteStderr)]
     {
         if stream == turn {
-            written = <Port>::call(opcode, |port| send(port, len, &mut bytes));
+            written = <Port>::call(opcode as u32, |port| send(port, len, &mut bytes));
         }
     }
     written == len as u64
@@ -37,8 +37,8 @@ pub fn write(stream: Stream, len: usize, mut bytes: impl Iterator<Item = u8>) ->
 /// Flushes the host's streams and writes to standard error, without calling any function.
 #[inline(always)]
 pub fn last_words(len: usize, mut bytes: impl Iterator<Item = u8>) {
-    Port::<true>::call(Opcode::Flush, |port| swap_word(port, 0));
-    Port::<true>::call(Opcode::WriteStderr, |port| send(port, len, &mut bytes));
+    Port::<true>::call(Opcode::Flush as u32, |port| swap_word(port, 0));
+    Port::<true>::call(Opcode::WriteStderr as u32, |port| send(port, len, &mut bytes));
 }
 
 #[inline(always)]
@@ -72,7 +72,7 @@ fn send<const LEAF: bool>(
 #[inline(never)]
 #[unsafe(link_section = "llvm:noinline norecurse cold \"gcnrt-few-registers\"")]
 pub fn call(function: u64, bytes: &[u8]) -> u64 {
-    <Port>::call(Opcode::Call, |port| {
+    <Port>::call(CALL_FUNCTION, |port| {
         send(port, bytes.len(), &mut bytes.iter().copied());
         swap_word(port, function)
     })
@@ -101,7 +101,7 @@ pub unsafe fn free(memory: NonNull<u8>) {
 pub fn exit(status: i32) -> ! {
     // libomptarget leaves by `quick_exit`, which would lose what is buffered.
     flush();
-    <Port>::call(Opcode::Exit, |port| {
+    <Port>::call(Opcode::Exit as u32, |port| {
         port.exchange();
         port.packet()[0] = status as u64;
         port.exchange();
@@ -113,7 +113,7 @@ pub fn exit(status: i32) -> ! {
 #[inline(never)]
 #[unsafe(link_section = "llvm:noinline norecurse cold \"gcnrt-few-registers\"")]
 fn ask(opcode: Opcode, request: u64) -> u64 {
-    <Port>::call(opcode, |port| swap_word(port, request))
+    <Port>::call(opcode as u32, |port| swap_word(port, request))
 }
 
 #[inline(always)]

@@ -9,7 +9,7 @@ use crate::wave_lock::WaveLock;
 use core::cell::UnsafeCell;
 use core::ptr::with_exposed_provenance_mut as at;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use gcnrt_abi::hostcall::{Client, Header, Opcode, Packet};
+use gcnrt_abi::hostcall::{Client, Header, Packet};
 
 /// How long the host may take over one exchange before we conclude that nobody is serving.
 const PATIENCE_SECONDS: u64 = 30;
@@ -37,7 +37,7 @@ pub struct Port<const LEAF: bool = false>(&'static Client);
 impl<const LEAF: bool> Port<LEAF> {
     /// Makes one call for the active lanes of each half of the wave. They must stay together in `exchanges`.
     #[inline(always)]
-    pub fn call<R>(opcode: Opcode, mut exchanges: impl FnMut(&mut Self) -> R) -> R {
+    pub fn call<R>(opcode: u32, mut exchanges: impl FnMut(&mut Self) -> R) -> R {
         // SAFETY: nothing writes it while a kernel runs.
         let client = unsafe { &*CLIENT.0.get() };
         if client.port_count == 0 {
@@ -60,10 +60,10 @@ impl<const LEAF: bool> Port<LEAF> {
     }
 
     /// Starts a call for the active lanes, which lie in one half of the wave and hold the lock.
-    fn open(client: &'static Client, opcode: Opcode) -> Self {
+    fn open(client: &'static Client, opcode: u32) -> Self {
         let active = wave::active();
         let lanes = u64::from((active | active >> LANES) as u32);
-        let header = Header { lanes, opcode: opcode as u32 };
+        let header = Header { lanes, opcode };
         if wave::is_first() {
             // SAFETY: the last call waited for its answer, so the port is not the host's.
             unsafe { at::<Header>(client.headers as usize).write(header) };

@@ -3,8 +3,8 @@
 //! Any lanes may call anything here, in any kernel or constructor. None of it uses the heap or LDS.
 
 #[cfg(target_arch = "amdgpu")]
-#[cfg(target_arch = "amdgpu")]
 pub mod atomic;
+#[cfg(target_arch = "amdgpu")]
 pub mod complex;
 pub mod format;
 #[cfg(target_arch = "amdgpu")]

@@ -67,6 +67,8 @@ fn kernels_call_the_functions_that_were_offered_and_no_others() {
 
         let other =
             results::<u64>(&module, "ask", Launch::new(1, 1), 1, &[Argument::scalar(77u64)]);
-        assert!(matches!(other, Err(Error::Kernel { fault: Fault::UnknownHostFunction(77), .. })));
+        assert!(
+            other.unwrap_err().to_string().contains("a function of the host that was not offered")
+        );
     });
 }

@@ -1,6 +1,7 @@
 ! The results of `do concurrent`'s reductions and of an assignment to a string come back.
 ! @flags -fdo-concurrent-to-openmp=device
 ! @variant mended
+! @build-says `steps` is reduced but not mapped
 ! @variant unmended
 ! @flags --disable-pass=flang-copied-results
 ! @arch gfx90a
@@ -13,7 +14,7 @@ program copied_results
   complex(8) :: turn
   character :: letter
   character(20) :: word
-  integer :: i
+  integer :: i, steps
   values = [(500 - i, i = 1, 400)]
   total = 0
   least = 1d6
@@ -24,6 +25,15 @@ program copied_results
     least = min(least, values(i))
   end do
   if (total /= 119800 .or. least /= 100 .or. turn /= (0, 400)) error stop 'a reduction is lost'
+
+  steps = 0
+  !$omp target
+  !$omp teams loop reduction(+: steps)
+  do i = 1, 400
+    steps = steps + i
+  end do
+  !$omp end target
+  if (steps /= 80200) error stop 'the reduction of a separate teams is lost'
 
   letter = 'a'
   word = 'before'

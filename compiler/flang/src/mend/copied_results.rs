@@ -1,9 +1,12 @@
 //! Maps `tofrom` the variables that flang takes for firstprivate scalars, although the program is owed
 //! their results: one that `do concurrent` reduces, and a string, which is no scalar to OpenMP. A
 //! string that is only read is mapped `to`: by value, flang would pass only its first character.
+//!
+//! OpenMP does discard what a `teams` directive reduces under a separate `target`. Nothing could then
+//! read the result, and programs written for AMD's flang count on it, so it comes back, with a warning.
 
-use crate::mlir::{Module, Op, Value};
-use crate::omp::{self, map, target};
+use crate::mlir::{Module, Op, Value, warn_at};
+use crate::omp::{self, Reduction, map, target};
 
 pub fn run(module: &Module) {
     for construct in module.find(&["omp.target"]) {
@@ -11,8 +14,16 @@ pub fn run(module: &Module) {
             let Some(item) = item.source() else { continue };
             let is_copy = ["implicit", "to|implicit"].contains(&&*omp::map_type(item).join("|"));
             let is_string = item.groups()[map::VARIABLE][0].ty().starts_with("!fir.ref<!fir.char<");
-            let is_result =
-                is_concurrent_sum(item, inside) || is_string && is_written(item, inside);
+            let is_reduced = is_copy && is_reduced_by_teams(inside);
+            let is_result = is_reduced || is_string && is_written(item, inside);
+            // The maps that flang makes for `do concurrent` have its own names for the variables.
+            let name = item.attribute("name").filter(|name| !name.starts_with("_Q"));
+            if let Some(name) = name.filter(|_| is_reduced && !module.is_device()) {
+                let fault = format!(
+                    "`{name}` is reduced but not mapped; gcnrt copies the result back, but OpenMP discards it"
+                );
+                warn_at(construct, &fault, &format!("add `map(tofrom: {name})` to `target`"));
+            }
             if is_copy && (is_result || is_string) {
                 omp::add_to_map_type(item, if is_result { &["to", "from"] } else { &["to"] });
                 item.set_attribute("map_capture_type", "#omp<variable_capture_kind(ByRef)>");
@@ -21,10 +32,10 @@ pub fn run(module: &Module) {
     }
 }
 
-/// The maps that flang makes for `do concurrent` have its own names for the variables.
-fn is_concurrent_sum(item: Op, inside: Value) -> bool {
-    item.attribute("name").is_some_and(|name| name.starts_with("_Q"))
-        && omp::uses_of(inside).iter().any(|(user, _)| user.is(&["omp.teams"]))
+fn is_reduced_by_teams(inside: Value) -> bool {
+    omp::uses_of(inside).iter().any(|&(user, name)| {
+        user.is(&["omp.teams"]) && user.groups()[Reduction::group(user)].contains(&name)
+    })
 }
 
 /// A dummy argument may be a constant, to which nothing can be copied back. So it takes an assignment

@@ -63,11 +63,17 @@ impl<'m> Block<'m> {
             .collect()
     }
 
-    /// Gives it a last argument, with the location of the operation that it lies in.
+    /// Gives it a last argument.
     pub fn add_argument(self, ty: &str) -> Value<'m> {
+        self.insert_argument(self.arguments().len(), ty)
+    }
+
+    /// Gives it an argument, with the location of the operation that it lies in.
+    pub fn insert_argument(self, index: usize, ty: &str) -> Value<'m> {
+        assert!(index <= self.arguments().len());
         let owner = mlir!(mlirBlockGetParentOperation(self.raw)).expect("it is in an operation");
         let location = mlir!(mlirOperationGetLocation(owner));
-        let raw = mlir!(mlirBlockAddArgument(self.raw, self.module.ty(ty), location));
+        let raw = mlir!(mlirBlockInsertArgument(self.raw, index, self.module.ty(ty), location));
         Value { raw, module: self.module }
     }
 

@@ -40,8 +40,16 @@ pub fn refuse(message: &str) -> ! {
 
 /// Stops the compilation, with the line of the operation that is at fault.
 pub fn refuse_at(op: Op, fault: &str, help: &str) -> ! {
+    refuse(&located(op, fault, help))
+}
+
+pub fn warn_at(op: Op, fault: &str, help: &str) {
+    eprintln!("warning: {}", located(op, fault, help));
+}
+
+fn located(op: Op, fault: &str, help: &str) -> String {
     let place = op.place().map(|place| format!("{place}: ")).unwrap_or_default();
-    refuse(&format!("{place}{fault}\nhelp: {help}"))
+    format!("{place}{fault}\nhelp: {help}")
 }
 
 /// The module that a mend works on.

@@ -104,7 +104,7 @@ unsafe extern "C" {
     pub fn mlirRegionInsertOwnedBlockAfter(region: Region, reference: Block, block: Block);
 
     pub fn mlirBlockCreate(count: usize, types: *const Type, locations: *const Location) -> Block;
-    pub fn mlirBlockAddArgument(block: Block, ty: Type, location: Location) -> Value;
+    pub fn mlirBlockInsertArgument(block: Block, index: usize, ty: Type, at: Location) -> Value;
     pub fn mlirBlockDetach(block: Block);
     pub fn mlirBlockEraseArgument(block: Block, index: u32);
     pub fn mlirBlockGetArgument(block: Block, index: usize) -> Value;

@@ -125,12 +125,18 @@ impl<'m> Instruction<'m> {
     /// The ordering of a fence, a store or an atomic update; of a `cmpxchg`, that on success.
     pub fn ordering(self) -> Option<Ordering> {
         match self.opcode()? {
-            Opcode::LLVMFence | Opcode::LLVMStore | Opcode::LLVMAtomicRMW => {
+            Opcode::LLVMFence | Opcode::LLVMLoad | Opcode::LLVMStore | Opcode::LLVMAtomicRMW => {
                 Some(llvm!(LLVMGetOrdering(self.raw)))
             }
             Opcode::LLVMAtomicCmpXchg => Some(llvm!(LLVMGetCmpXchgSuccessOrdering(self.raw))),
             _ => None,
         }
+    }
+
+    /// What an `atomicrmw` does.
+    pub fn update(self) -> super::Update {
+        assert!(self.opcode() == Some(Opcode::LLVMAtomicRMW));
+        llvm!(LLVMGetAtomicRMWBinOp(self.raw))
     }
 
     /// For a load or a store.

@@ -76,8 +76,8 @@ pub use function::Function;
 pub use global::{Global, Variable};
 pub use instruction::{Call, Instruction};
 pub use llvm_sys::{
-    LLVMAtomicOrdering as Ordering, LLVMIntPredicate as Predicate, LLVMLinkage as Linkage,
-    LLVMOpcode as Opcode, LLVMVisibility as Visibility,
+    LLVMAtomicOrdering as Ordering, LLVMAtomicRMWBinOp as Update, LLVMIntPredicate as Predicate,
+    LLVMLinkage as Linkage, LLVMOpcode as Opcode, LLVMVisibility as Visibility,
 };
 pub use location::Location;
 pub use module::Module;

@@ -39,6 +39,7 @@ pub mod strided_update;
 pub mod task_statics;
 pub mod thread_locals;
 pub mod unguarded_copies;
+pub mod wide_atomics;
 pub mod wide_floats;
 pub mod write_back_wait;
 

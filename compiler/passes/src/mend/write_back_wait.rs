@@ -23,7 +23,7 @@ pub fn run(module: &Module) {
             instruction.has_scope(scope)
                 || instruction.has_scope(format!("{scope}-one-as").trim_start_matches('-'))
         };
-        if !scopes.iter().any(is_in) {
+        if instruction.opcode() == Some(Opcode::LLVMLoad) || !scopes.iter().any(is_in) {
             continue;
         }
         let mut fence = instruction;

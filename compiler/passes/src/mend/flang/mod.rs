@@ -14,6 +14,7 @@
 pub mod critical;
 pub mod cu_mode;
 pub mod loops;
+pub mod shared_globals;
 pub mod sharing;
 pub mod stray_lines;
 
