@@ -165,6 +165,9 @@ errata! {
         "Arithmetic on `long double` or `__float128` crashes it, and a `long double` argument or result is cut short. libstdc++'s real distributions in `<random>` have some"
         Diagnostic "An error at the link, if any is left after optimisation. Use `double`";
 
+    FLANG_COMPLEX_ATOMICS "flang-complex-atomics" Flang [22]
+        "An atomic update of a `complex(8)` changes only its real part, on the host too. On the device, any atomic access to a complex number faults"
+        Pass "The library gets the right size and addresses";
     FLANG_CRITICAL "flang-critical" Flang [22]
         "`critical` lets a whole wave in at once"
         Pass "The lanes take turns";

@@ -89,6 +89,8 @@ const PASSES: &[Pass] = {
         pass(errata::TEAM_CHUNKS.name, &[Compile], Device(speed::team_chunks::run)),
         pass(errata::FLANG_STRAY_LINES.name, &[Compile], Device(mend::flang::stray_lines::run)),
         pass(errata::FLANG_SHARED_GLOBALS.name, &[Compile], Device(mend::flang::shared_globals::run)),
+        pass(errata::FLANG_COMPLEX_ATOMICS.name, &[Compile], Host(mend::flang::complex_atomics::run)),
+        pass(errata::FLANG_COMPLEX_ATOMICS.name, &[Compile], Device(mend::flang::complex_atomics::run)),
         pass(errata::FLANG_COUNTERS.name, &[Compile], Device(speed::flang_counters::run)),
         pass(errata::FLANG_SCHEDULE.name, &[Compile], Device(mend::flang::loops::run_scheduled)),
         pass(errata::FLANG_COLLAPSE.name, &[Compile], Device(speed::flang_collapse::run)),

@@ -11,6 +11,7 @@
 //! | [`regions`] | A region takes its variables as parameters, and has a wrapper for the workers |
 //! | [`sharing`] | What workers may reach is not on the stack |
 
+pub mod complex_atomics;
 pub mod critical;
 pub mod cu_mode;
 pub mod loops;
