@@ -7,20 +7,28 @@ use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use toml_edit::{Array, DocumentMut, value};
 use toolchain::workspace::{
-    FLANG_PLUGIN_FILE, RUNTIME_CRATES, plugin_override, runtime_override, simulator_override,
+    ARCHIVE_MEMBERS, FLANG_PLUGIN_FILE, plugin_override, runtime_override, simulator_override,
 };
 use toolchain::{At, Result, Workspace, cache};
 
 /// The folders that the simulator library is built from.
-const SIMULATOR_SOURCES: [&str; 3] = ["hsa-sys", "simulator", "simulator-hsa"];
+const SIMULATOR_SOURCES: [&str; 3] = ["code-object/src", "host-loader/hsa-sys", "simulator"];
 
 /// Those of the plugins.
 const PLUGIN_SOURCES: [&str; 4] =
     ["compiler/errata", "compiler/flang/src", "compiler/passes/src", "compiler/plugin"];
 
 /// The crates that `gcnrt new` copies into a project.
-const LIBRARIES: [&str; 6] = ["abi", "code-object", "device", "host-loader", "hsa-sys", "macros"];
+const LIBRARIES: [&str; 6] = [
+    "abi",
+    "code-object",
+    "device-libs/rust",
+    "device-libs/rust/macros",
+    "host-loader",
+    "host-loader/hsa-sys",
+];
 
 fn main() {
     if let Err(error) = build() {
@@ -60,8 +68,18 @@ fn build() -> Result<()> {
         let plugin = workspace.plugin()?;
         embed("GCNRT_FLANG_PLUGIN", None, &[], Ok(plugin.with_file_name(FLANG_PLUGIN_FILE)))?;
         embed("GCNRT_PLUGIN", plugin_override()?, &PLUGIN_SOURCES, Ok(plugin))?;
-        embed("GCNRT_RUNTIME", runtime_override()?, &RUNTIME_CRATES, workspace.runtime())?;
-        embed("GCNRT_FORTRAN_HOST", None, &["fortran-rtl/host"], workspace.build_fortran_host())?;
+        embed(
+            "GCNRT_RUNTIME",
+            runtime_override()?,
+            &ARCHIVE_MEMBERS.concat(),
+            workspace.runtime(),
+        )?;
+        embed(
+            "GCNRT_FORTRAN_HOST",
+            None,
+            &["device-libs/fortran/host"],
+            workspace.build_fortran_host(),
+        )?;
         let simulator = simulator.join().expect("building does not panic");
         embed("GCNRT_SIMULATOR", simulator_override()?, &SIMULATOR_SOURCES, simulator)
     })
@@ -98,14 +116,17 @@ fn libraries(root: &Path) -> Result<Vec<(PathBuf, String)>> {
     Ok(files)
 }
 
-/// A manifest that names no crate but those. Blank lines part the tables of ours.
+/// A manifest that names no crate of ours but those.
 fn pruned(manifest: &str) -> String {
-    let edit = |table: &str| match table.lines().next() {
-        Some("[dev-dependencies]") => None,
-        Some("[workspace]") => {
-            Some(format!("[workspace]\nresolver = \"3\"\nmembers = {LIBRARIES:?}"))
-        }
-        _ => Some(table.to_owned()),
-    };
-    Vec::from_iter(manifest.split("\n\n").filter_map(edit)).join("\n\n")
+    let mut manifest: DocumentMut = manifest.parse().expect("cargo has read it");
+    manifest.remove("dev-dependencies");
+    if let Some(workspace) = manifest.get_mut("workspace") {
+        workspace["members"] = value(Array::from_iter(LIBRARIES));
+        let dependencies = workspace["dependencies"].as_table_mut().expect("it is a table");
+        dependencies.retain(|_, dependency| {
+            let path = dependency.get("path").and_then(|path| path.as_str());
+            path.is_none_or(|path| LIBRARIES.contains(&path))
+        });
+    }
+    manifest.to_string()
 }

@@ -6,13 +6,13 @@ use std::error::Error;
 use std::path::PathBuf;
 
 use toolchain::process::{output, run};
-use toolchain::workspace::{RUNTIME_CRATES, RUNTIME_FILE};
+use toolchain::workspace::{ARCHIVE_MEMBERS, RUNTIME_FILE};
 use toolchain::{DeviceLink, Workspace, default_target};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let workspace = Workspace::here();
     println!("cargo::rerun-if-env-changed=GCNRT_ARCH");
-    for name in RUNTIME_CRATES.iter().chain(&["abi"]) {
+    for name in ARCHIVE_MEMBERS.concat().into_iter().chain(["abi", "device-libs/libc/text"]) {
         println!("cargo::rerun-if-changed={}", workspace.root.join(name).join("src").display());
     }
     let target = match env::var("GCNRT_ARCH") {

@@ -3,7 +3,7 @@
 //! **Contract.** Every thread of the innermost team calls [`wait`], with all of a wave's lanes
 //! together. Afterwards each sees what the others wrote before it.
 //!
-//! The hardware barrier waits for every wave of the block, so it only serves a team that has them
+//! The hardware barrier waits for every wave of the workgroup, so it only serves a team that has them
 //! all. Other teams count their waves in LDS: in generic mode, where the main thread's wave is
 //! already at the hardware barrier that ends the region, and under `num_threads`.
 
@@ -14,7 +14,7 @@ use crate::state::team::{self, Context};
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 lds::variables! {
-    /// Whether a team in SPMD mode may have fewer threads than the block.
+    /// Whether a team in SPMD mode may have fewer threads than the workgroup.
     narrowed: Hint;
     /// The waves that have arrived, plus `OPENING` for each time that all had.
     gate: AtomicU32;
@@ -29,7 +29,7 @@ pub fn start() {
     gate().store(0, Relaxed);
 }
 
-/// Called by each thread before it joins a team that may not be the whole block.
+/// Called by each thread before it joins a team that may not be the whole workgroup.
 #[inline(always)]
 pub fn expect_narrow_team() {
     narrowed().raise();
@@ -52,7 +52,7 @@ pub fn wait(context: Context) {
     }
     match wave::count(team::outer_size()) {
         waves if spmd && (waves == 0 || waves == wave::count(grid::threads())) => {
-            sync::block_barrier();
+            sync::workgroup_barrier();
         }
         0 | 1 => sync::wave_barrier(),
         waves => count_waves(waves),
@@ -60,7 +60,7 @@ pub fn wait(context: Context) {
 }
 
 fn count_waves(waves: u32) {
-    sync::release_block();
+    sync::release_workgroup();
     let before = wave::first(if wave::is_first() { gate().fetch_add(1, Relaxed) } else { 0 });
     if before % OPENING + 1 < waves {
         // A wave that is let through may arrive again at once, but the gate cannot open twice
@@ -71,5 +71,5 @@ fn count_waves(waves: u32) {
     } else if wave::is_first() {
         gate().fetch_add(OPENING - waves, Relaxed);
     }
-    sync::acquire_block();
+    sync::acquire_workgroup();
 }

@@ -1,6 +1,6 @@
 //! `critical` regions.
 //!
-//! **Contract.** The compiler wraps the region in a loop over the block's threads and lets one in
+//! **Contract.** The compiler wraps the region in a loop over the workgroup's threads and lets one in
 //! per trip, so only one lane of a wave is ever here, and it is free to wait for other waves. The
 //! lock is a zeroed global for each name, so it excludes the threads of other teams as well.
 

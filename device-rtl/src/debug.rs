@@ -5,7 +5,7 @@
 
 use crate::arch::wave;
 use crate::fault::{fail, position};
-use crate::{config, libc};
+use crate::{config, report};
 use gcnrt_abi::environment::debug;
 
 /// Whether assertions are on.
@@ -34,6 +34,6 @@ pub fn trace(entry_point: &'static str) {
 #[unsafe(link_section = "llvm:noinline norecurse \"gcnrt-few-registers\"")]
 fn print_call(entry_point: &'static str) {
     if wave::is_first() {
-        libc::report(&position(entry_point, "\n"));
+        report::say(&position(entry_point, "\n"));
     }
 }

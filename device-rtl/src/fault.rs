@@ -1,14 +1,14 @@
 //! Stopping a kernel that cannot go on, with the reason. This is in every build, unlike [`crate::debug`].
 
 use crate::arch::{grid, sync};
-use crate::libc::{self, Part};
+use crate::report::{self, Part};
 use crate::{config, memory};
 
 /// Stops the kernel, saying where and why.
 #[cold]
 #[unsafe(link_section = "llvm:noinline norecurse \"gcnrt-few-registers\"")]
 pub fn fail(fault: &'static str) -> ! {
-    libc::fatal(&position(fault, ""))
+    report::fatal(&position(fault, ""))
 }
 
 /// Takes memory that the runtime cannot go on without from the heap, or fails with `fault`.
@@ -35,7 +35,7 @@ pub fn wait_until(done: impl Fn() -> bool, seconds: u64, fault: &'static str) {
 pub fn position(text: &'static str, end: &'static str) -> [Part<'static>; 7] {
     [
         Part::Text("team "),
-        Part::Unsigned(grid::block().into()),
+        Part::Unsigned(grid::workgroup().into()),
         Part::Text(", thread "),
         Part::Unsigned(grid::thread().into()),
         Part::Text(": "),

@@ -1,6 +1,6 @@
 //! A kernel's start and end.
 //!
-//! **Contract.** Every thread of the block calls [`start`] first, and runs the target region only
+//! **Contract.** Every thread of the workgroup calls [`start`] first, and runs the target region only
 //! if it is told [`Role::Program`]. Those that do call [`finish`] last. Bare kernels, constructors
 //! and Rust kernels call neither, and must keep away from everything that reads [`crate::state`].
 
@@ -21,7 +21,7 @@ pub enum Role {
     Idle,
 }
 
-/// Sets up the block's state, and gives this thread its role.
+/// Sets up the workgroup's state, and gives this thread its role.
 #[inline(always)]
 pub fn start(kernel: &KernelEnvironment, environment: *mut LaunchEnvironment) -> Role {
     let mode = Mode(kernel.execution_mode);

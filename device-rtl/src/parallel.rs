@@ -2,7 +2,7 @@
 //!
 //! **Contract.** The compiler outlines a region into a function, and calls [`run`] with it:
 //!
-//! - outside every region in SPMD mode, from all of the block's threads at once;
+//! - outside every region in SPMD mode, from all of the workgroup's threads at once;
 //! - outside every region in generic mode, from the main thread;
 //! - inside a region, from any of its threads. The inner region gets that one thread.
 //!

@@ -7,7 +7,7 @@ use core::ops::Range;
 
 /// A way to cut `0..count` into numbered, consecutive pieces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cut {
+pub enum Chunking {
     /// At most this many pieces, whose lengths differ by one at most.
     Even(u64),
     /// Pieces of this length, but for the last.
@@ -21,7 +21,10 @@ pub enum Cut {
     },
 }
 
-impl Cut {
+#[doc(hidden)]
+pub use Chunking as Cut;
+
+impl Chunking {
     /// Piece `index` of `0..count`. Past the last piece, that is `count..count`.
     #[inline(always)]
     pub fn piece(self, count: u64, index: u64) -> Range<u64> {
@@ -98,14 +101,14 @@ impl Share {
     #[inline(always)]
     pub fn of(count: u64, chunk: Option<u64>, index: u32, workers: u32, limit: u64) -> Self {
         let round = |chunk: u64| chunk.saturating_mul(workers.into());
-        let cut = match chunk {
+        let chunking = match chunk {
             Some(chunk) if round(chunk).saturating_add(chunk) <= limit - count => {
                 return Self::round_robin(count, chunk, index, workers);
             }
-            Some(chunk) if round(chunk) >= count => Cut::Fixed(chunk),
-            _ => Cut::Even(workers.into()),
+            Some(chunk) if round(chunk) >= count => Chunking::Fixed(chunk),
+            _ => Chunking::Even(workers.into()),
         };
-        let first = cut.piece(count, index.into());
+        let first = chunking.piece(count, index.into());
         let has_last = !first.is_empty() && first.end == count;
         Self { stride: count - first.start, first, has_last }
     }
@@ -117,8 +120,11 @@ mod tests {
     use super::*;
     use std::vec::Vec;
 
-    fn pieces(cut: Cut, count: u64) -> Vec<Range<u64>> {
-        (0..).map(|index| cut.piece(count, index)).take_while(|piece| !piece.is_empty()).collect()
+    fn pieces(chunking: Chunking, count: u64) -> Vec<Range<u64>> {
+        (0..)
+            .map(|index| chunking.piece(count, index))
+            .take_while(|piece| !piece.is_empty())
+            .collect()
     }
 
     fn assert_tiles(mut pieces: Vec<Range<u64>>, count: u64) {
@@ -154,27 +160,32 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..2000 {
             let (count, n) = (random.u64(0..3000), random.u64(1..300));
-            let shrinking = Cut::Shrinking { round: random.u32(1..100), least: n % 7 + 1 };
-            for cut in [Cut::Even(n), Cut::Fixed(n), shrinking] {
-                assert_tiles(pieces(cut, count), count);
-                assert_eq!(cut.piece(count, u64::MAX), count..count);
+            let shrinking = Chunking::Shrinking { round: random.u32(1..100), least: n % 7 + 1 };
+            for chunking in [Chunking::Even(n), Chunking::Fixed(n), shrinking] {
+                assert_tiles(pieces(chunking, count), count);
+                assert_eq!(chunking.piece(count, u64::MAX), count..count);
             }
         }
     }
 
     #[test]
     fn cuts_reach_the_end_of_the_widest_type() {
-        let shrinking = Cut::Shrinking { round: 256, least: 1 };
-        for cut in [Cut::Even(7), Cut::Fixed(u64::MAX / 3 + 5), Cut::Fixed(u64::MAX), shrinking] {
-            assert_tiles(pieces(cut, u64::MAX), u64::MAX);
+        let shrinking = Chunking::Shrinking { round: 256, least: 1 };
+        for chunking in [
+            Chunking::Even(7),
+            Chunking::Fixed(u64::MAX / 3 + 5),
+            Chunking::Fixed(u64::MAX),
+            shrinking,
+        ] {
+            assert_tiles(pieces(chunking, u64::MAX), u64::MAX);
         }
     }
 
     #[test]
     fn pieces_have_the_lengths_that_were_asked_for() {
-        assert_eq!(pieces(Cut::Even(3), 11), [0..4, 4..8, 8..11]);
-        assert_eq!(pieces(Cut::Fixed(5), 11), [0..5, 5..10, 10..11]);
-        let shrinking = pieces(Cut::Shrinking { round: 2, least: 3 }, 40);
+        assert_eq!(pieces(Chunking::Even(3), 11), [0..4, 4..8, 8..11]);
+        assert_eq!(pieces(Chunking::Fixed(5), 11), [0..5, 5..10, 10..11]);
+        let shrinking = pieces(Chunking::Shrinking { round: 2, least: 3 }, 40);
         assert_eq!(shrinking, [0..10, 10..20, 20..25, 25..30, 30..33, 33..36, 36..39, 39..40]);
     }
 

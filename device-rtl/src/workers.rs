@@ -58,9 +58,9 @@ pub fn fork(wrapper: Wrapper, size: u32, captured: &[Word]) {
     work_size().set(size);
     work().set(Some(wrapper));
     // No worker may look before the region, and all that the main thread wrote, is there.
-    sync::block_barrier();
+    sync::workgroup_barrier();
     // The main thread must not go on, or post again, before the region has ended.
-    sync::block_barrier();
+    sync::workgroup_barrier();
     if spills {
         // SAFETY: it was allocated above, and the workers are done with it.
         unsafe { memory::heap::free(shared.cast()) };
@@ -83,13 +83,13 @@ pub fn dismiss() {
 #[inline(always)]
 pub unsafe fn serve() {
     loop {
-        sync::block_barrier();
+        sync::workgroup_barrier();
         let (Some(wrapper), in_team) = receive() else { return };
         if in_team {
             // SAFETY: it is a function, and the main thread has shared its arguments.
             unsafe { wrapper(0, Context::UNKNOWN) };
         }
-        sync::block_barrier();
+        sync::workgroup_barrier();
     }
 }
 

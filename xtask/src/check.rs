@@ -2,18 +2,17 @@
 
 use anyhow::{Result, bail};
 use clap::{Parser, ValueEnum};
+use harness::gcnrt::cargo;
 use toolchain::process::run;
 use toolchain::workspace::RUNTIME_CRATES;
 use toolchain::{Rust, Workspace};
-
-use crate::gcnrt::cargo;
-use crate::{bench, fuzz, gpu_test};
 
 /// The example in Rust and `gcnrt new`'s template need `gcnrt`, so `cli`'s tests lint those.
 const WORKSPACES: [&str; 3] = [".", "code-object/fuzz", "device-rtl/binutils"];
 
 /// The crates beside the runtime that have code for the device alone.
-const DEVICE_CRATES: [&str; 3] = ["gcnrt-device", "conformance-kernels", "typed-kernels"];
+const DEVICE_CRATES: [&str; 4] =
+    ["device-libc", "gcnrt-device", "conformance-kernels", "typed-kernels"];
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Step {
@@ -70,12 +69,14 @@ impl Step {
                 Ok(run(doc.args(["--workspace", "--no-deps"]).env("RUSTDOCFLAGS", "-Dwarnings"))?)
             }
             Self::Unit => Ok(run(cargo("test").args(["--workspace", "--no-fail-fast"]))?),
-            Self::Conformance => gpu_test::run(workspace, Parser::parse_from(["", "--spread"])),
-            Self::Fuzz => {
-                fuzz::run(workspace, Parser::parse_from(["", "--seeds=0..16"]))?;
-                fuzz::run(workspace, Parser::parse_from(["", "--seeds=0..16", "--fortran"]))
+            Self::Conformance => {
+                conformance_runner::run(workspace, Parser::parse_from(["", "--spread"]))
             }
-            Self::Baseline => bench::run(workspace, Parser::parse_from(["", "--check"])),
+            Self::Fuzz => {
+                fuzzer::run(workspace, Parser::parse_from(["", "--seeds=0..16"]))?;
+                fuzzer::run(workspace, Parser::parse_from(["", "--seeds=0..16", "--fortran"]))
+            }
+            Self::Baseline => bench_runner::run(workspace, Parser::parse_from(["", "--check"])),
         }
     }
 }

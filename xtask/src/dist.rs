@@ -4,10 +4,9 @@ use std::fs;
 use std::process::Command;
 
 use anyhow::Result;
+use harness::gcnrt::{Gcnrt, target_dir};
 use toolchain::process::{output, run};
 use toolchain::{At, Workspace};
-
-use crate::gcnrt::{Gcnrt, target_dir};
 
 pub fn pack(workspace: &Workspace) -> Result<()> {
     let gcnrt = Gcnrt::build(workspace, true)?;

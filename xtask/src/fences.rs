@@ -6,10 +6,9 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use harness::gcnrt::{Gcnrt, target_dir};
 use toolchain::process::output;
 use toolchain::{At, Workspace};
-
-use crate::gcnrt::{Gcnrt, target_dir};
 
 /// The files of `device-rtl/src` behind reductions, fork and join, locks and the heap, each with the
 /// cases of `tests/openmp/check/runtime` that guard it.

@@ -1,27 +1,19 @@
 //! Development tasks: `cargo xtask --help`.
 
-mod bench;
 mod check;
 mod codegen;
 mod dist;
 mod errata;
 mod fences;
-mod finished;
-mod fuzz;
-mod gcnrt;
-mod gpu;
-mod gpu_test;
-mod parallel;
-mod setup;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
+use harness::gcnrt::{Gcnrt, target_dir};
+use harness::setup;
 use toolchain::process::run;
 use toolchain::{At, Workspace};
-
-use crate::gcnrt::{Gcnrt, target_dir};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "Development tasks. Each installs what it lacks.")]
@@ -34,11 +26,11 @@ enum Task {
         steps: Vec<check::Step>,
     },
     /// Run the conformance suite on the GPU or the simulator
-    GpuTest(Box<gpu_test::Args>),
+    GpuTest(Box<conformance_runner::Args>),
     /// Compare random OpenMP programs on the simulator with their sequential builds
-    Fuzz(fuzz::Args),
+    Fuzz(fuzzer::Args),
     /// Compare kernels with hand-written ones and with LLVM 22's runtime, and time the simulator
-    Bench(bench::Args),
+    Bench(bench_runner::Args),
     /// Remove each of the runtime's fences and barriers in turn, and expect a test to fail
     Fences,
     /// Pack a release archive and print its path
@@ -74,9 +66,9 @@ fn perform(task: Task) -> Result<()> {
     match task {
         Task::Run => run_example(workspace)?,
         Task::Test { steps } => check::run_steps(workspace, &steps)?,
-        Task::GpuTest(args) => gpu_test::run(workspace, *args)?,
-        Task::Fuzz(args) => fuzz::run(workspace, args)?,
-        Task::Bench(args) => bench::run(workspace, args)?,
+        Task::GpuTest(args) => conformance_runner::run(workspace, *args)?,
+        Task::Fuzz(args) => fuzzer::run(workspace, args)?,
+        Task::Bench(args) => bench_runner::run(workspace, args)?,
         Task::Fences => fences::run(workspace)?,
         Task::Dist => dist::pack(workspace)?,
         Task::Codegen => codegen::run().and_then(|()| errata::write_page(workspace))?,

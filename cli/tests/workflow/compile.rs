@@ -138,7 +138,7 @@ fn another_clang_is_refused_with_the_reason() {
 fn a_rust_crate_becomes_a_code_object_or_part_of_a_c_program() {
     let workspace = Workspace::here();
     let crate_and_target = shell_words([
-        workspace.root.join("toolchain/tests/fixture"),
+        workspace.root.join("compiler/toolchain/tests/fixture"),
         "--target-dir".into(),
         workspace.device_target_dir(),
     ]);

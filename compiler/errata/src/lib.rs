@@ -1,7 +1,7 @@
 //! The faults of the compilers that gcnrt knows, and what it does about each.
 //!
 //! An erratum's name is that of its pass, of its work-round in `device-rtl/src/errata.rs` or of its
-//! flags in `toolchain/src/errata.rs`; of its reproducer in `tests/openmp/errata`; and the word for
+//! flags in `compiler/toolchain/src/errata.rs`; of its reproducer in `tests/openmp/errata`; and the word for
 //! `--disable-pass`. `docs/errata.md` is generated from [`ALL`], and from [`OPTIMISATIONS`], which
 //! names the plugin's other passes.
 //!

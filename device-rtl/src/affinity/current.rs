@@ -5,7 +5,7 @@
 use super::Position;
 use crate::arch::grid;
 use crate::fault;
-use crate::libc::{self, Part};
+use crate::report::{self, Part};
 use crate::state::team::{self, Context, Team};
 use core::ffi::{CStr, c_char};
 use core::ptr;
@@ -34,8 +34,8 @@ unsafe fn or_current<'a>(format: *const c_char) -> &'a [u8] {
 fn position() -> Position {
     let (team, level) = (Context::UNKNOWN.team(), team::level() as i32);
     Position {
-        team: grid::block() as i32,
-        teams: grid::blocks() as i32,
+        team: grid::workgroup() as i32,
+        teams: grid::workgroups() as i32,
         level,
         thread: team.thread as i32,
         threads: team.size as i32,
@@ -84,7 +84,7 @@ pub unsafe fn display(format: *const c_char) {
     let mut line = [0; LINE];
     // SAFETY: the buffer has that size.
     let length = unsafe { capture(line.as_mut_ptr(), LINE, format) };
-    libc::report(&[Part::Bytes(&line[..length.min(LINE - 1)]), Part::Text("\n")]);
+    report::say(&[Part::Bytes(&line[..length.min(LINE - 1)]), Part::Text("\n")]);
 }
 
 /// Stores the format, or stops the kernel if it is too long.

@@ -41,12 +41,12 @@ define void @gcnrt.fence.wave() alwaysinline {
   ret void
 }
 
-define void @gcnrt.release.block() alwaysinline {
+define void @gcnrt.release.workgroup() alwaysinline {
   fence syncscope("workgroup") release
   ret void
 }
 
-define void @gcnrt.acquire.block() alwaysinline {
+define void @gcnrt.acquire.workgroup() alwaysinline {
   fence syncscope("workgroup") acquire
   ret void
 }

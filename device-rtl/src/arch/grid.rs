@@ -1,5 +1,4 @@
-//! Where a thread is in its launch. A hardware workgroup is called a block here, to keep it apart
-//! from the OpenMP team that runs on some or all of its threads.
+//! Where a thread is in its launch. An OpenMP team runs on some or all of a workgroup's threads.
 
 use core::arch::amdgpu;
 use core::hint::assert_unchecked;
@@ -7,10 +6,10 @@ use core::mem::offset_of;
 use gcnrt_abi::dispatch::ImplicitArguments;
 use gcnrt_abi::processor::MAX_WORKGROUP_SIZE;
 
-/// The most threads that a block can have.
+/// The most threads that a workgroup can have.
 pub const MAX_THREADS: usize = MAX_WORKGROUP_SIZE as usize;
 
-/// The most waves that a block can have.
+/// The most waves that a workgroup can have.
 pub const MAX_WAVES: usize = MAX_THREADS / 32;
 
 unsafe extern "C" {
@@ -20,7 +19,7 @@ unsafe extern "C" {
 
 /// The implicit argument at `offset`, with those after it in the upper bits.
 ///
-/// Reading sixteen bytes at a time lets the block's size share a load with the number of blocks.
+/// Reading sixteen bytes at a time lets the workgroup's size share a load with the number of workgroups.
 /// By itself, the optimiser would leave that load inside the loop over a team's chunks.
 ///
 /// # Safety
@@ -44,7 +43,7 @@ pub enum Axis {
 }
 
 impl Axis {
-    /// This thread's position in its block.
+    /// This thread's position in its workgroup.
     pub fn thread(self) -> u32 {
         match self {
             Self::X => amdgpu::workitem_id_x(),
@@ -53,8 +52,8 @@ impl Axis {
         }
     }
 
-    /// This block's position in the launch.
-    pub fn block(self) -> u32 {
+    /// This workgroup's position in the launch.
+    pub fn workgroup(self) -> u32 {
         match self {
             Self::X => amdgpu::workgroup_id_x(),
             Self::Y => amdgpu::workgroup_id_y(),
@@ -62,7 +61,7 @@ impl Axis {
         }
     }
 
-    /// The threads in a block.
+    /// The threads in a workgroup.
     pub fn threads(self) -> u32 {
         let offset = offset_of!(ImplicitArguments, group_size) + 2 * self as usize;
         // SAFETY: the offset is that of a field, and the hardware launches no other sizes.
@@ -73,35 +72,35 @@ impl Axis {
         }
     }
 
-    /// The blocks in the launch. The dispatch packet has only the total of threads, which would
+    /// The workgroups in the launch. The dispatch packet has only the total of threads, which would
     /// take a division; the implicit arguments have the answer.
-    pub fn blocks(self) -> u32 {
-        // SAFETY: the offset is that of a field, and this thread's own block is one of them.
+    pub fn workgroups(self) -> u32 {
+        // SAFETY: the offset is that of a field, and this thread's own workgroup is one of them.
         unsafe {
-            let blocks =
+            let workgroups =
                 implicit_argument(offset_of!(ImplicitArguments, block_count) + 4 * self as usize);
-            assert_unchecked(blocks != 0);
-            blocks
+            assert_unchecked(workgroups != 0);
+            workgroups
         }
     }
 }
 
-/// This thread's position in its block.
+/// This thread's position in its workgroup.
 pub fn thread() -> u32 {
     Axis::X.thread()
 }
 
-/// The threads in a block.
+/// The threads in a workgroup.
 pub fn threads() -> u32 {
     Axis::X.threads()
 }
 
-/// This block's position in the launch.
-pub fn block() -> u32 {
-    Axis::X.block()
+/// This workgroup's position in the launch.
+pub fn workgroup() -> u32 {
+    Axis::X.workgroup()
 }
 
-/// The blocks in the launch.
-pub fn blocks() -> u32 {
-    Axis::X.blocks()
+/// The workgroups in the launch.
+pub fn workgroups() -> u32 {
+    Axis::X.workgroups()
 }

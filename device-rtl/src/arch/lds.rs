@@ -1,6 +1,6 @@
-//! Variables in LDS, the memory that the threads of a block share.
+//! Variables in LDS, the memory that the threads of a workgroup share.
 //!
-//! LDS holds garbage when a block starts, so each variable must be written before it is read. A
+//! LDS holds garbage when a workgroup starts, so each variable must be written before it is read. A
 //! kernel pays only for the variables that it still reads once it has been optimised.
 
 use core::cell::UnsafeCell;
@@ -26,7 +26,7 @@ impl<T> Storage<T> {
         Self(UnsafeCell::new(MaybeUninit::zeroed()))
     }
 
-    /// The calling block's copy.
+    /// The calling workgroup's copy.
     #[inline(always)]
     pub fn get(&self) -> &T {
         // SAFETY: all of a variable's bytes are in cells, which are written before they are read.
@@ -38,7 +38,7 @@ impl<T> Storage<T> {
 /// the optimiser can delete it by itself.
 ///
 /// An array with an element for each thread ends in `= "gcnrt.per_thread.NAME"`. By that symbol the
-/// plugin cuts it down to the image's largest block, so only a thread's number may index it.
+/// plugin cuts it down to the image's largest workgroup, so only a thread's number may index it.
 macro_rules! variables {
     ($($(#[$doc:meta])* $name:ident: $type:ty $(= $symbol:literal)?;)+) => {$(
         $(#[$doc])*

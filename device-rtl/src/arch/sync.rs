@@ -10,12 +10,12 @@ unsafe extern "C" {
     safe fn fence_wave();
     #[link_name = "gcnrt.aligned_barrier"]
     safe fn bare_aligned_barrier();
-    /// Makes earlier accesses visible to a thread of this block that acquires after a later store.
-    #[link_name = "gcnrt.release.block"]
-    pub safe fn release_block();
-    /// The other half of [`release_block`].
-    #[link_name = "gcnrt.acquire.block"]
-    pub safe fn acquire_block();
+    /// Makes earlier accesses visible to a thread of this workgroup that acquires after a later store.
+    #[link_name = "gcnrt.release.workgroup"]
+    pub safe fn release_workgroup();
+    /// The other half of [`release_workgroup`].
+    #[link_name = "gcnrt.acquire.workgroup"]
+    pub safe fn acquire_workgroup();
     /// Makes earlier accesses visible to a thread of this device that acquires after a later store.
     #[link_name = "gcnrt.release.device"]
     pub safe fn release_device();
@@ -43,22 +43,22 @@ pub fn wave_barrier() {
     fence_wave();
 }
 
-/// Waits for every live wave of the block, each of which may be at a barrier of its own.
+/// Waits for every live wave of the workgroup, each of which may be at a barrier of its own.
 #[inline(always)]
-pub fn block_barrier() {
-    release_block();
+pub fn workgroup_barrier() {
+    release_workgroup();
     amdgpu::s_barrier();
-    acquire_block();
+    acquire_workgroup();
 }
 
-/// A [`block_barrier`] that all the block's threads reach at this very call.
+/// A [`workgroup_barrier`] that all the workgroup's threads reach at this very call.
 ///
 /// Told so, the optimiser forwards values across it, and deletes it when it orders nothing.
 #[inline(always)]
 pub fn aligned_barrier() {
-    release_block();
+    release_workgroup();
     bare_aligned_barrier();
-    acquire_block();
+    acquire_workgroup();
 }
 
 /// Lets other waves run for about 64 cycles; for use in a polling loop.

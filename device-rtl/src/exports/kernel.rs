@@ -14,7 +14,7 @@ use gcnrt_abi::environment::{KernelEnvironment, LaunchEnvironment};
 
 /// What `__kmpc_target_init` returns to the threads that run the target region.
 const RUN_PROGRAM: i32 = -1;
-/// The optimiser's worker loop is entered with a value below the block's size less a wave, which
+/// The optimiser's worker loop is entered with a value below the workgroup's size less a wave, which
 /// it then uses as the thread's [`Context`].
 const RUN_WORKER_LOOP: i32 = Context::UNKNOWN.0;
 /// Any other value ends the thread.
@@ -79,7 +79,7 @@ export!(
     fn __kmpc_kernel_end_parallel() {}
 
     fn __kmpc_barrier_simple_generic(_: Location, _: Context) {
-        sync::block_barrier();
+        sync::workgroup_barrier();
     }
 
     /// Follows each store of the sequential part in a kernel that was rewritten as SPMD.
@@ -104,7 +104,7 @@ export!(
     }
 
     fn __kmpc_get_hardware_num_blocks() -> u32 {
-        grid::blocks()
+        grid::workgroups()
     }
 
     fn __kmpc_get_warp_size() -> u32 {

@@ -72,7 +72,7 @@ clang_loops!(u64, i64: __kmpc_for_static_init_8u __kmpc_distribute_static_init_8
 type Body<C> = extern "C" fn(iteration: C, captured: *mut c_void);
 
 fn teams(chunk: impl Counter) -> Level {
-    Level { index: grid::block(), count: grid::blocks(), chunk: chunk.widen() }
+    Level { index: grid::workgroup(), count: grid::workgroups(), chunk: chunk.widen() }
 }
 
 fn threads(chunk: impl Counter) -> Level {

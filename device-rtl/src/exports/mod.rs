@@ -22,7 +22,6 @@ macro_rules! export {
 
 mod affinity;
 mod kernel;
-mod libc;
 mod loops;
 mod memory;
 mod ompx;

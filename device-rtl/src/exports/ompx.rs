@@ -33,24 +33,24 @@ export!(
     }
 
     fn ompx_block_id(dimension: i32) -> u32 {
-        axis(dimension).block()
+        axis(dimension).workgroup()
     }
 
     fn ompx_grid_dim(dimension: i32) -> u32 {
-        axis(dimension).blocks()
+        axis(dimension).workgroups()
     }
 
-    // Within a block, acquire and release cost so little that every ordering gets both.
+    // Within a workgroup, acquire and release cost so little that every ordering gets both.
     fn ompx_sync_block(_ordering: i32) {
-        sync::block_barrier();
+        sync::workgroup_barrier();
     }
 
     fn ompx_sync_block_acq_rel() {
-        sync::block_barrier();
+        sync::workgroup_barrier();
     }
 
     fn ompx_sync_block_divergent(_ordering: i32) {
-        sync::block_barrier();
+        sync::workgroup_barrier();
     }
 
     fn ompx_ballot_sync(lanes: u64, condition: i32) -> u64 {

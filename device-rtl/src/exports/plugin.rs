@@ -2,11 +2,11 @@
 
 use crate::arch::{self, grid, wave};
 use crate::division::ShortDivisor;
-use crate::libc::{self, Part};
 use crate::memory::frame::Frame;
 use crate::parallel;
 use crate::reduction::array::{self, Descriptor};
 use crate::reduction::{self, CombineLanes, List};
+use crate::report::{self, Part};
 use crate::state::launch::Mode;
 use crate::state::team::Context;
 use crate::task::{Task, taskloop};
@@ -23,11 +23,11 @@ export!(
 
     /// The caller's place among the threads of all teams, which must be of one size.
     fn __gcnrt_grid_thread(context: Context) -> u32 {
-        grid::block() * context.team().size + context.team().thread
+        grid::workgroup() * context.team().size + context.team().thread
     }
 
     fn __gcnrt_grid_threads(context: Context) -> u32 {
-        grid::blocks() * context.team().size
+        grid::workgroups() * context.team().size
     }
 
     fn __gcnrt_team_thread(context: Context) -> u32 {
@@ -150,8 +150,8 @@ fn report_shortfall(
         Part::Text(if is_fatal { "" } else { "\n" }),
     ];
     if is_fatal {
-        libc::fatal(&parts);
+        report::fatal(&parts);
     } else if speaks {
-        libc::report(&parts);
+        report::say(&parts);
     }
 }

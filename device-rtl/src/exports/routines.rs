@@ -2,7 +2,7 @@
 
 use super::Location;
 use crate::arch::{grid, sync, wave};
-use crate::libc::{self, Part};
+use crate::report::{self, Part};
 use crate::state::team::{self, Context, Team};
 use crate::state::{icv, launch};
 use crate::workshare::schedule;
@@ -28,11 +28,11 @@ export!(
     }
 
     fn omp_get_team_num() -> u32 {
-        grid::block()
+        grid::workgroup()
     }
 
     fn omp_get_num_teams() -> u32 {
-        grid::blocks()
+        grid::workgroups()
     }
 
     fn omp_get_level() -> u32 {
@@ -189,8 +189,8 @@ export!(
         // SAFETY: the compiler passes a C string, or null if there is no `message` clause.
         let text = Part::Bytes(unsafe { CStr::from_ptr(message) }.to_bytes());
         if severity != super::WARNING {
-            libc::fatal(&[Part::Text("error: "), text]);
+            report::fatal(&[Part::Text("error: "), text]);
         }
-        libc::report(&[Part::Text("gcnrt: warning: "), text, Part::Text("\n")]);
+        report::say(&[Part::Text("gcnrt: warning: "), text, Part::Text("\n")]);
     }
 );

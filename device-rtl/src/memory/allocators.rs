@@ -8,7 +8,7 @@
 //! What a program's own allocator adds is an alignment, a pool size and what to do when it fails.
 
 use super::heap::{self, ALIGN};
-use crate::libc::{self, Part};
+use crate::report::{self, Part};
 use crate::state::icv;
 use core::ptr;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -121,7 +121,7 @@ impl Allocator {
         } else if let Some(index) = ALIASES.iter().position(holds_this) {
             ALIASES.len() + index
         } else {
-            libc::fatal(&[Part::Text(
+            report::fatal(&[Part::Text(
                 "at most 128 of a program's own allocators can be defaults at once",
             )])
         };
@@ -230,7 +230,7 @@ pub unsafe fn free(block: *mut u8) {
 #[cold]
 #[unsafe(link_section = "llvm:noinline norecurse")]
 pub fn out_of_memory(size: usize) -> ! {
-    libc::fatal(&[
+    report::fatal(&[
         Part::Text("out of memory: cannot allocate "),
         Part::Unsigned(size as u64),
         Part::Text(" bytes"),

@@ -12,7 +12,7 @@
 use super::heap::{self, ALIGN};
 use crate::arch::{grid, lds, memory};
 use crate::errata;
-use crate::libc::{self, Part};
+use crate::report::{self, Part};
 use core::cell::{Cell, UnsafeCell};
 
 const SPACE_BYTES: usize = 1024;
@@ -51,7 +51,7 @@ pub fn allocate(size: usize) -> *mut u8 {
 extern "C" fn push(size: usize) -> *mut u8 {
     errata::keep_generic_mode();
     // A constructor is a launch of one thread, which has no LDS at all.
-    let may_be_constructor = grid::threads() == 1 && grid::blocks() == 1;
+    let may_be_constructor = grid::threads() == 1 && grid::workgroups() == 1;
     // SAFETY: the pointer is to a variable. The read is volatile so that it is not made before the
     // test.
     let owner = || u32::from(unsafe { shared_state().owner.as_ptr().read_volatile() });
@@ -64,7 +64,7 @@ extern "C" fn push(size: usize) -> *mut u8 {
     }
     let block = heap::allocate(size, ALIGN);
     if block.is_null() {
-        libc::fatal(&[Part::Text("the heap has no room for a variable that a team shares")]);
+        report::fatal(&[Part::Text("the heap has no room for a variable that a team shares")]);
     }
     block
 }

@@ -56,7 +56,8 @@ pub unsafe fn reduce(
         distance *= 2;
     }
     if lanes == 1 || lane == 0 {
-        let lock = if across_teams { 0 } else { 1 + grid::block() as usize % (LOCKS.len() - 1) };
+        let lock =
+            if across_teams { 0 } else { 1 + grid::workgroup() as usize % (LOCKS.len() - 1) };
         // SAFETY: the caller vouches for them.
         LOCKS[lock].hold_alone(|| unsafe { combine(original, own) });
     }

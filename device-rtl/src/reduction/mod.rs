@@ -135,7 +135,7 @@ pub unsafe fn over_threads(
 /// The functions must be the compiler's for `list`, and a kernel may call this only once.
 #[inline(always)]
 pub unsafe fn over_teams(list: List, combine: CombineLanes, buffer: Buffer) -> bool {
-    let (mode, teams) = (Mode::current(), grid::blocks());
+    let (mode, teams) = (Mode::current(), grid::workgroups());
     // flang calls this inside the region of a combined construct, where the main thread is not.
     let leader = if mode.is_spmd() || team::outer_size() > 1 { 0 } else { mode.initial_thread() };
     if wave::first(grid::thread()) != leader {
@@ -188,7 +188,7 @@ pub unsafe fn over_teams(list: List, combine: CombineLanes, buffer: Buffer) -> b
 unsafe fn deposit(list: List, buffer: &Buffer, slots: *mut c_void, done: &AtomicU32) -> u32 {
     // With too few slots, teams use them in rounds, and a round waits for the one before. The
     // hardware starts teams in order, so those that are waited for are running or done.
-    let place = grid::block();
+    let place = grid::workgroup();
     let slot = place % buffer.slots.max(1);
     // SAFETY: the slot is in the buffer, and this team's alone until it counts itself done.
     unsafe {

@@ -4,13 +4,13 @@
 //!
 //! | Kept for | Written by | Order |
 //! |---|---|---|
-//! | the block ([`launch`]) | one thread, as the kernel starts | the first barrier |
+//! | the workgroup ([`launch`]) | one thread, as the kernel starts | the first barrier |
 //! | each wave ([`team`]) | the wave, as a parallel region starts and ends | none needed |
 //! | each thread ([`team`], [`icv`]) | the thread | none needed |
 //!
-//! The optimiser can follow a block's variable from its one store to its loads, but not an array
+//! The optimiser can follow a workgroup's variable from its one store to its loads, but not an array
 //! with an element for each thread. So each such array is read only behind a [`Hint`], a variable
-//! of the block that is false until something may have made the array matter. In a kernel that
+//! of the workgroup that is false until something may have made the array matter. In a kernel that
 //! cannot raise the hint, its loads become constants, the array is never read, and both go away.
 
 pub mod icv;
@@ -20,7 +20,7 @@ pub mod team;
 use crate::errata;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-/// A flag of the block that means "look before you assume the default".
+/// A flag of the workgroup that means "look before you assume the default".
 ///
 /// It is only ever raised, and no barrier publishes that. This is enough because a thread raises
 /// it before it needs it, and because looking gives the default to a thread that did not.

@@ -1,6 +1,6 @@
 //! Which team a thread is in, and how deep in parallel regions.
 //!
-//! Only the outermost region can have more than one thread, and those are the block's first. So a
+//! Only the outermost region can have more than one thread, and those are the workgroup's first. So a
 //! thread's place follows from two numbers: the size of that region, and how many more are open.
 
 use super::Hint;
@@ -31,7 +31,7 @@ pub struct Context(pub i32);
 impl Context {
     /// Ask the state. This is always right.
     pub const UNKNOWN: Self = Self(0);
-    /// In the outermost region, with every thread of the block.
+    /// In the outermost region, with every thread of the workgroup.
     pub const WHOLE_BLOCK: Self = Self(1);
     /// In a region of one thread.
     pub const ALONE: Self = Self(2);

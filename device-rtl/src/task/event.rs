@@ -26,7 +26,7 @@ pub struct Event(usize);
 
 /// The handle of every event of this team.
 pub fn handle() -> Event {
-    Event(grid::block() as usize + 1)
+    Event(grid::workgroup() as usize + 1)
 }
 
 /// Called by the initial thread as the kernel starts.
@@ -42,7 +42,7 @@ pub fn open() {
 
 /// Completes the task of `event`.
 pub fn fulfil(event: Event) {
-    sync::release_block();
+    sync::release_workgroup();
     if event != handle() || open_events().fetch_sub(1, Relaxed) == 0 {
         fault::fail("omp_fulfill_event was given an event that is not open in this team");
     }
@@ -53,5 +53,5 @@ pub fn wait() {
     let fault = "a detached task's event is still open; tasks are not deferred on the device, so \
                  fulfil it before the next taskwait, end of a taskgroup or task with dependences";
     fault::wait_until(|| open_events().load(Relaxed) == 0, PATIENCE_SECONDS, fault);
-    sync::acquire_block();
+    sync::acquire_workgroup();
 }

@@ -5,7 +5,7 @@
 
 use super::{Progress, Task, header};
 use crate::errata;
-use crate::partition::Cut;
+use crate::partition::Chunking;
 use crate::state::team::Context;
 
 /// Constructs the private variables of a copy, and tells it whether it has the final iteration.
@@ -39,14 +39,14 @@ pub unsafe fn run(
     unsafe {
         let (code, first) = (super::Code::of(pattern), *lower);
         let count = if *upper < first { 0 } else { (*upper).abs_diff(first) + 1 };
-        let cut = match tasks {
-            _ if errata::looks_like_empty_loop(count) => Cut::Even(1),
-            Tasks::Unspecified => Cut::Even(1),
-            Tasks::Grain(grain) => Cut::Even((count / grain.max(1)).max(1)),
-            Tasks::StrictGrain(grain) => Cut::Fixed(grain.max(1)),
-            Tasks::Count(tasks) => Cut::Even(tasks.max(1)),
+        let chunking = match tasks {
+            _ if errata::looks_like_empty_loop(count) => Chunking::Even(1),
+            Tasks::Unspecified => Chunking::Even(1),
+            Tasks::Grain(grain) => Chunking::Even((count / grain.max(1)).max(1)),
+            Tasks::StrictGrain(grain) => Chunking::Fixed(grain.max(1)),
+            Tasks::Count(tasks) => Chunking::Even(tasks.max(1)),
         };
-        let pieces = (0..).map(|index| cut.piece(count, index));
+        let pieces = (0..).map(|index| chunking.piece(count, index));
         for piece in pieces.take_while(|piece| !piece.is_empty()) {
             let task = super::duplicate(pattern);
             let own = |bound: *mut i64| task.byte_offset(bound.byte_offset_from(pattern)).cast();

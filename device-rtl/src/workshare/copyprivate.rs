@@ -9,7 +9,7 @@
 
 use crate::arch::call::{self, Word};
 use crate::arch::lds;
-use crate::libc::{self, Part};
+use crate::report::{self, Part};
 use crate::state::team::Context;
 use crate::{barrier, fault, memory};
 use core::cell::Cell;
@@ -64,7 +64,7 @@ pub unsafe fn assign_variable(context: Context, own: *mut Word, assign: Assign, 
     }
     if is_source {
         if call::is_private(own.cast()) {
-            libc::fatal(&[Part::Text(
+            report::fatal(&[Part::Text(
                 "a copyprivate variable is on the stack, where no other thread can read it",
             )]);
         }

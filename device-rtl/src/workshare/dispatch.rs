@@ -10,7 +10,7 @@
 use super::schedule::{Kind, Schedule};
 use super::{Counter, Sharers, Variables};
 use crate::arch::{lds, sync, wave};
-use crate::partition::Cut;
+use crate::partition::Chunking;
 use crate::state::team::Context;
 use crate::{barrier, errata};
 use core::cell::Cell;
@@ -34,11 +34,11 @@ struct Loop {
 }
 
 impl Loop {
-    fn cut(&self, sharers: u32) -> Cut {
+    fn chunking(&self, sharers: u32) -> Chunking {
         match (self.kind, self.chunk) {
-            (Kind::Static, 0) => Cut::Even(sharers.into()),
-            (Kind::Guided, chunk) => Cut::Shrinking { round: sharers, least: chunk.max(1) },
-            (_, chunk) => Cut::Fixed(chunk.max(1)),
+            (Kind::Static, 0) => Chunking::Even(sharers.into()),
+            (Kind::Guided, chunk) => Chunking::Shrinking { round: sharers, least: chunk.max(1) },
+            (_, chunk) => Chunking::Fixed(chunk.max(1)),
         }
     }
 }
@@ -83,7 +83,7 @@ pub fn next<C: Counter>(context: Context, mut variables: Variables<C>) -> bool {
         Kind::Dynamic | Kind::Guided if step != 0 => draw(),
         _ => own(step),
     };
-    let piece = running.cut(sharers).piece(running.count, number);
+    let piece = running.chunking(sharers).piece(running.count, number);
     if piece.is_empty() {
         return false;
     }
@@ -116,7 +116,7 @@ fn draw() -> u64 {
 #[inline(always)]
 fn pass_turn(step: u64) -> u64 {
     if step % 2 == 1 {
-        sync::release_block();
+        sync::release_workgroup();
         ticket().fetch_add(1, Relaxed);
     }
     step.div_ceil(2)
@@ -129,7 +129,7 @@ fn take_turn(number: u64) -> bool {
     if wave::ballot(has_turn) == 0 {
         sync::pause();
     } else {
-        sync::acquire_block();
+        sync::acquire_workgroup();
     }
     has_turn
 }

@@ -109,7 +109,7 @@ unsafe fn flag(context: Context, indices: *const i64) -> Option<(&'static Atomic
 pub unsafe fn post(context: Context, indices: *const i64) {
     // SAFETY: passed on from the caller.
     if let Some((word, bit)) = unsafe { flag(context, indices) } {
-        sync::release_block();
+        sync::release_workgroup();
         word.fetch_or(bit, Relaxed);
     }
 }
@@ -125,6 +125,6 @@ pub unsafe fn wait(context: Context, indices: *const i64) {
         while word.load(Relaxed) & bit == 0 {
             sync::pause();
         }
-        sync::acquire_block();
+        sync::acquire_workgroup();
     }
 }

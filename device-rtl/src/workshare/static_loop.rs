@@ -5,12 +5,12 @@
 
 use super::{Counter, Sharers, Variables};
 use crate::arch::grid;
-use crate::partition::{Cut, Share};
+use crate::partition::{Chunking, Share};
 use crate::state::team::{self, Context};
 use crate::{debug, errata};
 use core::ops::Range;
 
-/// How a loop is cut.
+/// How a loop is chunking.
 #[derive(Clone, Copy)]
 pub struct Chunks {
     /// Their size, if they go round the sharers. Otherwise each gets one.
@@ -28,7 +28,7 @@ pub fn among_threads<C: Counter>(context: Context, chunks: Chunks, variables: Va
 /// clang's form of `distribute`: narrows the loop's variables to the team's share.
 #[inline(always)]
 pub fn among_teams<C: Counter>(chunks: Chunks, variables: Variables<C>) {
-    let teams = Sharers { index: Some(grid::block()), count: grid::blocks() };
+    let teams = Sharers { index: Some(grid::workgroup()), count: grid::workgroups() };
     narrow(teams, chunks, grid::MAX_THREADS as u64, variables, errata::holds_last_value);
 }
 
@@ -122,6 +122,6 @@ pub fn run_as_team<C: Counter>(count: C, teams: Level, once: bool, body: impl Fn
 fn chunks(count: u64, level: Level, chunk: u64) -> impl Iterator<Item = Range<u64>> {
     (0u64..)
         .map(move |round| round * u64::from(level.count) + u64::from(level.index))
-        .map(move |index| Cut::Fixed(chunk).piece(count, index))
+        .map(move |index| Chunking::Fixed(chunk).piece(count, index))
         .take_while(|piece| !piece.is_empty())
 }

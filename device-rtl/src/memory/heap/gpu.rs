@@ -5,7 +5,7 @@ use super::block::{ALIGN, Header, Misuse};
 use super::class::Class;
 use super::platform::{Atomics, Source, Threads};
 use crate::arch::{grid, memory, sync, wave};
-use crate::libc::{self, Part};
+use crate::report::{self, Part};
 use crate::wave_lock::WaveLock;
 use crate::{debug, errata, hostcall};
 use core::ptr::{self, NonNull};
@@ -89,7 +89,7 @@ fn report(misuse: Misuse, block: NonNull<u8>) -> ! {
         Misuse::FreedTwice => ("double free of the block at 0x", ""),
         Misuse::NotFromTheHeap => ("free of 0x", ", which is not a block of the heap"),
     };
-    libc::fatal(&[Part::Text(before), Part::Hex(block.addr().get() as u64), Part::Text(after)])
+    report::fatal(&[Part::Text(before), Part::Hex(block.addr().get() as u64), Part::Text(after)])
 }
 
 struct Gpu {
@@ -133,7 +133,7 @@ impl Atomics for Gpu {
 impl Threads for Gpu {
     fn seed(&self) -> u32 {
         let wave =
-            grid::block() * grid::MAX_WAVES as u32 + wave::first(grid::thread()) / wave::size();
+            grid::workgroup() * grid::MAX_WAVES as u32 + wave::first(grid::thread()) / wave::size();
         // Multiplying by 2^32 over the golden ratio spreads a run of numbers evenly.
         wave.wrapping_mul(0x9e37_79b9)
     }

@@ -1,0 +1,72 @@
+//! Installing what is missing, and saying so first.
+
+use std::ffi::OsString;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use toolchain::install::{Package, apt_get, has_conda};
+use toolchain::process::{run, shell_words};
+use toolchain::{Llvm, Rust, host_runtime, rocm};
+
+/// A file, by its path from LLVM's prefix or the root or by its name on the `PATH`, and the Debian
+/// package that provides it.
+type Need = (&'static str, &'static str);
+
+/// The Fortran compiler.
+pub const FLANG: Need = ("bin/flang", "flang-22");
+
+/// What `cargo xtask test` needs.
+pub const FOR_TESTS: [Need; 6] = [
+    FLANG,
+    ("cmake", "cmake"),
+    ("make", "make"),
+    ("mpirun", "openmpi-bin"),
+    ("/usr/lib/x86_64-linux-gnu/openmpi/include/mpi.h", "libopenmpi-dev"),
+    ("shellcheck", "shellcheck"),
+];
+
+/// Installs what building gcnrt and running C programs need, and `extra`.
+pub fn install_missing(extra: &[Need]) -> Result<()> {
+    let llvm = Llvm::find().ok();
+    // LLVM's prefix has a folder called `cmake`.
+    let present = |file: &str| match file.contains('/') {
+        true => llvm.as_ref().is_some_and(|llvm| llvm.file(file).is_ok()),
+        false => toolchain::process::which(file).is_some(),
+    };
+    let wanted = toolchain::llvm::PARTS
+        .iter()
+        .chain([&toolchain::llvm::HEADERS, &toolchain::llvm::MLIR_API])
+        .chain(extra);
+    let debian: Vec<_> = wanted.filter(|(file, _)| !present(file)).map(|part| part.1).collect();
+    if !debian.is_empty() {
+        install(&Package::Debian(debian))?;
+    }
+    let mut findings = vec![Rust::find()?.library_sources(), rocm::device_libraries()];
+    if has_conda() {
+        findings.push(host_runtime::folder(&Llvm::find()?));
+    }
+    for found in findings {
+        let Err(error) = found else { continue };
+        let Some(package) = error.missing_package() else { return Err(error.into()) };
+        install(package)?;
+    }
+    Ok(())
+}
+
+/// Runs `apt-get update`.
+pub fn update_package_lists() -> Result<()> {
+    announce_and_run(&[apt_get(), vec!["update".into()]].concat())
+}
+
+fn install(package: &Package) -> Result<()> {
+    if matches!(package, Package::Debian(_)) {
+        update_package_lists()?;
+    }
+    announce_and_run(&package.command()?)
+}
+
+fn announce_and_run(words: &[OsString]) -> Result<()> {
+    eprintln!("installing what is missing: {}", shell_words(words));
+    run(Command::new(&words[0]).args(&words[1..]).stdout(std::io::stderr()))
+        .context("the installation failed")
+}
