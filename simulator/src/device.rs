@@ -1,24 +1,14 @@
 //! A simulated GPU.
 
 use std::num::NonZero;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
-use std::time::Instant;
 
-use gcnrt_abi::descriptor::KernelDescriptor;
 use gcnrt_abi::processor::Processor;
+use simulator_machine::{Clock, Gpu, Launch, Request};
 
-use crate::engine::{self, Launch};
-use crate::{Fault, FaultKind, Image, LoadError, Memory, Report};
-
-/// The ticks per second of [`clock`].
-pub const CLOCK_FREQUENCY: u64 = 100_000_000;
-
-/// The steady clock that kernels read. It follows the host's.
-pub fn clock() -> u64 {
-    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    CLOCK_FREQUENCY + START.elapsed().as_nanos() as u64 / (1_000_000_000 / CLOCK_FREQUENCY)
-}
+use crate::profile::Symboliser;
+use crate::{Fault, Image, LoadError, Memory, Report, run};
 
 /// What a [`Device`] is like, and how it is simulated.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +20,7 @@ pub struct Config {
     /// Its compute units, which bound how many workgroups are resident at once.
     pub compute_units: NonZero<u32>,
     /// With a seed, one host thread runs every wave of a dispatch, in an order that the seed
-    /// decides.
+    /// decides, and the device's clock is [virtual](Clock::Virtual).
     pub seed: Option<u64>,
     /// The most host threads that one dispatch uses.
     pub host_threads: NonZero<usize>,
@@ -76,16 +66,16 @@ pub struct Dispatch<'a> {
     pub queue: u64,
     /// What the kernel gets as its dispatch id: the packet's index in the queue.
     pub id: u64,
-    /// Setting this ends the dispatch with [`FaultKind::Cancelled`].
+    /// Setting this ends the dispatch with [`FaultKind::Cancelled`](crate::FaultKind::Cancelled).
     pub cancel: Option<&'a AtomicBool>,
 }
 
 /// A simulated GPU. Several threads may load and dispatch at once.
 #[derive(Debug)]
 pub struct Device {
-    memory: Arc<Memory>,
+    gpu: Gpu,
     config: Config,
-    images: Mutex<Vec<Weak<Image>>>,
+    symboliser: Symboliser,
 }
 
 impl Device {
@@ -96,14 +86,16 @@ impl Device {
         }
         if config.check {
             config.seed.get_or_insert(1);
-            memory.track_initialisation();
+            simulator_check::watch(&memory);
         }
-        Ok(Self { memory, config, images: Mutex::default() })
+        let clock = if config.seed.is_some() { Clock::new_virtual() } else { Clock::Host };
+        let gpu = Gpu::new(memory, config.index, config.processor, config.compute_units, clock);
+        Ok(Self { gpu, config, symboliser: Symboliser::default() })
     }
 
     /// The memory that it works on.
     pub fn memory(&self) -> &Arc<Memory> {
-        &self.memory
+        &self.gpu.memory
     }
 
     /// What it is like.
@@ -113,38 +105,21 @@ impl Device {
 
     /// Loads a linked code object. Its kernels can be dispatched for as long as the image lives.
     pub fn load(&self, code_object: &[u8]) -> Result<Arc<Image>, LoadError> {
-        let image = Arc::new(Image::load(&self.memory, self.config.processor, code_object)?);
-        self.memory.grant(image.addresses().start, 1 << self.config.index)?;
-        let mut images = self.images.lock().unwrap_or_else(PoisonError::into_inner);
-        images.retain(|image| image.strong_count() > 0);
-        images.push(Arc::downgrade(&image));
-        Ok(image)
+        self.gpu.load(code_object)
     }
 
     /// Runs a kernel to its end. The packet's header and completion signal are the caller's
     /// business.
     pub fn dispatch(&self, dispatch: &Dispatch) -> Result<Report, Fault> {
-        let packet = engine::read_packet(&self.memory, dispatch.packet)?;
-        let unknown = FaultKind::UnknownKernel(packet.kernel_object);
-        let (image, kernel) = self.kernel_at(packet.kernel_object).ok_or(unknown.clone())?;
-        let mut descriptor = [0; KernelDescriptor::SIZE];
-        self.memory.read(packet.kernel_object, &mut descriptor).map_err(|_| unknown)?;
-        let descriptor = KernelDescriptor::from_bytes(&descriptor);
-        match Launch::new(&self.config, dispatch, image, packet, descriptor) {
-            Ok(launch) => engine::run(&self.memory, &launch, &kernel),
-            Err(kind) => Err(Fault { kernel: Some(kernel), ..kind.into() }),
-        }
+        run::to_its_end(&self.launch(dispatch)?, &self.config, dispatch.cancel, &self.symboliser)
     }
 
-    /// The image and the name of the kernel whose descriptor is at `address`.
-    fn kernel_at(&self, address: u64) -> Option<(Arc<Image>, String)> {
-        let images = self.images.lock().unwrap_or_else(PoisonError::into_inner);
-        images.iter().filter_map(Weak::upgrade).find_map(|image| {
-            let mut symbols = image.symbols().iter().filter(|symbol| symbol.address == address);
-            let name = symbols
-                .find_map(|symbol| symbol.name.strip_suffix(KernelDescriptor::SUFFIX))?
-                .to_owned();
-            Some((image, name))
+    /// Reads and checks a dispatch, for a caller that runs the [`Machine`](simulator_machine::Machine) itself.
+    pub fn launch(&self, dispatch: &Dispatch) -> Result<Launch<'_>, Fault> {
+        let Dispatch { packet, queue, id, .. } = *dispatch;
+        Launch::new(&self.gpu, Request { packet, queue, id }).map_err(|refusal| Fault {
+            kernel: refusal.kernel,
+            ..crate::FaultKind::of_launch(refusal.cause, self.config.processor.name).into()
         })
     }
 }

@@ -1,29 +1,11 @@
-//! Why a dispatch stopped.
+//! Why a dispatch stopped, in words. Advice is for the caller to add, which knows who launched it.
 
 use std::fmt;
 
-use crate::{Allocation, AllocationKind, Finding, Image, Location};
+use simulator_isa::DecodeError;
+use simulator_machine::{Exception, LaunchError};
 
-/// What an instruction does to memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Access {
-    /// A load.
-    Read,
-    /// A store.
-    Write,
-    /// An atomic read-modify-write.
-    Atomic,
-}
-
-impl fmt::Display for Access {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Read => "read",
-            Self::Write => "write",
-            Self::Atomic => "atomic update",
-        })
-    }
-}
+use crate::{Access, Allocation, AllocationKind, Finding, Site};
 
 /// What went wrong.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -84,6 +66,54 @@ pub enum FaultKind {
     Check(Box<Finding>),
 }
 
+impl FaultKind {
+    pub(crate) fn of_launch(cause: LaunchError, processor: &'static str) -> Self {
+        match cause {
+            LaunchError::UnreadablePacket(address) => Self::UnreadablePacket(address),
+            LaunchError::UnknownKernel(address) => Self::UnknownKernel(address),
+            LaunchError::InvalidGrid { grid, group } => Self::InvalidGrid { grid, group },
+            LaunchError::TooMuchLds { bytes, limit } => {
+                Self::TooMuchLds { bytes, limit, processor }
+            }
+            LaunchError::TooMuchStack { bytes, limit } => {
+                Self::TooMuchStack { bytes, limit, processor }
+            }
+            LaunchError::Unsupported(what) => Self::Unsupported(what),
+        }
+    }
+}
+
+impl From<Exception> for FaultKind {
+    fn from(exception: Exception) -> Self {
+        use Exception as E;
+        match exception {
+            E::WildPointer { access, address, bytes, nearest } => {
+                Self::WildPointer { access, address, bytes, nearest }
+            }
+            E::MisalignedAtomic { address, bytes } => Self::MisalignedAtomic { address, bytes },
+            E::LdsOutOfRange { access, offset, bytes, limit } => {
+                Self::LdsOutOfRange { access, offset, bytes, limit }
+            }
+            E::StackOverflow { access, offset, bytes, limit } => {
+                Self::StackOverflow { access, offset, bytes, limit }
+            }
+            E::ScratchNotSetUp => Self::ScratchNotSetUp,
+            E::Trap(number) => Self::Trap(number),
+            E::Halt => Self::Halt,
+            E::Invalid(DecodeError::Illegal(word)) => Self::IllegalInstruction(word),
+            E::Invalid(DecodeError::Unknown(opcode)) => {
+                Self::UnknownInstruction(opcode.mnemonic().into())
+            }
+            E::Invalid(DecodeError::Unsupported(what)) | E::Unsupported(what) => {
+                Self::Unsupported(what)
+            }
+            E::RegisterOutOfRange => Self::RegisterOutOfRange,
+            E::WildJump(address) => Self::WildJump(address),
+            E::Deadlock => Self::Deadlock,
+        }
+    }
+}
+
 /// Says how an access misses the nearest allocation.
 struct Miss(u64, u32, Option<Allocation>);
 
@@ -107,41 +137,6 @@ impl fmt::Display for Miss {
         } else {
             write!(f, "in {nearest}, to which this device was not granted access")
         }
-    }
-}
-
-/// The thread and the instruction that faulted.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Site {
-    /// The workgroup's number in each dimension.
-    pub team: [u32; 3],
-    /// The work-item's number in its workgroup. If a whole wave faulted, it is the first active
-    /// one.
-    pub thread: u32,
-    /// The instruction's mnemonic.
-    pub instruction: &'static str,
-    /// The instruction's address in the code object, as `llvm-objdump` shows it.
-    pub offset: u64,
-    /// Its function and line, then the calls through which that function was inlined.
-    pub locations: Vec<Location>,
-}
-
-impl Site {
-    pub(crate) fn new(image: &Image, team: [u32; 3], thread: u32, pc: u64) -> Self {
-        let instruction = image.code().instruction(pc).map_or("?", |found| found.mnemonic);
-        let offset = pc.wrapping_sub(image.addresses().start);
-        Self { team, thread, instruction, offset, locations: image.locator()(pc) }
-    }
-}
-
-impl fmt::Display for Site {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.team {
-            [x, 0, 0] => write!(f, "team {x}")?,
-            [x, y, z] => write!(f, "team ({x}, {y}, {z})")?,
-        }
-        write!(f, ", thread {}: `{}` at {:#x}", self.thread, self.instruction, self.offset)?;
-        self.locations.iter().try_for_each(|location| write!(f, "\n    in {location}"))
     }
 }
 
@@ -176,13 +171,6 @@ impl fmt::Display for Fault {
             && let Some((part, site)) = finding.other_site()
         {
             write!(f, "\n  {part}: {site}")?;
-        }
-        self.seed.iter().try_for_each(|seed| write!(f, "\nnote: `--seed {seed}` repeats this"))?;
-        if let FaultKind::StackOverflow { limit, .. } = self.kind {
-            write!(
-                f,
-                "\nhelp: if the kernel has a dynamic stack, set LIBOMPTARGET_STACK_SIZE above {limit}"
-            )?;
         }
         Ok(())
     }

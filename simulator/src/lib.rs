@@ -14,7 +14,7 @@
 //! # clang.args(["--target=amdgcn-amd-amdhsa", "-mcpu=gfx90a", "-nogpulib", "-O2", "-o"]);
 //! # toolchain::process::run(clang.arg(&path).arg(source))?;
 //!
-//! let memory = Memory::new(false);
+//! let memory = Memory::discrete();
 //! let gfx90a = Processor::from_name("gfx90a").unwrap();
 //! let device = Device::new(memory.clone(), Config::new(gfx90a))?;
 //! // It holds the kernel `void answer(char *out) { *out = 42; }`.
@@ -39,32 +39,34 @@
 //!
 //! # Code map
 //!
-//! | Module | Job |
-//! |---|---|
-//! | `memory`, `image` | Allocations and their bounds; loading, symbols and source lines |
-//! | `decode` | From each generation's encodings to `instruction`, which knows no generation |
-//! | `meaning` | What each arithmetic operation does to one lane, and its compiled forms |
-//! | `execute` | Runs one wave, and notices when it only polls |
-//! | `engine` | Starts workgroups, and shares host threads among those that are resident |
-//! | `check` | Watches each instruction for races and other faults that a plain run hides |
+//! This crate runs a dispatch to its end, and words what came of it. The parts beneath it are crates too.
+//!
+//! | Crate | Job | Knows |
+//! |---|---|---|
+//! | [`isa`] | Opcodes, decoding, and what each operation computes | |
+//! | [`machine`] | Memory, waves and compute units. It can be stepped, stopped and resumed | `isa` |
+//! | [`check`] | Listens to the machine for races and other faults that a plain run hides | Both |
+//!
+//! [`Counters`] and the profiler listen to the machine in the same way.
 
-mod check;
-mod decode;
+mod counters;
 mod device;
-mod engine;
-mod execute;
 mod fault;
-mod image;
-mod instruction;
 mod listing;
-mod meaning;
-mod memory;
+mod profile;
 mod report;
+mod run;
+
+pub use {simulator_check as check, simulator_isa as isa, simulator_machine as machine};
 
 pub use check::{Finding, Gap, Place, Scope};
-pub use device::{CLOCK_FREQUENCY, Config, Device, Dispatch, NotSimulated, clock};
-pub use fault::{Access, Fault, FaultKind, Site};
-pub use image::{Image, LoadError, Location, SourceLine, Symbol, SymbolKind};
+pub use counters::Counters;
+pub use device::{Config, Device, Dispatch, NotSimulated};
+pub use fault::{Fault, FaultKind};
+pub use isa::instruction::Access;
 pub use listing::{Disagreement, check_listing};
-pub use memory::{Allocation, AllocationKind, Memory, MemoryError};
-pub use report::{Counts, ProfileEntry, Report};
+pub use machine::{
+    Allocation, AllocationKind, CLOCK_FREQUENCY, Counts, Image, LoadError, Location, Memory,
+    MemoryError, Site, SourceLine, Symbol, SymbolKind, clock,
+};
+pub use report::{ProfileEntry, Report};

@@ -1,29 +1,6 @@
 //! What a finished dispatch cost.
 
-use crate::Location;
-
-/// What waves executed. Each figure counts once per wave that executes it, whatever the number of
-/// active lanes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counts {
-    /// Instructions of every kind.
-    pub instructions: u64,
-    /// Loads, stores and atomics, scalar and vector, on any memory.
-    pub memory_operations: u64,
-    /// Atomic read-modify-write operations.
-    pub atomics: u64,
-    /// Arrivals at a barrier.
-    pub barriers: u64,
-}
-
-impl std::ops::AddAssign for Counts {
-    fn add_assign(&mut self, other: Self) {
-        self.instructions += other.instructions;
-        self.memory_operations += other.memory_operations;
-        self.atomics += other.atomics;
-        self.barriers += other.barriers;
-    }
-}
+use crate::{Counts, Location};
 
 /// The instructions that one line of one function executed.
 #[derive(Clone, Debug, PartialEq, Eq)]

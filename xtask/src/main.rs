@@ -1,7 +1,6 @@
 //! Development tasks: `cargo xtask --help`.
 
 mod check;
-mod codegen;
 mod dist;
 mod errata;
 mod fences;
@@ -71,7 +70,9 @@ fn perform(task: Task) -> Result<()> {
         Task::Bench(args) => bench_runner::run(workspace, args)?,
         Task::Fences => fences::run(workspace)?,
         Task::Dist => dist::pack(workspace)?,
-        Task::Codegen => codegen::run().and_then(|()| errata::write_page(workspace))?,
+        Task::Codegen => {
+            opcode_generator::run(workspace).and_then(|()| errata::write_page(workspace))?
+        }
         Task::Runtime { line_tables } => {
             println!("{}", workspace.build_runtime(line_tables)?.display());
         }

@@ -36,5 +36,5 @@ pub fn measure(workspace: &Workspace, builder: &Builder) -> Result<Vec<ColdPath>
         let figures = built.measure(DEFAULT_UNITS)?.figures;
         Ok(ColdPath { name, figures, dynamic_stack: built.resources.dynamic_stack })
     });
-    measured.into_iter().collect()
+    measured.collect()
 }

@@ -21,8 +21,22 @@ pub type MemoryFaultHandler = std::sync::Arc<dyn Fn(&Event) -> bool + Send + Syn
 pub enum Failure {
     #[error(transparent)]
     Refused(#[from] Refusal),
-    #[error(transparent)]
+    #[error("{0}{advice}", advice = advice(.0))]
     Fault(#[from] Fault),
+}
+
+/// What the user of a program can do about a fault, each on a new line.
+fn advice(fault: &Fault) -> String {
+    let seed = fault.seed.map(|seed| format!("\nnote: `--seed {seed}` repeats this"));
+    let stack = match fault.kind {
+        FaultKind::StackOverflow { limit, .. } => {
+            format!(
+                "\nhelp: if the kernel has a dynamic stack, set LIBOMPTARGET_STACK_SIZE above {limit}"
+            )
+        }
+        _ => String::new(),
+    };
+    seed.unwrap_or_default() + &stack
 }
 
 /// The two ways in which ROCr reports a failure.

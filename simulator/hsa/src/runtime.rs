@@ -95,7 +95,12 @@ impl Runtime {
         if target.processor.xnack && target.xnack == Feature::Any {
             target.xnack = if settings.xnack { Feature::On } else { Feature::Off };
         }
-        let memory = Memory::new(settings.xnack || target.xnack == Feature::On);
+        let memory = match settings.xnack || target.xnack == Feature::On {
+            // SAFETY: the addresses come from HSA's C interface and from the client's kernels, so the client
+            // answers for them, as it does on a GPU.
+            true => unsafe { Memory::unified() },
+            false => Memory::discrete(),
+        };
 
         let default = Config::new(target.processor);
         let device = |index| {

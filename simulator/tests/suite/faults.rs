@@ -126,7 +126,7 @@ fn foreign_and_damaged_images_are_refused() {
     let (_folder, path) = clang("KERNEL empty(void) {}", flags);
     let bytes = std::fs::read(path).unwrap();
     let device =
-        |name| Device::new(Memory::new(false), Config::new(Processor::from_name(name).unwrap()));
+        |name| Device::new(Memory::discrete(), Config::new(Processor::from_name(name).unwrap()));
     let gfx942 = device("gfx942").unwrap();
     gfx942.load(&bytes).unwrap();
     assert!(matches!(

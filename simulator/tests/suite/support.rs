@@ -62,7 +62,7 @@ impl Gpu {
         let flags = ["--target=amdgcn-amd-amdhsa", &cpu, "-nogpulib", "-nostdlib", "-O2"];
         let (_folder, path) =
             clang(source, flags.into_iter().chain(words).chain(extra.iter().copied()));
-        let device = Device::new(Memory::new(false), Config::new(processor)).unwrap();
+        let device = Device::new(Memory::discrete(), Config::new(processor)).unwrap();
         let file = std::fs::read(&path).unwrap();
         let image = device.load(&file).unwrap();
         Self {
@@ -75,7 +75,7 @@ impl Gpu {
 
     /// The same image on a device that is set up otherwise.
     pub fn with(self, change: impl FnOnce(Config) -> Config) -> Self {
-        let device = Device::new(Memory::new(false), change(*self.device.config())).unwrap();
+        let device = Device::new(Memory::discrete(), change(*self.device.config())).unwrap();
         Self { image: device.load(&self.file).unwrap(), device, ..self }
     }
 

@@ -1,0 +1,229 @@
+//! Checked runs: finds races, uses of uninitialised memory, missing waits and deadlocks.
+//!
+//! The [`Checker`] listens to each instruction just before it executes, and changes nothing that the kernel can see. One
+//! host thread must run the whole dispatch. `docs/check.md` has the rules, and what they miss.
+//!
+//! | Question | Modules |
+//! |---|---|
+//! | What does the instruction touch, and is it atomic? | `operands`, `request`, `model`, `idiom` |
+//! | What is complete, and who knows that? | `counters`, `order`, `clock` |
+//! | Does it race? | `race`, `history` |
+//! | Is it initialised? | `poison`, `unwritten`, `initialised` |
+
+mod clock;
+mod counters;
+mod deadlock;
+mod finding;
+mod history;
+mod idiom;
+mod initialised;
+mod model;
+mod operands;
+mod order;
+mod poison;
+mod race;
+mod request;
+mod unwritten;
+mod wave;
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+
+use simulator_isa::instruction::Wait;
+use simulator_machine::{
+    Issue, Launch, Listener, Memory, Site, Space, Stop, Wave, Waves, Workgroup,
+};
+
+pub use finding::{Finding, Gap, Place, Scope};
+
+use clock::{Clock, WaveId};
+use counters::Counters;
+use deadlock::Standstill;
+use history::{History, WRITE};
+use idiom::Idioms;
+use initialised::Records;
+use model::Model;
+use order::Order;
+use poison::ShadowRegisters;
+use wave::WaveChecker;
+
+/// Starts to record which bytes of device memory have a value. What was allocated before counts as having one.
+pub fn watch(memory: &Memory) {
+    Records::of(memory);
+}
+
+/// Checks one dispatch. At a finding it pauses the machine.
+pub struct Checker<'a> {
+    shared: Shared<'a>,
+    /// The resident teams by number, but for the one that is running.
+    teams: HashMap<u64, Box<Team>>,
+    /// That one, and its running wave.
+    running: Option<(Box<Team>, Box<WaveState>)>,
+    standstill: Standstill,
+    found: Option<(Finding, Site)>,
+}
+
+/// What belongs to no team.
+struct Shared<'a> {
+    launch: &'a Launch<'a>,
+    model: Model,
+    idioms: Idioms<'a>,
+    history: History,
+    unwritten: unwritten::Global<'a>,
+}
+
+struct Team {
+    state: TeamState,
+    /// Its waves by index, but for the one that is running.
+    waves: Vec<Option<Box<WaveState>>>,
+}
+
+struct TeamState {
+    history: History,
+    unwritten: unwritten::Lds,
+    /// What its waves had heard when they invalidated the caches that they share.
+    invalidated: Clock,
+    /// What the waves that have reached the barrier pass on.
+    arrived: Clock,
+    /// What that was when the barrier last opened.
+    opened: Clock,
+}
+
+struct WaveState {
+    order: Order,
+    counters: Counters,
+    shadows: ShadowRegisters,
+    stack: unwritten::Stack,
+    at_barrier: bool,
+}
+
+impl<'a> Checker<'a> {
+    /// A checker that has seen nothing yet.
+    pub fn new(launch: &'a Launch<'a>) -> Self {
+        let shared = Shared {
+            launch,
+            model: Model::new(launch.gpu.processor.family, &launch.descriptor),
+            idioms: Idioms::new(launch.image.code()),
+            history: History::default(),
+            unwritten: unwritten::Global::new(Records::of(&launch.gpu.memory)),
+        };
+        Self {
+            shared,
+            teams: HashMap::new(),
+            running: None,
+            standstill: Standstill::default(),
+            found: None,
+        }
+    }
+
+    /// The finding for which it has paused the machine.
+    pub fn take_finding(&mut self) -> Option<(Finding, Site)> {
+        self.found.take()
+    }
+
+    /// To be called again and again while no wave runs. It has a finding if they will never go on.
+    pub fn deadlock(&mut self, waves: &Waves) -> Option<(Finding, Site)> {
+        let Shared { launch, history, .. } = &self.shared;
+        let polls_host = |wave: &Wave| wave.polled().any(|address| launch.is_hosts(address));
+        if !self.standstill.has_lasted() || waves.parked().any(|(_, wave)| polls_host(wave)) {
+            return None;
+        }
+        let (workgroup, wave) = waves.parked().find(|(_, wave)| wave.polled().next().is_some())?;
+        let cells = wave.polled().filter_map(|address| history.cell(address));
+        let writer = cells.filter(|cell| cell.atomic).find_map(|cell| {
+            let write = cell.events[WRITE].as_ref()?;
+            Some(self.shared.site(write.wave, cell.lanes[WRITE].into(), write.pc))
+        });
+        let site = launch.site(workgroup.number, wave.thread(None), wave.pc);
+        Some((Finding::Deadlock { unstarted: waves.unstarted(), writer }, site))
+    }
+}
+
+impl Listener for Checker<'_> {
+    const EACH_INSTRUCTION: bool = true;
+
+    fn scheduled(&mut self, workgroup: &Workgroup, wave: &Wave) {
+        deadlock::progress();
+        self.shared.unwritten.forget();
+        let id = WaveId {
+            team: workgroup.number,
+            index: (wave.first_thread / wave.registers.lanes()) as usize,
+        };
+        let new = || Box::new(Team { state: TeamState::new(workgroup), waves: Vec::new() });
+        let mut team = self.teams.remove(&id.team).unwrap_or_else(new);
+        team.waves.resize_with(team.waves.len().max(id.index + 1), || None);
+        let new = || Box::new(WaveState::new(id, wave, &self.shared));
+        let mut state = team.waves[id.index].take().unwrap_or_else(new);
+        if std::mem::take(&mut state.at_barrier) {
+            state.order.hear(&team.state.opened);
+        }
+        self.running = Some((team, state));
+    }
+
+    #[inline]
+    fn issue(&mut self, issue: &mut Issue) -> ControlFlow<()> {
+        let (team, wave) = self.running.as_mut().expect("a wave is scheduled before it issues");
+        let mut checker = WaveChecker { shared: &mut self.shared, team: &mut team.state, wave };
+        let Err(detected) = checker.check(issue) else { return ControlFlow::Continue(()) };
+        let thread = issue.wave.thread(detected.lane);
+        let site =
+            self.shared.launch.site(issue.workgroup.number, thread, issue.instruction.address);
+        self.found = Some((detected.finding, site));
+        ControlFlow::Break(())
+    }
+
+    fn descheduled(&mut self, workgroup: &Workgroup, _: &Wave, stop: Stop) {
+        let (mut team, mut state) = self.running.take().expect("the wave was scheduled");
+        if stop == Stop::Ended {
+            // A wave ends only when its accesses have, and the barrier counts it as having arrived.
+            let all = Some(0);
+            state.counters.wait(Wait { loads: all, stores: all, lds: all, scalar: all });
+        }
+        if matches!(stop, Stop::Ended | Stop::Barrier { arrive: true, .. }) {
+            let release = state.order.release(state.counters.complete(), Space::Lds);
+            team.state.arrived = team.state.arrived.join(&release.clock());
+        }
+        state.at_barrier = matches!(stop, Stop::Barrier { wait: true, .. });
+        let index = state.order.wave.index;
+        team.waves[index] = Some(state);
+        self.teams.insert(workgroup.number, team);
+    }
+
+    fn barrier_opened(&mut self, workgroup: &Workgroup) {
+        if let Some(team) = self.teams.get_mut(&workgroup.number) {
+            team.state.opened = team.state.arrived.clone();
+        }
+    }
+
+    fn workgroup_ended(&mut self, workgroup: &Workgroup) {
+        self.teams.remove(&workgroup.number);
+    }
+}
+
+impl Shared<'_> {
+    fn site(&self, wave: WaveId, lane: usize, pc: u64) -> Site {
+        let thread = wave.index as u32 * self.launch.descriptor.wave().lanes() + lane as u32;
+        self.launch.site(wave.team, thread, pc)
+    }
+}
+
+impl TeamState {
+    fn new(team: &Workgroup) -> Self {
+        let (history, invalidated, arrived, opened) = Default::default();
+        let unwritten = unwritten::Lds::new(team.lds.len());
+        Self { history, unwritten, invalidated, arrived, opened }
+    }
+}
+
+impl WaveState {
+    fn new(id: WaveId, wave: &Wave, shared: &Shared) -> Self {
+        let registers = operands::FIRST_VGPR + wave.registers.most_vgprs();
+        Self {
+            order: Order::new(id, shared.model),
+            counters: Counters::new(shared.model.family.generation(), registers),
+            shadows: ShadowRegisters::new(registers),
+            stack: unwritten::Stack::new(shared.launch.packet.private_segment_size),
+            at_barrier: false,
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Where workgroups are resident.
+
+use gcnrt_abi::processor::Usage;
+
+use crate::Launch;
+
+/// How many of a launch's workgroups each compute unit holds. In WGP mode, a workgroup spreads over two
+/// units, which count as one here.
+pub(crate) struct ComputeUnits {
+    resident: Vec<u32>,
+    /// The most on each, by its wave slots, registers, LDS and barriers.
+    capacity: u32,
+    /// 2 in WGP mode, and otherwise 1.
+    width: u32,
+    /// The workgroups that there is room for on all of them.
+    room: u32,
+    /// Where the search for room starts.
+    next: usize,
+}
+
+impl ComputeUnits {
+    pub fn new(launch: &Launch) -> Self {
+        let (gpu, descriptor) = (launch.gpu, &launch.descriptor);
+        let units = gpu.compute_units.get();
+        let wgp_mode =
+            gpu.processor.has_workgroup_processors() && descriptor.rsrc1.wgp_mode() && units > 1;
+        let occupancy = gpu.processor.occupancy(&Usage {
+            wave: descriptor.wave(),
+            vgprs: descriptor.vgprs(gpu.processor),
+            sgprs: descriptor.rsrc1.sgprs(gpu.processor).unwrap_or(0),
+            lds_bytes: launch.packet.group_segment_size,
+            workgroup_size: launch.packet.workgroup_size.into_iter().map(u32::from).product(),
+            wgp_mode,
+        });
+        // A compiler keeps a kernel within the workgroup size that it declares, and HSA holds a launch to that.
+        let (capacity, width) = (occupancy.workgroups.max(1), 1 + u32::from(wgp_mode));
+        let count = units / width;
+        Self { resident: vec![0; count as usize], capacity, width, room: count * capacity, next: 0 }
+    }
+
+    /// Makes a workgroup resident on the next unit that has room, and returns that unit's number.
+    pub fn admit(&mut self) -> Option<u32> {
+        self.room = self.room.checked_sub(1)?;
+        let mut order = (self.next..self.resident.len()).chain(0..self.next);
+        let index = order.find(|&index| self.resident[index] < self.capacity)?;
+        self.resident[index] += 1;
+        self.next = index + 1;
+        Some(index as u32 * self.width)
+    }
+
+    /// Gives back the room of a workgroup that has ended.
+    pub fn release(&mut self, unit: u32) {
+        self.resident[(unit / self.width) as usize] -= 1;
+        self.room += 1;
+    }
+}

@@ -1,0 +1,130 @@
+//! Branches, waits and hardware registers.
+
+use std::sync::atomic::{Ordering, fence};
+
+use simulator_isa::instruction::{
+    Condition, Control, HardwareField, HardwareRegister, Scalar, sgpr,
+};
+
+use super::{Executor, Outcome, Stop, Wave};
+use crate::{Exception, Workgroup};
+
+/// Refuses a `MODE` that would change results in a way that is not simulated.
+pub(crate) fn check_mode(mode: u32) -> Result<u32, &'static str> {
+    const ROUNDING: u32 = 0xf;
+    if mode & ROUNDING == 0 { Ok(mode) } else { Err("rounding other than to nearest") }
+}
+
+#[inline(always)]
+pub(super) fn branch(wave: &mut Wave, condition: Condition, target: u64) {
+    let registers = &wave.registers;
+    let taken = match condition {
+        Condition::Always => true,
+        Condition::Scc(set) => registers.scc() == set,
+        Condition::Any(mask, any) => (registers.read(registers.mask(mask)) != 0) == any,
+    };
+    if taken {
+        wave.pc = target;
+    }
+}
+
+impl Executor<'_> {
+    #[inline(always)]
+    pub(super) fn control(
+        &self,
+        workgroup: &Workgroup,
+        wave: &mut Wave,
+        op: &Control,
+    ) -> Outcome<Option<Stop>> {
+        let registers = &mut wave.registers;
+        match *op {
+            Control::Nop => {}
+            Control::Branch(condition, target) => branch(wave, condition, target),
+            Control::Jump { target, link } => {
+                let next = std::mem::replace(&mut wave.pc, registers.read(target));
+                registers.write(Scalar::Pair(link), next);
+            }
+            Control::End => return Ok(Some(Stop::Ended)),
+            Control::Trap(number) => return Err(Exception::Trap(number).into()),
+            Control::Halt => return Err(Exception::Halt.into()),
+            Control::Barrier { arrive, wait } => {
+                wave.poll.acted();
+                return Ok(Some(Stop::Barrier { arrive, wait }));
+            }
+            Control::Sleep => {
+                wave.poll.strongly_suspect();
+                return Ok(Some(Stop::Yielded));
+            }
+            // Every access is complete when its instruction is, except that the host may let a load
+            // pass a store.
+            Control::Wait(_) | Control::Cache(..) => {
+                if std::mem::take(&mut wave.stores_in_flight) {
+                    fence(Ordering::SeqCst);
+                }
+            }
+            Control::ReadClock(to) => registers.write(to, wave.poll.read_clock(self.now())),
+            Control::GetRegister(to, from) => {
+                let value = from
+                    .field
+                    .extract(self.hardware_register(workgroup, wave, from.register), false);
+                wave.registers.write(Scalar::Word(to), value.into());
+            }
+            Control::SetRegister(to, value) => {
+                let value = registers.read(value) as u32;
+                self.set_hardware_register(workgroup, wave, to, value)?;
+            }
+            Control::Indexing { index, operands } => {
+                if let Some(index) = index {
+                    registers.write(Scalar::Word(sgpr::M0), registers.read(index) & 0xff);
+                }
+                registers.indexing = operands.unwrap_or(registers.indexing);
+            }
+        }
+        Ok(None)
+    }
+
+    fn hardware_register(
+        &self,
+        workgroup: &Workgroup,
+        wave: &mut Wave,
+        register: HardwareRegister,
+    ) -> u32 {
+        let unit = workgroup.compute_unit;
+        match register {
+            HardwareRegister::Mode => wave.registers.mode,
+            HardwareRegister::Gfx9Id => (unit % 16) << 8 | (unit / 16 % 8) << 13,
+            HardwareRegister::Gfx10Id => {
+                (unit % 2) << 8 | (unit / 2 % 16) << 10 | (unit / 32 % 8) << 18
+            }
+            HardwareRegister::FlatScratch(high) => {
+                wave.registers.word(wave.registers.flat_scratch + u8::from(high))
+            }
+            HardwareRegister::Clock(high) => {
+                (wave.poll.read_clock(self.now()) >> (32 * u32::from(high))) as u32
+            }
+            HardwareRegister::Constant(value) => value,
+        }
+    }
+
+    fn set_hardware_register(
+        &self,
+        workgroup: &Workgroup,
+        wave: &mut Wave,
+        to: HardwareField,
+        value: u32,
+    ) -> Result<(), Exception> {
+        let value = to.field.insert(self.hardware_register(workgroup, wave, to.register), value);
+        let registers = &mut wave.registers;
+        match to.register {
+            HardwareRegister::Mode => {
+                registers.mode = check_mode(value).map_err(Exception::Unsupported)?
+            }
+            HardwareRegister::FlatScratch(high) => {
+                registers
+                    .write(Scalar::Word(registers.flat_scratch + u8::from(high)), value.into());
+            }
+            _ => return Err(Exception::Unsupported("writing this hardware register")),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,164 @@
+//! Maps a code object's segments and applies its relocations.
+
+use std::sync::Arc;
+
+use gcnrt_abi::descriptor::KernelDescriptor;
+use gcnrt_abi::processor::Processor;
+use object::read::elf::{ElfFile64, FileHeader, ProgramHeader};
+use object::{
+    LittleEndian as LE, Object, ObjectSymbol, ObjectSymbolTable, RelocationFlags, RelocationTarget,
+    elf,
+};
+
+use super::{Image, Symbol, SymbolKind};
+use crate::Code;
+use crate::memory::{AllocationKind, Memory, MemoryError, map_pages};
+
+type File<'a> = ElfFile64<'a, LE>;
+
+const R_AMDGPU_ABS32_LO: u32 = 1;
+const R_AMDGPU_ABS32_HI: u32 = 2;
+const R_AMDGPU_ABS64: u32 = 3;
+const R_AMDGPU_RELATIVE64: u32 = 13;
+
+/// Why a code object was not loaded.
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    /// It is no ELF file, or a damaged one.
+    #[error("the code object is truncated or damaged: {0}")]
+    Malformed(#[from] object::Error),
+    /// A segment or a relocation lies outside the file or the image.
+    #[error("the code object is truncated or damaged: nothing can be loaded at its address {0:#x}")]
+    OutOfRange(u64),
+    /// It is an ELF file of another kind.
+    #[error("the file is not a linked AMDHSA code object")]
+    NotCodeObject,
+    /// It was compiled for a processor whose code the device does not run.
+    #[error("the code object is for {image}, but the device is a {device}")]
+    WrongProcessor {
+        /// The code object's processor.
+        image: &'static str,
+        /// The device's.
+        device: &'static str,
+    },
+    /// It needs a symbol that it does not define.
+    #[error("the code object needs the undefined symbol `{}`", .0.escape_debug())]
+    UndefinedSymbol(String),
+    /// It has a relocation that is not for a loader to apply.
+    #[error("the code object has a relocation of the unsupported type {0}")]
+    UnsupportedRelocation(u32),
+    /// It does not fit in memory.
+    #[error("cannot load the code object: {0}")]
+    Memory(#[from] MemoryError),
+}
+
+impl Image {
+    pub(crate) fn load(
+        memory: &Arc<Memory>,
+        processor: &'static Processor,
+        bytes: &[u8],
+    ) -> Result<Self, LoadError> {
+        let file = File::parse(bytes)?;
+        check_target(&file, processor)?;
+
+        let segments = || {
+            file.elf_program_headers().iter().filter(|segment| segment.p_type(LE) == elf::PT_LOAD)
+        };
+        let size =
+            segments().map(|segment| segment.p_vaddr(LE).saturating_add(segment.p_memsz(LE))).max();
+        let size = size.ok_or(LoadError::NotCodeObject)?;
+        let mut pages = map_pages(size)?;
+        let base = memory.address_of(&pages, AllocationKind::Image);
+        for segment in segments() {
+            let address = segment.p_vaddr(LE);
+            let data = segment.data(LE, bytes).map_err(|()| LoadError::OutOfRange(address))?;
+            copy(&mut pages[..size as usize], address, data)?;
+        }
+        relocate(&file, &mut pages[..size as usize], base)?;
+
+        let exported =
+            file.dynamic_symbols().filter_map(|symbol| defined(&symbol, base)).collect::<Vec<_>>();
+        let all = file
+            .symbols()
+            .filter_map(|symbol| defined(&symbol, base))
+            .chain(exported.iter().cloned());
+        let mut functions: Vec<_> =
+            all.filter(|symbol| symbol.kind == SymbolKind::Function).collect();
+        functions.sort_by_key(|function| function.address);
+
+        let text = segments().find(|segment| segment.p_flags(LE) & elf::PF_X != 0);
+        let (start, length) = text.map_or((0, 0), |text| (text.p_vaddr(LE), text.p_filesz(LE)));
+        let code = Code::new(processor, base + start, &pages[start as usize..][..length as usize]);
+
+        let writable = segments().filter(|segment| segment.p_flags(LE) & elf::PF_W != 0);
+        let read_only_bytes = writable.map(|segment| segment.p_vaddr(LE)).min().unwrap_or(size);
+        memory.adopt(pages, size, AllocationKind::Image, read_only_bytes);
+        Ok(Self {
+            memory: memory.clone(),
+            addresses: base..base + size,
+            file: bytes.to_vec(),
+            lines: Default::default(),
+            code,
+            exported,
+            functions,
+        })
+    }
+}
+
+fn check_target(file: &File, device: &'static Processor) -> Result<(), LoadError> {
+    let header = file.elf_header();
+    let kind = (header.e_machine(LE), header.e_ident().os_abi, header.e_type(LE));
+    if kind != (elf::EM_AMDGPU, code_object::ELFOSABI_AMDGPU_HSA, elf::ET_DYN) {
+        return Err(LoadError::NotCodeObject);
+    }
+    match Processor::from_e_flags(header.e_flags(LE)) {
+        Some(image) if device.runs(image) => Ok(()),
+        image => {
+            let image = image.map_or("an unknown processor", |image| image.name);
+            Err(LoadError::WrongProcessor { image, device: device.name })
+        }
+    }
+}
+
+fn copy(pages: &mut [u8], address: u64, data: &[u8]) -> Result<(), LoadError> {
+    let place = pages.get_mut(address as usize..).and_then(|rest| rest.get_mut(..data.len()));
+    place.ok_or(LoadError::OutOfRange(address))?.copy_from_slice(data);
+    Ok(())
+}
+
+fn relocate(file: &File, pages: &mut [u8], base: u64) -> Result<(), LoadError> {
+    for (address, relocation) in file.dynamic_relocations().into_iter().flatten() {
+        let target = match (relocation.target(), file.dynamic_symbol_table()) {
+            (RelocationTarget::Symbol(index), Some(table)) => match table.symbol_by_index(index)? {
+                symbol if !symbol.is_undefined() => base.wrapping_add(symbol.address()),
+                symbol if symbol.is_weak() => 0,
+                symbol => return Err(LoadError::UndefinedSymbol(symbol.name()?.to_owned())),
+            },
+            _ => base,
+        };
+        let value = target.wrapping_add_signed(relocation.addend()).to_le_bytes();
+        let RelocationFlags::Elf { r_type } = relocation.flags() else {
+            return Err(LoadError::NotCodeObject);
+        };
+        let value = match r_type {
+            R_AMDGPU_ABS32_LO => &value[..4],
+            R_AMDGPU_ABS32_HI => &value[4..],
+            R_AMDGPU_ABS64 | R_AMDGPU_RELATIVE64 => &value,
+            _ => return Err(LoadError::UnsupportedRelocation(r_type)),
+        };
+        copy(pages, address, value)?;
+    }
+    Ok(())
+}
+
+fn defined<'a>(symbol: &impl ObjectSymbol<'a>, base: u64) -> Option<Symbol> {
+    symbol.section_index()?;
+    let name = symbol.name().ok()?.to_owned();
+    let kind = match symbol.kind() {
+        object::SymbolKind::Text => SymbolKind::Function,
+        object::SymbolKind::Data if name.ends_with(KernelDescriptor::SUFFIX) => SymbolKind::Kernel,
+        object::SymbolKind::Data => SymbolKind::Variable,
+        _ => return None,
+    };
+    Some(Symbol { name, address: base.wrapping_add(symbol.address()), bytes: symbol.size(), kind })
+}

@@ -1,0 +1,88 @@
+//! A linked code object, loaded into memory.
+
+mod load;
+mod locate;
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex, OnceLock};
+
+pub use load::LoadError;
+pub use locate::{Location, SourceLine};
+
+use crate::Code;
+use crate::memory::Memory;
+
+/// What a [`Symbol`] names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SymbolKind {
+    /// A kernel descriptor. The name ends in `.kd`.
+    Kernel,
+    /// Code.
+    Function,
+    /// Data.
+    Variable,
+}
+
+/// A symbol that an [`Image`] defines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symbol {
+    /// The name in the symbol table.
+    pub name: String,
+    /// Its address in memory.
+    pub address: u64,
+    /// Its size.
+    pub bytes: u64,
+    /// What it names.
+    pub kind: SymbolKind,
+}
+
+/// A code object that [`Gpu::load`](crate::Gpu::load) has loaded. Dropping the last reference
+/// unloads it.
+pub struct Image {
+    memory: Arc<Memory>,
+    addresses: Range<u64>,
+    /// The file, for its debug information.
+    file: Vec<u8>,
+    /// That information, once it has been asked for.
+    lines: OnceLock<Option<Mutex<locate::Lines>>>,
+    code: Code,
+    exported: Vec<Symbol>,
+    /// Every function, local ones too, by address.
+    functions: Vec<Symbol>,
+}
+
+impl Image {
+    /// Where it was loaded. Address zero of the file is at the start.
+    pub fn addresses(&self) -> Range<u64> {
+        self.addresses.clone()
+    }
+
+    /// Its machine code.
+    pub fn code(&self) -> &Code {
+        &self.code
+    }
+
+    /// The symbols that it exports.
+    pub fn symbols(&self) -> &[Symbol] {
+        &self.exported
+    }
+
+    /// The exported symbol with this name.
+    pub fn symbol(&self, name: &str) -> Option<&Symbol> {
+        self.exported.iter().find(|symbol| symbol.name == name)
+    }
+}
+
+impl std::fmt::Debug for Image {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Image({:#x?})", self.addresses)
+    }
+}
+
+impl Drop for Image {
+    fn drop(&mut self) {
+        // This fails only if the host has freed the image's address itself, and then nothing is
+        // left to do.
+        let _ = self.memory.free(self.addresses.start);
+    }
+}
