@@ -14,6 +14,7 @@ mod programs;
 mod reference;
 mod release;
 mod session;
+mod slowdown;
 mod tables;
 mod timing;
 
@@ -120,6 +121,7 @@ pub fn run(workspace: &Workspace, args: Args) -> Result<()> {
     }
     if args.names(TIMINGS) || args.selects_all() {
         let builder = session.ours(args.arch.unwrap_or_else(default_target));
+        missed.extend(slowdown::print(workspace, &builder)?);
         timing::print_simulator_speed(workspace, &builder)?;
         timing::print_simulator_growth(workspace, &builder)?;
         if let Ok(gpu) = gpu::first() {

@@ -18,7 +18,8 @@ pub trait Scheduler {
     fn workgroup_slice(&mut self) -> u64;
 }
 
-/// Everything runs in order, for equal slices.
+/// Everything runs in order, for equal slices. They are short enough that neighbouring workgroups find each
+/// other's data in the host's caches.
 #[derive(Clone, Copy, Debug)]
 pub struct RoundRobin;
 
@@ -28,11 +29,11 @@ impl Scheduler for RoundRobin {
     }
 
     fn wave_slice(&mut self) -> u64 {
-        WAVE_SLICE
+        WAVE_SLICE / 2
     }
 
     fn workgroup_slice(&mut self) -> u64 {
-        WORKGROUP_SLICE
+        2 * WAVE_SLICE
     }
 }
 

@@ -40,3 +40,14 @@ NOINLINE static void recurse(u64 depth) {
 }
 
 KERNEL descend(u64 depth) { recurse(depth); }
+
+// Works, waits for so many ticks, waits for the flag for as many, and records the time after each.
+KERNEL timed(u64 *times, u64 *flag, u64 ticks) {
+  recurse(20);
+  u64 start = times[0] = __builtin_readsteadycounter();
+  while (__builtin_readsteadycounter() - start < ticks) __builtin_amdgcn_s_sleep(1);
+  start = times[1] = __builtin_readsteadycounter();
+  while (!__atomic_load_n(flag, __ATOMIC_ACQUIRE) && __builtin_readsteadycounter() - start < ticks)
+    __builtin_amdgcn_s_sleep(1);
+  times[2] = __builtin_readsteadycounter();
+}

@@ -8,7 +8,7 @@ use simulator::{CLOCK_FREQUENCY, Config, Dispatch, FaultKind, clock};
 
 use crate::support::Gpu;
 
-const KERNELS: &str = include_str!("scheduling.c");
+pub const KERNELS: &str = include_str!("scheduling.c");
 
 #[test]
 fn barriers_count_the_waves_that_are_left() {
@@ -74,6 +74,29 @@ fn a_bounded_wait_ends_by_the_clock() {
 }
 
 #[test]
+fn under_a_seed_the_clock_repeats_and_waits_for_a_slow_host() {
+    const TICKS: u64 = CLOCK_FREQUENCY / 100;
+    let times = |host_answers: bool| {
+        let gpu = Gpu::compile("gfx90a", KERNELS).with(|config| Config { seed: Some(1), ..config });
+        let memory = gpu.device.memory();
+        let (times, flag) = (gpu.upload(&[0; 3]), memory.allocate_host(8).unwrap());
+        std::thread::scope(|scope| {
+            scope.spawn(|| gpu.run("timed", 1, 1, &[times, flag, TICKS]).unwrap());
+            std::thread::sleep(Duration::from_millis(200));
+            memory.write(flag, &[host_answers.into()]).unwrap();
+        });
+        gpu.download(times, 3)
+    };
+    let (answered, unanswered) = (times(true), times(false));
+    assert_eq!(answered[..2], unanswered[..2]);
+    assert!((TICKS..2 * TICKS).contains(&(answered[1] - answered[0])), "{answered:?}");
+    assert!(
+        answered[2] - answered[1] < TICKS && unanswered[2] - unanswered[1] >= TICKS,
+        "{answered:?} {unanswered:?}"
+    );
+}
+
+#[test]
 fn a_dispatch_that_waits_for_ever_can_be_cancelled() {
     let (gpu, cancel) = (Gpu::compile("gfx90a", KERNELS), AtomicBool::new(false));
     let packet = gpu.packet("wait", 4, 64, &[gpu.upload(&[0]), 0]);
@@ -108,6 +131,7 @@ fn the_profile_and_the_peak_stack_follow_the_work() {
         shallow.peak_stack_bytes + 10 * 32 <= deep.peak_stack_bytes
             && deep.peak_stack_bytes <= deep.stack_bytes
     );
+    assert_eq!(gpu.run("descend", 1, 1, &[2]).unwrap().profile, shallow.profile);
     let hottest = &deep.profile[0].location;
     assert_eq!(hottest.function, "recurse");
     assert!(deep.profile.iter().any(|entry| entry.location.line.is_some()));

@@ -24,7 +24,7 @@ use std::sync::{Mutex, PoisonError};
 
 pub use half::Half;
 pub use sgpr::{Bitwise, Scalars, Wiring};
-pub use simd::SimdFn;
+pub use simd::{SimdFn, vectorised};
 pub use value::{Float, Inputs, Type, Value};
 use value::{Function, Output};
 pub use vgpr::{Vgpr, VgprPair, lanes};

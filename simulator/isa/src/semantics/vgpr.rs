@@ -37,13 +37,13 @@ impl Vgpr {
     }
 
     /// The value that all `active` lanes hold, if they hold the same.
-    #[inline]
+    #[inline(always)]
     pub fn uniform(&self, active: u64) -> Option<u32> {
         self.ramp(active, 0)
     }
 
     /// The value of the first of the `active` lanes, if values rise by `step` from each lane to the next.
-    #[inline]
+    #[inline(always)]
     pub fn ramp(&self, active: u64, step: u32) -> Option<u32> {
         let (first, last) = (lanes(active).next()?, 63 - active.leading_zeros() as usize);
         let value = self.0[first].get();
@@ -51,17 +51,35 @@ impl Vgpr {
             return None;
         }
         let origin = value.wrapping_sub(step * first as u32);
-        let mut expected: [u32; 8] =
-            std::array::from_fn(|lane| origin.wrapping_add(step * lane as u32));
-        let mut differences = [0; 8];
-        for (cells, active) in self.0.as_chunks::<8>().0.iter().zip(active.to_le_bytes()) {
-            let active = expand(active);
-            for lane in 0..8 {
-                differences[lane] |= (cells[lane].get() ^ expected[lane]) & active[lane];
-                expected[lane] = expected[lane].wrapping_add(8 * step);
+        let difference = |lane: usize| self.0[lane].get() ^ origin.wrapping_add(step * lane as u32);
+        (!any_bits(active, difference)).then_some(value)
+    }
+
+    /// Adds `a` and `b` into `low`, and `c`, `d` and the carries into `high`, as two instructions would if the
+    /// second reads nothing that the first writes. Returns false, having done nothing, if that might carry too.
+    #[inline(always)]
+    pub fn add_with_carry(
+        [low, high]: [&Self; 2],
+        (a, b): (impl Words, &Self),
+        (c, d): (impl Words, &Self),
+        active: u64,
+    ) -> bool {
+        if any_bits(active, |lane| (c.at(lane) | d.at(lane)) & 1 << 31) {
+            return false;
+        }
+        for half in 0..2 {
+            let (active, mut lows, mut highs) = ((active >> (32 * half)) as u32, [0; 32], [0; 32]);
+            if active != 0 {
+                for (index, lane) in (32 * half..32 * half + 32).enumerate() {
+                    lows[index] = a.at(lane).wrapping_add(b.at(lane));
+                    let carry = u32::from(lows[index] < a.at(lane));
+                    highs[index] = c.at(lane).wrapping_add(d.at(lane)).wrapping_add(carry);
+                }
+                store(low.half(half), &lows, active);
+                store(high.half(half), &highs, active);
             }
         }
-        (differences == [0; 8]).then_some(value)
+        true
     }
 
     /// Sets the `active` lanes.
@@ -90,6 +108,26 @@ impl Vgpr {
     }
 }
 
+/// A word for each lane: a vector register, or one that all share.
+pub trait Words: Copy {
+    /// That of a lane.
+    fn at(self, lane: usize) -> u32;
+}
+
+impl Words for &Vgpr {
+    #[inline(always)]
+    fn at(self, lane: usize) -> u32 {
+        self.0[lane].get()
+    }
+}
+
+impl Words for u32 {
+    #[inline(always)]
+    fn at(self, _: usize) -> u32 {
+        self
+    }
+}
+
 impl Default for Vgpr {
     fn default() -> Self {
         Self::filled(0)
@@ -104,6 +142,28 @@ pub fn lanes(mut mask: u64) -> impl Iterator<Item = usize> {
         mask &= mask.wrapping_sub(1);
         lane
     })
+}
+
+/// Whether `word` is other than zero in any of the `active` lanes.
+#[inline(always)]
+fn any_bits(active: u64, word: impl Fn(usize) -> u32) -> bool {
+    let mut bits = [0; 8];
+    if active == u64::MAX {
+        for chunk in 0..8 {
+            for (lane, bits) in bits.iter_mut().enumerate() {
+                *bits |= word(8 * chunk + lane);
+            }
+        }
+    } else {
+        // The bound is not known in advance, so that the loop is not unrolled and merged with the other.
+        for chunk in 0..8 - active.leading_zeros() as usize / 8 {
+            let active = expand((active >> (8 * chunk)) as u8);
+            for lane in 0..8 {
+                bits[lane] |= word(8 * chunk + lane) & active[lane];
+            }
+        }
+    }
+    bits.into_iter().fold(0, |all, bits| all | bits) != 0
 }
 
 /// The number and the mask of each half of a wave that has an active lane.

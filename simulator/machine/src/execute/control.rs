@@ -1,7 +1,5 @@
 //! Branches, waits and hardware registers.
 
-use std::sync::atomic::{Ordering, fence};
-
 use simulator_isa::instruction::{
     Condition, Control, HardwareField, HardwareRegister, Scalar, sgpr,
 };
@@ -38,7 +36,8 @@ impl Executor<'_> {
     ) -> Outcome<Option<Stop>> {
         let registers = &mut wave.registers;
         match *op {
-            Control::Nop => {}
+            // Every access is complete when its instruction is.
+            Control::Nop | Control::Wait(_) => {}
             Control::Branch(condition, target) => branch(wave, condition, target),
             Control::Jump { target, link } => {
                 let next = std::mem::replace(&mut wave.pc, registers.read(target));
@@ -55,13 +54,7 @@ impl Executor<'_> {
                 wave.poll.strongly_suspect();
                 return Ok(Some(Stop::Yielded));
             }
-            // Every access is complete when its instruction is, except that the host may let a load
-            // pass a store.
-            Control::Wait(_) | Control::Cache(..) => {
-                if std::mem::take(&mut wave.stores_in_flight) {
-                    fence(Ordering::SeqCst);
-                }
-            }
+            Control::Cache(..) => wave.order_stores(),
             Control::ReadClock(to) => registers.write(to, wave.poll.read_clock(self.now())),
             Control::GetRegister(to, from) => {
                 let value = from

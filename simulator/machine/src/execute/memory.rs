@@ -1,12 +1,11 @@
 //! Loads, stores and atomic operations. Each is checked against its bounds, and completes at once.
 
 use simulator_isa::instruction::{
-    Access, Action, Address, CachePolicy, MemoryOp, PRIVATE_APERTURE, SHARED_APERTURE, Scalar,
-    ScalarLoad, Transfer,
+    Access, Action, Address, CachePolicy, Instruction, MemoryOp, Operation, PRIVATE_APERTURE,
+    SHARED_APERTURE, Scalar, ScalarLoad, Transfer,
 };
-use simulator_isa::semantics::{Vgpr, lanes};
+use simulator_isa::semantics::{Vgpr, lanes, vectorised};
 
-use super::contiguous;
 use super::poll::Watched;
 use super::stack::Stack;
 use super::transfer::{Backing, Request, apply, extend};
@@ -46,7 +45,7 @@ impl Space {
 impl Registers {
     /// Where the lanes' addresses come from: a scalar, plus none, one or two vector registers. Without a
     /// space they are flat.
-    #[inline]
+    #[inline(always)]
     pub fn address_parts(
         &self,
         address: &Address,
@@ -79,21 +78,40 @@ impl Registers {
 }
 
 impl Executor<'_> {
+    /// Executes the vector loads, stores and atomic operations among `instructions`.
     #[inline(never)]
-    pub(super) fn memory_operation(
+    pub(super) fn memory_operations(
         &mut self,
         workgroup: &mut Workgroup,
         wave: &mut Wave,
-        op: &MemoryOp,
+        instructions: &[Instruction],
     ) -> Outcome {
+        vectorised(
+            #[inline(always)]
+            || {
+                for instruction in instructions {
+                    if let Operation::Memory(op) = &instruction.operation {
+                        self.by_wave(workgroup, wave, op)
+                            .inspect_err(|_| wave.pc = instruction.address)?;
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+
+    /// Moves the whole wave's data at once, if its addresses allow.
+    #[inline(always)]
+    fn by_wave(&mut self, workgroup: &mut Workgroup, wave: &mut Wave, op: &MemoryOp) -> Outcome {
         let active = wave.registers.exec();
         if active == 0 {
             return Ok(());
         }
-        let (space, base, vgprs) = wave.registers.address_parts(&op.address)?;
-        if let Some(start) = contiguous::start(space, base, vgprs, op, active)
-            && self.move_contiguous(wave, op, start, active)
-        {
+        if op.policy != CachePolicy::default() && op.first.action.access() == Access::Read {
+            wave.order_stores();
+        }
+        let active = self.move_contiguous(wave, op, active);
+        if active == 0 {
             return Ok(());
         }
         let (space, base, vgprs) = wave.registers.address_parts(&op.address)?;
@@ -115,7 +133,7 @@ impl Executor<'_> {
                 return Ok(());
             }
         }
-        self.by_lane(workgroup, wave, op, uniform.is_some())
+        self.by_lane(workgroup, wave, op, active, uniform.is_some())
     }
 
     #[inline(never)]
@@ -124,10 +142,10 @@ impl Executor<'_> {
         workgroup: &mut Workgroup,
         wave: &mut Wave,
         op: &MemoryOp,
+        active: u64,
         uniform: bool,
     ) -> Outcome {
-        let (active, (space, base, vgprs)) =
-            (wave.registers.exec(), wave.registers.address_parts(&op.address)?);
+        let (space, base, vgprs) = wave.registers.address_parts(&op.address)?;
         let mut addresses = [base; 64];
         for (vgpr, shift) in vgprs.iter().zip([0, 32]) {
             for (address, word) in addresses.iter_mut().zip(&vgpr.0) {
@@ -345,6 +363,10 @@ impl Executor<'_> {
         op: &ScalarLoad,
     ) -> Outcome {
         let (address, size) = (wave.registers.scalar_address(op), op.bytes.min(4));
+        if op.policy != CachePolicy::default() {
+            wave.order_stores();
+            wave.poll.suspect();
+        }
         let offsets = (0..op.bytes.into()).step_by(4);
         let mut words = [0; 16];
         if let Some(span) = self.view.span(address..address.saturating_add(op.bytes.into()), false)
@@ -369,9 +391,6 @@ impl Executor<'_> {
         }
         for (register, &word) in (op.destination..).zip(&words[..op.bytes.div_ceil(4) as usize]) {
             wave.registers.write(Scalar::Word(register), extend(word, size, op.signed));
-        }
-        if op.policy != CachePolicy::default() {
-            wave.poll.suspect();
         }
         Ok(())
     }

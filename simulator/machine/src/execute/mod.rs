@@ -1,6 +1,7 @@
 //! Runs one wave until it ends, must wait, or has used its time slice.
 
 mod broadcast;
+mod carry;
 mod contiguous;
 mod control;
 mod lanes;
@@ -25,6 +26,7 @@ pub(crate) use snapshot::Writes;
 pub(crate) use wave::WAVE_SCRATCH;
 pub use wave::{Registers, State, Wave};
 
+use self::runs::Shortcut;
 use crate::memory::{Memory, View};
 use crate::{BasicBlock, Clock, Code, Exception, Issue, Launch, Listener, Workgroup};
 
@@ -179,7 +181,12 @@ impl<'a> Executor<'a> {
             if run.shortcut.take(wave, &self.alu.broadcasts) {
                 continue;
             }
-            for instruction in &block.instructions[run.instructions.clone()] {
+            let instructions = &block.instructions[run.instructions.clone()];
+            if let Shortcut::Memory = run.shortcut {
+                self.memory_operations(workgroup, wave, instructions)?;
+                continue;
+            }
+            for instruction in instructions {
                 stop = self
                     .step(workgroup, wave, instruction)
                     .inspect_err(|_| wave.pc = instruction.address)?;
@@ -241,7 +248,9 @@ impl<'a> Executor<'a> {
             Operation::Dual(ops) => self.alu.dual(&mut wave.registers, ops)?,
             Operation::Lanes(op) => lanes::execute(&mut wave.registers, op)?,
             Operation::ScalarLoad(op) => self.scalar_load(workgroup, wave, op)?,
-            Operation::Memory(op) => self.memory_operation(workgroup, wave, op)?,
+            Operation::Memory(_) => {
+                self.memory_operations(workgroup, wave, std::slice::from_ref(instruction))?
+            }
             Operation::Control(op) => return self.control(workgroup, wave, op),
             Operation::Invalid(error) => return Err(Exception::Invalid(*error).into()),
         }

@@ -1,4 +1,4 @@
-//! The short way through a basic block. Neighbouring instructions of the two commonest kinds form runs,
+//! The short way through a basic block. Neighbouring instructions of the commonest kinds form runs,
 //! which execute in tight loops with all that can be known in advance worked out. The effect is
 //! that of one instruction at a time.
 
@@ -8,9 +8,10 @@ use simulator_isa::instruction::{
     Condition, Control, Instruction, Operand, Operation, Scalar, ScalarForm, ScalarOp, VectorOp,
     sgpr,
 };
-use simulator_isa::semantics::{Bitwise, SimdFn, Type};
+use simulator_isa::semantics::{Bitwise, SimdFn, Type, vectorised};
 
 use super::broadcast::{Broadcasts, Source};
+use super::carry::LongAdd;
 use super::control::branch;
 use super::{Registers, Wave};
 
@@ -28,6 +29,8 @@ pub(crate) enum Shortcut {
     /// None of them changes EXEC.
     Vector(Vec<Direct>),
     Branch(Condition, u64),
+    /// Vector loads, stores and atomic operations.
+    Memory,
 }
 
 /// A vector instruction without modifiers, whose function writes straight to the destination.
@@ -40,6 +43,8 @@ pub(crate) struct Direct {
     only_vgprs: bool,
     flags_in: Option<u8>,
     flags_out: Option<u8>,
+    /// If it and the next are the halves of one 64-bit addition, that.
+    long_add: Option<LongAdd>,
 }
 
 impl Direct {
@@ -58,6 +63,7 @@ impl Direct {
                 Scalar::Constant(_) => return None,
             },
             flags_out: semantics.writes_flag.then_some(op.flags_out),
+            long_add: None,
         };
         let writes_exec =
             op.writes_exec || direct.flags_out.is_some_and(|register| register & !1 == sgpr::EXEC);
@@ -89,12 +95,29 @@ fn bitwise(op: &ScalarOp) -> Option<Bitwise> {
     }
 }
 
+/// Such an instruction may be in a run of any kind.
+fn does_nothing(instruction: &Instruction) -> bool {
+    matches!(instruction.operation, Operation::Control(Control::Nop | Control::Wait(_)))
+}
+
 pub(crate) fn find_runs(instructions: &[Instruction]) -> Vec<Run> {
     let mut runs: Vec<Run> = Vec::new();
     for (index, instruction) in instructions.iter().enumerate() {
+        if let Some(run) = runs.last_mut().filter(|_| does_nothing(instruction)) {
+            run.instructions.end = index + 1;
+            continue;
+        }
         let shortcut = match &instruction.operation {
+            _ if does_nothing(instruction) => Some(Shortcut::Vector(Vec::new())),
+            Operation::Memory(_) => Some(Shortcut::Memory),
             Operation::Scalar(op) => bitwise(op).map(Shortcut::Bitwise),
-            Operation::Vector(op) => Direct::new(op).map(|direct| Shortcut::Vector(vec![direct])),
+            Operation::Vector(op) => Direct::new(op).map(|direct| {
+                let long_add = instructions[index + 1..]
+                    .iter()
+                    .find(|it| !does_nothing(it))
+                    .and_then(|next| LongAdd::new(instruction, next));
+                Shortcut::Vector(vec![Direct { long_add, ..direct }])
+            }),
             Operation::Control(Control::Branch(condition, target)) => {
                 Some(Shortcut::Branch(*condition, *target))
             }
@@ -103,7 +126,9 @@ pub(crate) fn find_runs(instructions: &[Instruction]) -> Vec<Run> {
         };
         let shortcut = shortcut.unwrap_or(Shortcut::None);
         let joined = match (runs.last_mut().map(|run| &mut run.shortcut), &shortcut) {
-            (Some(Shortcut::None), Shortcut::None) => true,
+            (Some(Shortcut::None), Shortcut::None) | (Some(Shortcut::Memory), Shortcut::Memory) => {
+                true
+            }
             (Some(Shortcut::Bitwise(steps)), Shortcut::Bitwise(more)) => steps.extend(more),
             (Some(Shortcut::Vector(ops)), Shortcut::Vector(more)) => {
                 ops.extend(more);
@@ -129,7 +154,10 @@ impl Shortcut {
         } else if let Self::Vector(ops) = self
             && registers.plain()
         {
-            vector(ops, registers, broadcasts);
+            vectorised(
+                #[inline(always)]
+                || vector(ops, registers, broadcasts),
+            );
         } else if let Self::Branch(condition, target) = *self {
             branch(wave, condition, target);
         } else {
@@ -139,11 +167,19 @@ impl Shortcut {
     }
 }
 
-#[inline(never)]
+#[inline(always)]
 fn vector(ops: &[Direct], registers: &mut Registers, broadcasts: &Broadcasts) {
     let active = registers.exec();
-    for op in ops {
+    let mut ops = ops.iter();
+    while let Some(op) = ops.next() {
         let [a, b, c] = &op.sources;
+        if let Some(both) = &op.long_add
+            && ops.len() > 0
+            && both.apply(registers, active)
+        {
+            ops.next();
+            continue;
+        }
         if op.only_vgprs {
             let [a, b, c] = [a, b, c].map(|source| registers.pair(source.index));
             (op.function)(registers.pair(op.destination), a, b, c, active, 0);

@@ -1,5 +1,7 @@
 //! The state of one wave.
 
+use std::sync::atomic::{Ordering, fence};
+
 use simulator_isa::instruction::{FIRST_AGPR, Scalar, sgpr};
 use simulator_isa::semantics::{Scalars, Type, Vgpr, VgprPair};
 
@@ -175,7 +177,7 @@ pub struct Wave {
     /// The basic blocks that it has run and that are not yet reported, since it may have been spinning.
     pub(crate) trail: Vec<u64>,
     pub(crate) poll: Poll,
-    /// It has stored to global memory since it last waited for its stores.
+    /// It has stored to global memory since it last [ordered](Self::order_stores) its stores.
     pub(crate) stores_in_flight: bool,
 }
 
@@ -192,6 +194,15 @@ impl Wave {
             trail: Vec::new(),
             poll: Poll::default(),
             stores_in_flight: false,
+        }
+    }
+
+    /// The host may let a load pass an earlier store. This forbids it, and comes before whatever a kernel uses
+    /// to see other workgroups' stores: an instruction that steers the caches, or a load that gets round them.
+    #[inline]
+    pub(super) fn order_stores(&mut self) {
+        if std::mem::take(&mut self.stores_in_flight) {
+            fence(Ordering::SeqCst);
         }
     }
 

@@ -87,7 +87,9 @@ impl Image {
     fn function_at(&self, address: u64) -> String {
         let before = &self.functions
             [..self.functions.partition_point(|function| function.address <= address)];
-        before.last().map_or("?".into(), |function| readable(&function.name))
+        // The linker keeps no symbol for a function of private linkage.
+        let own = before.last().filter(|it| it.bytes == 0 || address - it.address < it.bytes);
+        own.map_or("?".into(), |function| readable(&function.name))
     }
 }
 

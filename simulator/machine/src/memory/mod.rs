@@ -4,6 +4,8 @@
 //! object, and a device reaches only what it was granted. With XNACK, as on an APU, everyone
 //! reaches everything.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod pages;
 mod span;
 #[cfg(test)]

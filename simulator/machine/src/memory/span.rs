@@ -4,7 +4,6 @@
 //! Every access is atomic, the host's copies too, because waves and the host may race. If they race with
 //! different sizes, Rust's memory model has no word for it; LLVM's gives each byte an old or a new value.
 
-use std::cell::Cell;
 use std::marker::PhantomData;
 use std::ops::Range;
 use std::ptr::with_exposed_provenance_mut;
@@ -44,7 +43,7 @@ impl Span<'_> {
     }
 
     /// The `count` values at `address`, which must be aligned and inside the span.
-    #[inline]
+    #[inline(always)]
     fn slice<T: Shared>(&self, address: u64, count: usize) -> &[T] {
         let bytes = (count * size_of::<T>()) as u64;
         assert!(self.addresses.start <= address && address + bytes <= self.addresses.end);
@@ -90,66 +89,73 @@ impl Span<'_> {
         }
     }
 
-    /// Loads consecutive values into `lanes` of one, two or four registers.
-    #[inline]
-    pub fn load_lanes(&self, vgprs: &[Vgpr], lanes: Range<usize>) {
-        if let [only] = vgprs {
-            let words = self.slice::<AtomicU32>(self.addresses.start, lanes.len());
-            return only.0[lanes]
-                .iter()
-                .zip(words)
-                .for_each(|(to, from)| to.set(from.load(Acquire)));
-        }
-        self.each_pair(vgprs, lanes, |shared, low, high| {
-            let value = shared.load(Acquire);
-            low.set(value as u32);
-            high.set((value >> 32) as u32);
-        });
-    }
-
-    /// The reverse of [`load_lanes`](Self::load_lanes).
-    #[inline]
-    pub fn store_lanes(&self, vgprs: &[Vgpr], lanes: Range<usize>) {
-        if let [only] = vgprs {
-            let words = self.slice::<AtomicU32>(self.addresses.start, lanes.len());
-            return words
-                .iter()
-                .zip(&only.0[lanes])
-                .for_each(|(to, from)| to.store(from.get(), Release));
-        }
-        self.each_pair(vgprs, lanes, |shared, low, high| {
-            shared.store(u64::from(high.get()) << 32 | u64::from(low.get()), Release);
-        });
-    }
-
+    /// Moves its values to or from `lanes` of one, two or four registers.
     #[inline(always)]
-    fn each_pair(
-        &self,
-        vgprs: &[Vgpr],
-        lanes: Range<usize>,
-        visit: impl Fn(&AtomicU64, &Cell<u32>, &Cell<u32>),
-    ) {
-        let shared = self.slice::<AtomicU64>(self.addresses.start, lanes.len() * vgprs.len() / 2);
-        let words = |index: usize| {
-            vgprs[index].0[lanes.clone()].iter().zip(&vgprs[index + 1].0[lanes.clone()])
-        };
-        if vgprs.len() == 2 {
-            return shared
-                .iter()
-                .zip(words(0))
-                .for_each(|(shared, (low, high))| visit(shared, low, high));
+    pub fn move_lanes<'a>(&self, vgprs: &'a [Vgpr], lanes: Range<usize>, is_store: bool) {
+        #[cfg(target_arch = "x86_64")]
+        if vgprs.len() <= 2 && is_x86_feature_detected!("avx2") {
+            let (start, count) = (self.addresses.start, lanes.len() & !7);
+            let cells = |vgpr: &'a Vgpr| &vgpr.0[lanes.start..][..count];
+            // SAFETY: the host has the feature.
+            unsafe {
+                match vgprs {
+                    [low, high] => super::avx2::move_pairs(
+                        self.slice(start, count),
+                        cells(low),
+                        cells(high),
+                        is_store,
+                    ),
+                    _ => super::avx2::move_words(
+                        self.slice(start, count),
+                        cells(&vgprs[0]),
+                        is_store,
+                    ),
+                }
+            }
+            if count < lanes.len() {
+                let rest = start + (4 * vgprs.len() * count) as u64;
+                self.move_singly(rest, vgprs, lanes.start + count..lanes.end, is_store);
+            }
+            return;
         }
-        for ([first, second], (a, b)) in shared.as_chunks().0.iter().zip(words(0).zip(words(2))) {
-            visit(first, a.0, a.1);
-            visit(second, b.0, b.1);
+        self.move_singly(self.addresses.start, vgprs, lanes, is_store);
+    }
+
+    fn move_singly(&self, start: u64, vgprs: &[Vgpr], lanes: Range<usize>, is_store: bool) {
+        let count = lanes.len();
+        let cells = |index: usize| &vgprs[index].0[lanes.clone()];
+        if let [_] = vgprs {
+            for (shared, cell) in self.slice::<AtomicU32>(start, count).iter().zip(cells(0)) {
+                if is_store {
+                    shared.store(cell.get(), Release)
+                } else {
+                    cell.set(shared.load(Acquire))
+                }
+            }
+            return;
+        }
+        let pairs = vgprs.len() / 2;
+        for pair in 0..pairs {
+            let shared =
+                self.slice::<AtomicU64>(start, count * pairs)[pair..].iter().step_by(pairs);
+            for (shared, (low, high)) in shared.zip(cells(2 * pair).iter().zip(cells(2 * pair + 1)))
+            {
+                if is_store {
+                    shared.store(u64::from(high.get()) << 32 | u64::from(low.get()), Release);
+                } else {
+                    let value = shared.load(Acquire);
+                    low.set(value as u32);
+                    high.set((value >> 32) as u32);
+                }
+            }
         }
     }
 
-    /// Has the host's caches fetch as many bytes as it has from `address`, which may be anywhere.
-    #[inline]
-    pub fn prefetch_like(&self, address: u64) {
+    /// Has the host's caches fetch so many bytes from `address`, which may be anywhere.
+    #[inline(always)]
+    pub fn prefetch(&self, address: u64, bytes: u64) {
         #[cfg(target_arch = "x86_64")]
-        for offset in (0..self.addresses.end - self.addresses.start).step_by(64) {
+        for offset in (0..bytes.div_ceil(64)).map(|line| 64 * line) {
             use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
             let host = (address ^ self.to_host).wrapping_add(offset) as usize;
             // SAFETY: every x86-64 has the instruction, which never faults.

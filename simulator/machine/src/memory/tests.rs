@@ -1,4 +1,3 @@
-
 use super::*;
 
 #[test]
@@ -52,9 +51,10 @@ fn a_copy_that_races_with_a_wave_tears_no_value() {
             let (mut view, loaded) = (View::new(&memory, 0), [Vgpr::default(), Vgpr::default()]);
             for round in 0..2000 {
                 let span = view.span(address..address + 512, true).unwrap();
-                span.store_lanes(&[Vgpr::filled(round), Vgpr::filled(round)], 0..64);
+                let lanes = 0..64 - round as usize % 2;
+                span.move_lanes(&[Vgpr::filled(round), Vgpr::filled(round)], lanes.clone(), true);
                 span.update(address, 8, |old| !old);
-                span.load_lanes(&loaded, 0..64);
+                span.move_lanes(&loaded, lanes, false);
                 assert!(loaded[0] == loaded[1]);
             }
         });

@@ -31,22 +31,22 @@ impl<'a> View<'a> {
 
     /// Access to `addresses`, if one allocation holds them all and, for a write, lets them be
     /// written.
-    #[inline]
+    #[inline(always)]
     pub fn span(&mut self, addresses: Range<u64>, write: bool) -> Option<Span<'_>> {
         let releases = self.memory.releases.load(Acquire);
         if releases != self.releases {
             self.releases = releases;
             self.mappings.clear();
         }
-        let allows = |mapping: &&Arc<Mapping>| {
-            let start = if write { mapping.writable_from } else { mapping.allocation.address };
-            start <= addresses.start
-                && addresses.start <= addresses.end
-                && addresses.end <= mapping.allocation.end()
-        };
-        let to_host = match self.mappings.iter().find(allows) {
+        let mut index = 0;
+        while self.mappings.get(index).is_some_and(|mapping| !mapping.allows(&addresses, write)) {
+            index += 1;
+        }
+        let to_host = match self.mappings.get(index) {
             Some(mapping) => mapping.to_host,
-            None => self.look_up(addresses.start).filter(allows)?.to_host,
+            None => {
+                self.look_up(addresses.start).filter(|it| it.allows(&addresses, write))?.to_host
+            }
         };
         // SAFETY: the range is in a mapping that this view keeps, or that the process has promised to keep.
         Some(unsafe { Span::new(addresses, to_host) })
@@ -76,6 +76,16 @@ impl<'a> View<'a> {
         self.mappings.truncate(REMEMBERED - 1);
         self.mappings.insert(0, mapping);
         self.mappings.first()
+    }
+}
+
+impl Mapping {
+    #[inline(always)]
+    fn allows(&self, addresses: &Range<u64>, write: bool) -> bool {
+        let start = if write { self.writable_from } else { self.allocation.address };
+        start <= addresses.start
+            && addresses.start <= addresses.end
+            && addresses.end <= self.allocation.end()
     }
 }
 

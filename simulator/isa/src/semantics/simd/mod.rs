@@ -25,6 +25,14 @@ pub(super) fn compile<Arguments, F: Function<Arguments>>(function: F) -> Option<
 
 #[cfg(target_arch = "x86_64")]
 use x86::compiled;
+#[cfg(target_arch = "x86_64")]
+pub use x86::vectorised;
+
+/// Calls `work`.
+#[cfg(not(target_arch = "x86_64"))]
+pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
 
 #[cfg(not(target_arch = "x86_64"))]
 fn compiled<Arguments, F: Function<Arguments>>(function: F) -> impl Iterator<Item = Box<SimdFn>> {
@@ -137,6 +145,7 @@ mod tests {
     fn each_unit_of_the_host_agrees_with_one_lane_at_a_time() {
         agrees_with_one_lane_at_a_time(integer::add_with_carry);
         agrees_with_one_lane_at_a_time(|a: u32, b: u32, c: u64| (u64::from(a) * u64::from(b)) ^ c);
+        agrees_with_one_lane_at_a_time(|a: f64, b: f64| a.copysign(b));
         agrees_with_one_lane_at_a_time(|a: i64, b: i64| a < b);
     }
 }
