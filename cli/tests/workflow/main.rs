@@ -12,3 +12,4 @@ mod project;
 mod run;
 mod rust;
 mod sizes;
+mod tutorial;
