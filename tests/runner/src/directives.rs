@@ -24,12 +24,17 @@ pub struct Directives {
     pub stdout_lines: Vec<String>,
     pub link_error: Option<String>,
     pub build_says: Option<String>,
+    pub machine_code: Vec<Sequence>,
+    pub final_ir: Vec<Sequence>,
     pub not_with: Vec<String>,
     pub timeout: Option<Duration>,
     pub seeds: Option<NonZero<u16>>,
     pub simulator_only: bool,
     pub no_check: bool,
 }
+
+/// A part of each of some instructions that follow one another.
+pub type Sequence = Vec<String>;
 
 /// The exit status that a program must end with.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -119,6 +124,8 @@ impl Directives {
             "stdout-has" => self.stdout_has.push(value.into()),
             "link-error" => self.link_error = Some(value.into()),
             "build-says" => self.build_says = Some(value.into()),
+            "machine-code" => self.machine_code.push(parse_sequence(value)?),
+            "final-ir" => self.final_ir.push(parse_sequence(value)?),
             "not-with" => self.not_with.extend(words()?),
             "timeout" => self.timeout = Some(parse_seconds(value)?),
             "simulator-only" => self.simulator_only = true,
@@ -129,6 +136,12 @@ impl Directives {
         ensure!(!value.is_empty(), "it needs a value");
         Ok(())
     }
+}
+
+fn parse_sequence(text: &str) -> Result<Sequence> {
+    let parts = Vec::from_iter(text.split(';').map(|part| part.trim().to_owned()));
+    ensure!(!parts.iter().any(String::is_empty), "an instruction is missing");
+    Ok(parts)
 }
 
 /// An optimisation level, typed as `2`, `O2` or `-O2`.
@@ -165,6 +178,7 @@ mod tests {
             ("!\n! @flag -g", "line 2: @flag: there is no such directive"),
             ("// @opt 7", "line 1: @opt: `7` is not a level from 0 to 3"),
             ("// @env A", "line 1: @env: write NAME=VALUE"),
+            ("// @machine-code s_nop;", "line 1: @machine-code: an instruction is missing"),
             ("// @stderr", "line 1: @stderr: it needs a value"),
         ] {
             assert_eq!(format!("{:#}", parse(source, Origin::Ours).unwrap_err()), message);

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use harness::finished::Finished;
 use toolchain::{At, Language, Llvm, cache};
 use walkdir::WalkDir;
 
 use super::Case;
-use super::directives::{self, Directives, Exit, Origin};
+use super::directives::{self, Directives, Exit, Origin, Sequence};
 use super::matrix::{Config, NO_PLUGIN};
 use super::report::{Problem, Stage};
 use super::session::Session;
@@ -132,6 +132,9 @@ impl Program {
         let _lock = cache::lock(&dir)?;
         let mut link = self.compiler(session, config, &dir);
         link.arg("-lm").arg("-o").arg(program);
+        if !self.directives.final_ir.is_empty() {
+            link.args(["-Xoffload-linker", "-mllvm=-print-isel-input"]);
+        }
         let stamp = program.with_extension("stamp");
         let digest = cache::digest((format!("{link:?}"), &self.text, &session.build_digest));
         if program.exists() && fs::read_to_string(&stamp).is_ok_and(|old| old == digest) {
@@ -155,6 +158,10 @@ impl Program {
             )));
         }
         if built.succeeded() {
+            let expected = &self.directives.final_ir;
+            if let Some(reason) = absent_sequence("the final IR", &built.stderr, expected) {
+                return Ok(Some(Problem::new(Stage::Run, reason, &built)));
+            }
             fs::write(&stamp, digest).at(&stamp)?;
             return Ok(None);
         }
@@ -207,14 +214,17 @@ impl Case for Program {
 
     fn run(&self, session: &Session, config: Config) -> Result<Option<Problem>> {
         // Variants that differ only in how they run share one build.
-        let Directives { flags, link_error, build_says, .. } = &self.directives;
+        let Directives { flags, link_error, build_says, final_ir, .. } = &self.directives;
         let dir = session.case_dir(&self.file_name, config);
-        let program = dir.join(cache::digest((flags, link_error, build_says)));
+        let program = dir.join(cache::digest((flags, link_error, build_says, final_ir)));
         let problem = self.build(session, config, &program)?;
         if problem.is_some() || link_error.is_some() {
             return Ok(problem);
         }
         session.record(&program);
+        if let Some(problem) = judge_machine_code(&self.directives.machine_code, &program)? {
+            return Ok(Some(problem));
+        }
         for seed in session.seeds(&self.directives) {
             let mut run = session.device_command("run", config, seed);
             run.args(&self.directives.run_options).arg(&program).args(&self.directives.args);
@@ -226,6 +236,41 @@ impl Case for Program {
         }
         Ok(None)
     }
+}
+
+/// Looks for each of the `expected` sequences of instructions in the images of `program`.
+fn judge_machine_code(expected: &[Sequence], program: &Path) -> Result<Option<Problem>> {
+    if expected.is_empty() {
+        return Ok(None);
+    }
+    let mut images = Vec::new();
+    code_object::for_each_image(&fs::read(program).at(program)?, |image| {
+        images.push(image.bytes().to_vec());
+        Ok(())
+    })?;
+    // Variants that share this build may be here at once.
+    let _lock = cache::lock(&program.with_file_name(""))?;
+    let mut objdump = Llvm::find()?.command("llvm-objdump")?;
+    for (index, image) in images.iter().enumerate() {
+        let file = program.with_extension(format!("{index}.hsaco"));
+        fs::write(&file, image).at(&file)?;
+        objdump.arg(file);
+    }
+    let listed = Finished::run(objdump.arg("--disassemble"), BUILD_LIMIT)?;
+    ensure!(listed.succeeded(), "cannot disassemble:\n{}", listed.transcript());
+    let reason = absent_sequence("the machine code", &listed.stdout, expected);
+    Ok(reason.map(|reason| Problem::new(Stage::Run, reason, &listed)))
+}
+
+/// Says which of the `expected` sequences is the first that `listing` lacks.
+fn absent_sequence(name: &str, listing: &str, expected: &[Sequence]) -> Option<String> {
+    let lines = Vec::from_iter(listing.lines());
+    let is_there = |parts: &Sequence| {
+        let matches = |run: &[&str]| run.iter().zip(parts).all(|(line, part)| line.contains(part));
+        lines.windows(parts.len()).any(matches)
+    };
+    let absent = expected.iter().find(|parts| !is_there(parts))?;
+    Some(format!("{name} lacks `{}`", absent.join("; ")))
 }
 
 /// Runs a command, and compares its exit status and output with what the directives expect.
@@ -264,4 +309,18 @@ fn first_difference(stdout: &str, expected: &[String]) -> Option<String> {
         Some(wanted) => format!("line {} of stdout is not `{wanted}`", index + 1),
         None => format!("stdout goes on after line {index}"),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_sequence_is_in_order_and_has_no_gaps() {
+        let listing = "\tbuffer_wbl2 sc1\n\ts_waitcnt 0\n\ts_endpgm\n";
+        let absent = |parts: [&str; 2]| {
+            super::absent_sequence("it", listing, &[parts.map(String::from).into()])
+        };
+        assert_eq!(absent(["wbl2 sc1", "s_waitcnt"]), None);
+        assert_eq!(absent(["s_waitcnt", "wbl2"]).unwrap(), "it lacks `s_waitcnt; wbl2`");
+        assert!(absent(["wbl2", "s_endpgm"]).is_some());
+    }
 }
