@@ -31,7 +31,10 @@ enum Task {
     /// Compare kernels with hand-written ones and with LLVM 22's runtime, and time the simulator
     Bench(bench_runner::Args),
     /// Remove each of the runtime's fences and barriers in turn, and expect a test to fail
-    Fences,
+    Fences {
+        /// Remove only those whose `FILE:LINE` contains one of these
+        filters: Vec<String>,
+    },
     /// Pack a release archive and print its path
     Dist,
     /// Regenerate the simulator's opcode tables, and the page of compiler faults
@@ -59,7 +62,7 @@ fn perform(task: Task) -> Result<()> {
     let workspace = &Workspace::here();
     setup::install_missing(match task {
         Task::Test { .. } => &setup::FOR_TESTS,
-        Task::GpuTest(_) => &[setup::FLANG],
+        Task::GpuTest(_) | Task::Fences { .. } => &[setup::FLANG],
         _ => &[],
     })?;
     match task {
@@ -68,7 +71,7 @@ fn perform(task: Task) -> Result<()> {
         Task::GpuTest(args) => conformance_runner::run(workspace, *args)?,
         Task::Fuzz(args) => fuzzer::run(workspace, args)?,
         Task::Bench(args) => bench_runner::run(workspace, args)?,
-        Task::Fences => fences::run(workspace)?,
+        Task::Fences { filters } => fences::run(workspace, &filters)?,
         Task::Dist => dist::pack(workspace)?,
         Task::Codegen => {
             opcode_generator::run(workspace).and_then(|()| errata::write_page(workspace))?

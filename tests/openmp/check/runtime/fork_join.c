@@ -1,4 +1,11 @@
 // Data crosses each fork, join and barrier, in LDS and in global memory. At -O0 the workers run the runtime's loop.
+// Guards arch/sync.rs: workgroup_barrier aligned_barrier
+// Guards src/barrier.rs: wait count_waves
+// Guards src/kernel.rs: start
+// Guards src/parallel.rs: run fork_block
+// Guards src/workers.rs: fork serve
+// Guards exports/kernel.rs: __kmpc_barrier_simple_generic __kmpc_barrier_simple_spmd
+// Guards exports/synchronisation.rs: __kmpc_barrier
 // @run --check
 // @variant usual
 // @arch gfx90a gfx1100

@@ -1,4 +1,7 @@
 // Memory passes from team to team: as blocks of a slab, as a slab that is new, and as one that has been retired.
+// Guards heap/gpu.rs: acquire release
+// Guards heap/slab.rs: create accept free retire
+// Guards src/wave_lock.rs: hold
 // @run --check
 // @arch gfx942 gfx1100
 // @opt 2

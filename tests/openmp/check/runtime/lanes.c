@@ -1,5 +1,7 @@
 // Data crosses barriers that only one wave takes part in. They are no instruction, but without them the compiler would
 // reuse what a thread read before, since the thread itself writes another word.
+// Guards src/barrier.rs: wait
+// Guards exports/synchronisation.rs: __kmpc_syncwarp
 // @arch gfx90a gfx1100
 // @opt 2
 #include "conformance.h"

@@ -1,4 +1,6 @@
 // Each way to take a lock shows a team what the last owner, in another team, wrote.
+// Guards src/critical.rs: enter leave
+// Guards src/lock.rs: test set unset
 // @run --check
 // @arch gfx942 gfx1100
 // @opt 2

@@ -1,4 +1,5 @@
 // Teams pass their results through the reduction buffer, with a slot each and in rounds, and waves through LDS.
+// Guards reduction/mod.rs: over_teams deposit
 // @run --check
 // @arch gfx942 gfx1100
 // @opt 2
