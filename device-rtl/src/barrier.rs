@@ -38,7 +38,7 @@ pub fn expect_narrow_team() {
 /// Waits for the rest of the team.
 #[inline(always)]
 pub fn wait(context: Context) {
-    if context == Context::WHOLE_BLOCK {
+    if context == Context::WHOLE_WORKGROUP {
         return sync::aligned_barrier();
     }
     if context == Context::ALONE || team::is_nested() {

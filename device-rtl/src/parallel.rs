@@ -109,7 +109,7 @@ fn fork_block(mode: Mode, size: u32, may_be_narrow: bool) -> &'static Context {
     }
     team::set_outer_size(size);
     if !may_be_narrow {
-        return &Context::WHOLE_BLOCK;
+        return &Context::WHOLE_WORKGROUP;
     }
     barrier::expect_narrow_team();
     &Context::UNKNOWN

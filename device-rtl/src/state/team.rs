@@ -32,7 +32,7 @@ impl Context {
     /// Ask the state. This is always right.
     pub const UNKNOWN: Self = Self(0);
     /// In the outermost region, with every thread of the workgroup.
-    pub const WHOLE_BLOCK: Self = Self(1);
+    pub const WHOLE_WORKGROUP: Self = Self(1);
     /// In a region of one thread.
     pub const ALONE: Self = Self(2);
 
@@ -51,7 +51,7 @@ impl Context {
     #[inline(always)]
     pub fn team(self) -> Team {
         match self {
-            Self::WHOLE_BLOCK => Team { thread: grid::thread(), size: grid::threads() },
+            Self::WHOLE_WORKGROUP => Team { thread: grid::thread(), size: grid::threads() },
             Self::ALONE => Team::ALONE,
             _ if is_nested() => Team::ALONE,
             _ => Team::outermost(),

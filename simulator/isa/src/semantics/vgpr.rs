@@ -4,6 +4,7 @@
 //! instructions.
 
 use std::cell::Cell;
+use std::hint::black_box;
 
 /// One vector register: a word for each lane. The words are cells because a result may overwrite
 /// its own source.
@@ -50,9 +51,10 @@ impl Vgpr {
         if value.checked_add(step * (last - first) as u32) != Some(self.0[last].get()) {
             return None;
         }
-        let origin = value.wrapping_sub(step * first as u32);
+        // If the compiler knew that the first and last lanes fit, it would vectorise only the odd rest.
+        let origin = black_box(value.wrapping_sub(step * first as u32));
         let difference = |lane: usize| self.0[lane].get() ^ origin.wrapping_add(step * lane as u32);
-        (!any_bits(active, difference)).then_some(value)
+        (any_bits(active, difference) == 0).then_some(value)
     }
 
     /// Adds `a` and `b` into `low`, and `c`, `d` and the carries into `high`, as two instructions would if the
@@ -64,7 +66,7 @@ impl Vgpr {
         (c, d): (impl Words, &Self),
         active: u64,
     ) -> bool {
-        if any_bits(active, |lane| (c.at(lane) | d.at(lane)) & 1 << 31) {
+        if any_bits(active, |lane| c.at(lane) | d.at(lane)) >> 31 != 0 {
             return false;
         }
         for half in 0..2 {
@@ -144,9 +146,9 @@ pub fn lanes(mut mask: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Whether `word` is other than zero in any of the `active` lanes.
+/// The OR of `word` over the `active` lanes.
 #[inline(always)]
-fn any_bits(active: u64, word: impl Fn(usize) -> u32) -> bool {
+fn any_bits(active: u64, word: impl Fn(usize) -> u32) -> u32 {
     let mut bits = [0; 8];
     if active == u64::MAX {
         for chunk in 0..8 {
@@ -163,7 +165,7 @@ fn any_bits(active: u64, word: impl Fn(usize) -> u32) -> bool {
             }
         }
     }
-    bits.into_iter().fold(0, |all, bits| all | bits) != 0
+    bits.into_iter().fold(0, |all, bits| all | bits)
 }
 
 /// The number and the mask of each half of a wave that has an active lane.

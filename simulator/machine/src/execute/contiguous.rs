@@ -1,7 +1,7 @@
 //! The usual access to global memory, in which each lane's value follows its neighbour's. Its bounds are
 //! checked once for the wave, and it moves as a block.
 
-use simulator_isa::instruction::{Action, CachePolicy, MemoryOp};
+use simulator_isa::instruction::{Action, CachePolicy, Instruction, MemoryOp};
 use simulator_isa::semantics::Vgpr;
 
 use super::{Executor, Space, Wave};
@@ -25,8 +25,9 @@ impl Strides {
     /// Where `op`, which now goes to `address`, is likely to go next.
     #[inline]
     fn next(&mut self, op: &MemoryOp, address: u64) -> u64 {
-        let hash = std::ptr::from_ref(op).addr().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 59;
-        let last = std::mem::replace(&mut self.0[hash], address);
+        // Neighbouring instructions are neighbours in memory too, and get places of their own.
+        let place = std::ptr::from_ref(op).addr() / size_of::<Instruction>() % self.0.len();
+        let last = std::mem::replace(&mut self.0[place], address);
         address.wrapping_add(address.wrapping_sub(last))
     }
 }
