@@ -11,12 +11,14 @@ use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 ///
 /// A wave draws a ticket for each of its lanes, and each lane hands in its own. So the next wave
 /// waits for them all, and sees what all wrote, even if the compiler lets them leave apart.
+#[derive(Default)]
 pub struct WaveLock {
     next_ticket: AtomicU32,
     now_serving: AtomicU32,
 }
 
 impl WaveLock {
+    /// A lock that nobody holds.
     pub const fn new() -> Self {
         Self { next_ticket: AtomicU32::new(0), now_serving: AtomicU32::new(0) }
     }

@@ -13,7 +13,7 @@ use crate::programs::Program;
 /// The kernels of `simulator_speed.c`, each with the most that it may take on one host thread, in
 /// multiples of its native time.
 const KERNELS: [(&str, f64); 5] =
-    [("axpy", 8.0), ("dot", 8.0), ("stencil", 12.0), ("gather", 4.0), ("mandel", 2.5)];
+    [("axpy", 8.0), ("dot", 8.0), ("stencil", 12.0), ("gather", 4.0), ("mandel", 2.25)];
 const LAUNCHES: &str = "1000";
 const MAX_PROFILE_COST: f64 = 2.0;
 const LINES: u32 = 5000;

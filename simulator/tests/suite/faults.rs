@@ -70,7 +70,7 @@ fn other_faults_name_their_cause() {
         (
             "gfx90a",
             "((volatile char *)__builtin_alloca(p[0] + 4096))[4000] = 0;",
-            "LIBOMPTARGET_STACK_SIZE",
+            "each thread has 1040 bytes",
         ),
         ("gfx942", "((volatile char *)__builtin_alloca(p[0] + 4096))[4000] = 0;", "stack overflow"),
         (

@@ -178,8 +178,11 @@ pub(super) fn arithmetic(name: Name) -> Option<Semantics> {
         (Mad, U32U16) => op(|a: u16, b: u16, c: u32| (u32::from(a) * u32::from(b)).wrapping_add(c)),
         (Mad, I32I16) => op(|a: i16, b: i16, c: i32| (i32::from(a) * i32::from(b)).wrapping_add(c)),
         (Mad, U64U32) => simd(|a: u32, b: u32, c: u64| {
-            let sum = (u64::from(a) * u64::from(b)).wrapping_add(c);
-            (sum, sum < c)
+            // In halves, which is how registers hold it.
+            let product_high = ((u64::from(a) * u64::from(b)) >> 32) as u32;
+            let (low, carry) = add_with_carry(a.wrapping_mul(b), c as u32, false);
+            let (high, carry) = add_with_carry(product_high, (c >> 32) as u32, carry);
+            (join(high, low), carry)
         }),
         // The flag is bit 64 of the exact sum.
         (Mad, I64I32) => simd(|a: i32, b: i32, c: i64| {

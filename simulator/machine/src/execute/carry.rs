@@ -3,7 +3,7 @@
 
 use simulator_isa::instruction::{Instruction, Operand, Operation, Scalar, VectorOp, sgpr};
 use simulator_isa::opcode::{Shape, Stem, Suffix};
-use simulator_isa::semantics::Vgpr;
+use simulator_isa::semantics::{Vgpr, vectorised};
 
 use super::Registers;
 
@@ -60,8 +60,16 @@ impl LongAdd {
         if active == u64::MAX {
             self.apply_to(registers, u64::MAX)
         } else {
-            self.apply_to(registers, active)
+            self.apply_to_some(registers, active)
         }
+    }
+
+    #[inline(never)]
+    fn apply_to_some(&self, registers: &mut Registers, active: u64) -> bool {
+        vectorised(
+            #[inline(always)]
+            || self.apply_to(registers, active),
+        )
     }
 
     #[inline(always)]

@@ -2,18 +2,19 @@
 //! checked once for the wave, and it moves as a block.
 
 use simulator_isa::instruction::{Action, CachePolicy, Instruction, MemoryOp};
-use simulator_isa::semantics::Vgpr;
+use simulator_isa::semantics::{Vgpr, vectorised};
 
 use super::{Executor, Space, Wave};
 
-/// The `active` lanes before the first whose value does not follow its neighbour's.
+/// As many of the first `active` lanes as have their values in line with the first one's.
 #[inline(always)]
 fn before_break(addresses: &Vgpr, active: u64, bytes: u32) -> u64 {
-    let follows =
-        |&lane: &usize| addresses.0[lane].get() == addresses.0[lane - 1].get().wrapping_add(bytes);
-    let first = active.trailing_zeros() as usize % 64;
-    let count = (first + 1..64).take_while(follows).count();
-    active & u64::MAX >> (63 - first - count)
+    let first = active.trailing_zeros() % 64;
+    let origin = addresses.0[first as usize].get().wrapping_sub(bytes * first);
+    let in_line = |lane: u32| {
+        (lane >= first) & (addresses.0[lane as usize].get() == origin.wrapping_add(bytes * lane))
+    };
+    active & u64::MAX >> (64 - first - (0..64).map(|lane| u32::from(in_line(lane))).sum::<u32>())
 }
 
 /// Where some instructions last went. A wave's loop mostly strides over the whole grid, too far for the
@@ -83,15 +84,22 @@ impl Executor<'_> {
 
     #[inline(never)]
     fn move_stretches(&mut self, access: &Move, mut active: u64) -> u64 {
-        for _ in 0..2 {
-            let stretch = before_break(&access.offsets[0], active, access.op.bytes);
-            // Lanes that share one address, or are scattered, are better off together.
-            if stretch.count_ones() < 2 || !self.move_stretch(access, stretch, access.op.bytes) {
-                break;
-            }
-            active &= !stretch;
-        }
-        active
+        vectorised(
+            #[inline(always)]
+            || {
+                for _ in 0..2 {
+                    let stretch = before_break(&access.offsets[0], active, access.op.bytes);
+                    // Lanes that share one address, or are scattered, are better off together.
+                    if stretch.count_ones() < 2
+                        || !self.move_stretch(access, stretch, access.op.bytes)
+                    {
+                        break;
+                    }
+                    active &= !stretch;
+                }
+                active
+            },
+        )
     }
 
     /// Returns false, having done nothing, unless the `active` lanes are neighbours, and their values are

@@ -71,7 +71,7 @@ impl Direct {
     }
 
     /// Two operations one after the other, if the second reads nothing that the first writes.
-    fn both([first, second]: &[VectorOp; 2]) -> Option<Vec<Self>> {
+    fn both(first: &VectorOp, second: &VectorOp) -> Option<Vec<Self>> {
         let mut independent = first.semantics.result.words() == 1 && !first.semantics.writes_flag;
         second.visit_vgprs(&mut |vgpr, count, _| {
             independent &= !(vgpr..vgpr + count as u16).contains(&first.destination)
@@ -121,7 +121,9 @@ pub(crate) fn find_runs(instructions: &[Instruction]) -> Vec<Run> {
             Operation::Control(Control::Branch(condition, target)) => {
                 Some(Shortcut::Branch(*condition, *target))
             }
-            Operation::Dual(ops) => Direct::both(ops).map(Shortcut::Vector),
+            Operation::Dual(ops) => Direct::both(&ops[0], &ops[1])
+                .or_else(|| Direct::both(&ops[1], &ops[0]))
+                .map(Shortcut::Vector),
             _ => None,
         };
         let shortcut = shortcut.unwrap_or(Shortcut::None);

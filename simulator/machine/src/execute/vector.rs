@@ -19,7 +19,8 @@ pub(super) struct Alu {
 
 /// A computed result that is not yet in its register.
 struct Pending {
-    op: VectorOp,
+    /// The destination, once M0 has been added.
+    destination: u16,
     active: u64,
     flags: u64,
 }
@@ -27,22 +28,28 @@ struct Pending {
 impl Alu {
     pub fn single(&self, registers: &mut Registers, op: &VectorOp) -> Outcome {
         let pending = self.compute(registers, op, 0)?;
-        commit(registers, &pending, &self.results[0]);
+        commit(registers, op, pending, &self.results[0]);
         Ok(())
     }
 
     pub fn dual(&self, registers: &mut Registers, ops: &[VectorOp; 2]) -> Outcome {
         let first = self.compute(registers, &ops[0], 0)?;
         let second = self.compute(registers, &ops[1], 1)?;
-        commit(registers, &first, &self.results[0]);
-        commit(registers, &second, &self.results[1]);
+        commit(registers, &ops[0], first, &self.results[0]);
+        commit(registers, &ops[1], second, &self.results[1]);
         Ok(())
     }
 
     /// Leaves the result in `self.results[slot]`.
     fn compute(&self, registers: &mut Registers, op: &VectorOp, slot: usize) -> Outcome<Pending> {
         let result = &self.results[slot];
-        let op = if op.relative | registers.indexing == 0 { *op } else { indexed(registers, op)? };
+        let moved;
+        let op = if op.relative | registers.indexing == 0 {
+            op
+        } else {
+            moved = indexed(registers, op)?;
+            &moved
+        };
         let registers = &*registers;
         let mut active = if op.to_scalar { 1 } else { registers.exec() };
         let fetch =
@@ -63,12 +70,12 @@ impl Alu {
                 *source = to;
             }
         }
-        let flags = op.semantics.apply_to_wave(result, &sources, active, flags_in(registers, &op));
+        let flags = op.semantics.apply_to_wave(result, &sources, active, flags_in(registers, op));
         let flush = registers.flushes(op.semantics.result)[1];
         if flush || op.finish.clamp || op.finish.narrow || op.finish.factor != 1.0 {
             map_floats(op.semantics.result, result, result, active, &op.finish, flush);
         }
-        Ok(Pending { op, active, flags })
+        Ok(Pending { destination: op.destination, active, flags })
     }
 }
 
@@ -175,15 +182,16 @@ fn map_floats(
 
 fn commit(
     registers: &mut Registers,
-    &Pending { ref op, active, flags }: &Pending,
+    op: &VectorOp,
+    Pending { destination, active, flags }: Pending,
     result: &VgprPair,
 ) {
     let Finish { field, rest, .. } = op.finish;
     let result = &result[..op.semantics.result.words()];
     if op.to_scalar {
-        return registers.write(Scalar::Word(op.destination as u8), Vgpr::read(result, 0));
+        return registers.write(Scalar::Word(destination as u8), Vgpr::read(result, 0));
     }
-    for (vgpr, result) in (op.destination..).zip(result) {
+    for (vgpr, result) in (destination..).zip(result) {
         let destination = registers.vgpr(vgpr);
         if field != Finish::NONE.field {
             for (value, old) in result.0.iter().zip(&destination.0) {

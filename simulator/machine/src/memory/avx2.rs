@@ -52,27 +52,30 @@ pub fn move_words(shared: &[AtomicU32], lanes: &[Cell<u32>], is_store: bool) {
     }
 }
 
-#[target_feature(enable = "avx2")]
-#[inline]
-pub fn move_pairs(shared: &[AtomicU64], low: &[Cell<u32>], high: &[Cell<u32>], is_store: bool) {
+/// # Safety
+///
+/// The host must have AVX2. The caller should be compiled for it, or this is slow.
+#[inline(always)]
+#[allow(unsafe_op_in_unsafe_fn, reason = "the feature is all that the body needs")]
+pub unsafe fn move_pairs(
+    shared: &[AtomicU64],
+    low: &[Cell<u32>],
+    high: &[Cell<u32>],
+    is_store: bool,
+) {
     let lanes = low.as_chunks::<8>().0.iter().zip(high.as_chunks::<8>().0);
-    for ([first, second], (low, high)) in shared.as_chunks::<4>().0.as_chunks().0.iter().zip(lanes)
-    {
-        if is_store {
+    let eights = shared.as_chunks::<4>().0.as_chunks().0.iter().zip(lanes);
+    if is_store {
+        for ([first, second], (low, high)) in eights {
             let (low, high) = (cross(load(low)), cross(load(high)));
             store(first, _mm256_unpacklo_epi32(low, high));
             store(second, _mm256_unpackhi_epi32(low, high));
-        } else {
-            let (first, second) =
-                (_mm256_castsi256_ps(load(first)), _mm256_castsi256_ps(load(second)));
-            store(
-                low,
-                cross(_mm256_castps_si256(_mm256_shuffle_ps::<0b10_00_10_00>(first, second))),
-            );
-            store(
-                high,
-                cross(_mm256_castps_si256(_mm256_shuffle_ps::<0b11_01_11_01>(first, second))),
-            );
         }
+        return;
+    }
+    for ([first, second], (low, high)) in eights {
+        let (first, second) = (_mm256_castsi256_ps(load(first)), _mm256_castsi256_ps(load(second)));
+        store(low, cross(_mm256_castps_si256(_mm256_shuffle_ps::<0b10_00_10_00>(first, second))));
+        store(high, cross(_mm256_castps_si256(_mm256_shuffle_ps::<0b11_01_11_01>(first, second))));
     }
 }

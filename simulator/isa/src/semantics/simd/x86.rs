@@ -68,7 +68,12 @@ fn for_avx2<Arguments, F: Function<Arguments>>(function: F) -> Box<SimdFn> {
                 | _mm256_movemask_ps(c) << 16
                 | _mm256_movemask_ps(d) << 24) as u32
         };
-        apply(function, result, [a, b, c], active, flags, Unit { store, pack, unpack })
+        let unit = Unit { store, pack, unpack };
+        // The constant gives a whole wave code of its own.
+        match active {
+            u64::MAX => apply(function, result, [a, b, c], u64::MAX, flags, unit),
+            _ => apply(function, result, [a, b, c], active, flags, unit),
+        }
     })
 }
 
