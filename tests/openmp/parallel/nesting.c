@@ -1,4 +1,5 @@
-// Levels, ancestors and team sizes in nested regions, which get one thread.
+// Levels, ancestors and team sizes in nested regions, which get one thread. They recurse, which needs `false-norecurse`.
+// @not-with --disable-pass=all
 #include "conformance.h"
 
 enum { THREADS = 96 };
