@@ -64,6 +64,9 @@ mod tests {
     /// Digests choose the samples of test suites, so a change would run other cases.
     #[test]
     fn a_digest_stays_the_same() {
-        assert_eq!(super::digest(("name", [1_u8, 2].as_slice(), Some(3_usize))), "b25cc94983270df6");
+        assert_eq!(
+            super::digest(("name", [1_u8, 2].as_slice(), Some(3_usize))),
+            "b25cc94983270df6"
+        );
     }
 }

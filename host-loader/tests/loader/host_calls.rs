@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use host_loader::{Argument, Config, Error, Fault, Launch, Streams};
+use host_loader::{Argument, Config, Fault, Launch, Streams};
 
 use crate::support::{build_with_runtime, config, fault, on_device, results};
 

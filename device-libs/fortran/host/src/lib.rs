@@ -1,7 +1,7 @@
 //! The host's half of Fortran's input and output on the device.
 //!
 //! It becomes one object that the driver links into Fortran programs. libomptarget's server thread
-//! runs [`serve`] for the device, which hands each statement to the program's own flang runtime. So
+//! runs `serve` for the device, which hands each statement to the program's own flang runtime. So
 //! the bytes, the units and the errors are the host's. [`gcnrt_abi::fortran`] describes the requests.
 
 #![no_std]
