@@ -5,8 +5,10 @@
 program primes
   use omp_lib
   implicit none
-  ! `use mpi` needs an MPI that was built with flang. This file works with any.
-  include 'mpif.h'
+  ! `use mpi` needs an MPI that was built with flang. These parts of Open MPI's mpif.h do not.
+  include 'mpif-config.h'
+  include 'mpif-constants.h'
+  include 'mpif-handles.h'
   integer, parameter :: limit = 100000
   integer :: rank, ranks, status, device, n, factor, found, total
 

@@ -17,10 +17,11 @@ for [`--disable-pass`](passes.md#switching-a-pass-off). A remedy is a *pass* of 
 *diagnostic*, a mend of flang's [*MLIR*](passes.md#flangs-mlir), a work-round in the *runtime*, or one in the *driver*: the commands that run the compilers. The rest are *left*.
 ";
 
-const TOOLS: [(Tool, &str); 4] = [
+const TOOLS: [(Tool, &str); 5] = [
     (Tool::Clang, "clang"),
     (Tool::Optimiser, "The OpenMP optimiser"),
     (Tool::Llc, "The code generator"),
+    (Tool::Libomptarget, "libomptarget"),
     (Tool::Flang, "flang"),
 ];
 

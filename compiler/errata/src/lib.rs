@@ -54,6 +54,8 @@ pub enum Tool {
     Optimiser,
     /// The code generator.
     Llc,
+    /// The host's offloading library.
+    Libomptarget,
 }
 
 /// Where a fault is dealt with.

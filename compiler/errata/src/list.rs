@@ -152,6 +152,12 @@ errata! {
     WRITE_BACK_WAIT "write-back-wait" Llc [22]
         "A release does not wait for its write-back of the cache on gfx90a, gfx942 and gfx950, if no other access is in flight"
         Pass "The wait is written out";
+    ODD_FRAME_OFFSETS "odd-frame-offsets" Llc [22]
+        "On gfx942 and later, it can spoil the address of a stack variable that lies at an odd offset, and a carry beside it"
+        Pass "Every stack variable is aligned to two bytes";
+    SATURATED_INTEGERS "saturated-integers" Llc [22]
+        "It cannot convert to a 128-bit integer with saturation, as Fortran's `int(x, 16)` and Rust's `as i128` do"
+        Pass "The conversion is written out";
     LEVEL_0_CODEGEN "level-0-codegen" Llc [22]
         "At level 0 it loses scalar registers that it spilled in a loop (llvm-project pull 186348), and crashes on some large frames"
         Driver "A link at `-O0` gets `--lto-CGO1`";
@@ -164,6 +170,10 @@ errata! {
     WIDE_FLOATS "wide-floats" Llc [22]
         "Arithmetic on `long double` or `__float128` crashes it, and a `long double` argument or result is cut short. libstdc++'s real distributions in `<random>` have some"
         Diagnostic "An error at the link, if any is left after optimisation. Use `double`";
+
+    MAPPER_COUNTS "mapper-counts" Libomptarget [22]
+        "It does not count the references to an object that has a mapper, as flang's derived types do. The object stays present for ever, and a variable that later has its address is not copied"
+        Pass "The mapper starts with a component that is ignored";
 
     FLANG_COMPLEX_ATOMICS "flang-complex-atomics" Flang [22]
         "An atomic update of a `complex(8)` changes only its real part, on the host too. On the device, any atomic access to a complex number faults"
@@ -216,6 +226,27 @@ errata! {
     FLANG_COPIED_RESULTS "flang-copied-results" Flang [22]
         "It does not copy back a variable that `do concurrent` reduces, or a string that no clause maps. Of a short string it passes one character"
         Mlir "They are mapped. So is what `teams` reduces under a separate `target`, with a warning, since OpenMP discards that";
+    FLANG_CONCURRENT_REDUCTIONS "flang-concurrent-reductions" Flang [22]
+        "In `do concurrent`, all of a file's `min`, `max`, `iand`, `ior` and `ieor` reductions of one type use the first one's operator. It crashes if `reduction` has the same operator and type"
+        Mlir "Each clause has its own";
+    FLANG_CONCURRENT_RESULTS "flang-concurrent-results" Flang [22]
+        "A scalar that one iteration of `do concurrent` assigns is lost"
+        Mlir "It is copied back";
+    FLANG_REDUCED_SECTIONS "flang-reduced-sections" Flang [22]
+        "For a reduction over a section, it maps the section and reduces the whole array"
+        Mlir "The whole array is mapped";
+    FLANG_OPTIONAL_DUMMIES "flang-optional-dummies" Flang [22]
+        "A region that names an absent optional argument faults, even under `if (present(...))`"
+        Mlir "The region is told whether it is present";
+    FLANG_SCATTERED_ARRAYS "flang-scattered-arrays" Flang [22]
+        "It maps an assumed-shape array or a pointer as if its elements were contiguous"
+        Mlir "If they are not, and are not present either, the program stops with the line";
+    FLANG_IMPLICIT_MAPPERS "flang-implicit-mappers" Flang [22]
+        "Its mappers for derived types copy each component of each element by itself, crash on some nested types, and follow pointers"
+        Mlir "A type with no descriptor is copied whole, the crash is avoided, and `target exit data` copies a pointer's target back";
+    FLANG_MODULE_VARIABLES "flang-module-variables" Flang [22]
+        "A module file does not say which variables are `declare target`, so other files' regions miss the device's copies"
+        Mlir "A file `NAME.mod.gcnrt` beside it says so";
     FLANG_WHOLE_OBJECTS "flang-whole-objects" Flang [22]
         "A region that uses an object's allocatable component cannot reach its other components, under unified shared memory too"
         Mlir "The whole object is mapped";

@@ -8,7 +8,7 @@ use std::ffi::c_void;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
-use gcnrt_errata::FLANG_ARRAY_REDUCTION;
+use gcnrt_errata::{FLANG_ARRAY_REDUCTION, FLANG_CONCURRENT_REDUCTIONS};
 use gcnrt_plugin::{PluginInfo, disabled_passes};
 use plt_rs::DynamicLibrary;
 
@@ -116,6 +116,9 @@ unsafe extern "C" fn create_block(
         }
         if module.is_device() && is_on(FLANG_ARRAY_REDUCTION.name) {
             mend::array_storage::choose(&module, module.first_known());
+        }
+        if is_on(FLANG_CONCURRENT_REDUCTIONS.name) {
+            mend::concurrent_reductions::rename(&module, module.first_known());
         }
     }
     block

@@ -36,6 +36,10 @@ pub const MAPPING: [&str; 5] = [
     "omp.target_update",
 ];
 
+pub fn requires_shared_memory(module: &Module) -> bool {
+    module.top().attribute("omp.requires").is_some_and(|it| it.contains("unified_shared_memory"))
+}
+
 /// The operations of those names that the device will run. Its module also has the host's code round
 /// each `target`.
 pub fn on_device<'m>(module: &'m Module, names: &[&str]) -> Vec<Op<'m>> {
@@ -86,12 +90,34 @@ pub fn set_map_type<'a>(map: Op, words: impl Iterator<Item = &'a str>) {
     map.set_attribute("map_type", &format!("#omp<clause_map_flags {words}>"));
 }
 
-/// Gives a `target` one more map, after the others.
-pub fn add_map<'m>(construct: Op<'m>, item: Value<'m>) {
+/// The `map_capture_type` of a variable that the kernel gets the address of.
+pub const BY_ADDRESS: &str = "#omp<variable_capture_kind(ByRef)>";
+
+/// Whether the kernel gets the variable's value.
+pub fn is_by_copy(map: Op) -> bool {
+    map.attribute("map_capture_type").is_some_and(|it| it.contains("ByCopy"))
+}
+
+/// Gives a `target` one more map, after the others. Returns the argument that stands for it inside.
+pub fn add_map<'m>(construct: Op<'m>, item: Value<'m>) -> Value<'m> {
     let groups = construct.groups();
     let earlier = target::ARGUMENTS.iter().take_while(|&&it| it != target::PRIVATES);
-    construct.body().insert_argument(earlier.map(|&it| groups[it].len()).sum(), &item.ty());
     construct.set_group(target::MAPS, &[&groups[target::MAPS][..], &[item]].concat());
+    construct.body().insert_argument(earlier.map(|&it| groups[it].len()).sum(), &item.ty())
+}
+
+/// Puts a map of the whole object in the place of one that has members, which goes last. Returns the new one.
+pub fn put_whole_object_first(construct: Op<'_>, index: usize) -> Op<'_> {
+    let mut maps = construct.groups().swap_remove(target::MAPS);
+    let item = maps[index].source().expect("a map is an operation");
+    let whole = Builder::before(item).duplicate(item);
+    whole.set_group(map::MEMBERS, &[]);
+    whole.clear_attribute("members_index");
+    whole.set_attribute("partial_map", "false");
+    maps[index] = whole.result();
+    construct.set_group(target::MAPS, &maps);
+    add_map(construct, item.result());
+    whole
 }
 
 /// Each operand of one of a `target`'s groups, with the argument that stands for it inside.

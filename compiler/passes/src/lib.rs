@@ -110,6 +110,7 @@ const PASSES: &[Pass] = {
         pass(errata::BARRIER_FENCES.name, &[Compile], Device(mend::flang::cu_mode::run)),
         pass(errata::STRIDED_UPDATE.name, &[Compile], Host(mend::strided_update::run)),
         pass(errata::CONSTANT_MAPPED_BACK.name, &[Compile], Host(mend::constant_mapped_back::run)),
+        pass(errata::MAPPER_COUNTS.name, &[Compile], Host(mend::mapper_counts::run)),
         // Again at the link, for the locks that inlining has brought into one function.
         pass(errata::LOCK_TURNS.name, &[Compile, Link], Device(mend::lock_turns::run)),
         pass(errata::DYNAMIC_ALLOCA.name, &[Compile, Link], Device(mend::dynamic_alloca::run)),
@@ -128,6 +129,8 @@ const PASSES: &[Pass] = {
         pass(errata::LONG_DOUBLE_MOVES.name, &[BeforeCodegen], Device(mend::long_double_moves::run)),
         pass(errata::THREAD_LOCALS.name, &[BeforeCodegen], Device(mend::thread_locals::run)),
         pass(errata::WIDE_FLOATS.name, &[BeforeCodegen], Device(mend::wide_floats::run)),
+        pass(errata::SATURATED_INTEGERS.name, &[BeforeCodegen], Device(mend::saturated_integers::run)),
+        pass(errata::ODD_FRAME_OFFSETS.name, &[BeforeCodegen], Device(mend::odd_frame_offsets::run)),
         pass(errata::SHIFTED_PRODUCTS.name, &[BeforeCodegen], Device(speed::shifted_products::run)),
         pass(errata::STALE_SELECT.name, &[BeforeCodegen], Device(mend::stale_select::run)),
         pass(errata::HOISTED_PHI.name, &[BeforeCodegen], Device(mend::hoisted_phi::run)),

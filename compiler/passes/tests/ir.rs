@@ -6,7 +6,8 @@
 //! | `.ll` | The file | What `opt -passes=gcnrt-NAME` makes of it |
 //!
 //! LLVM's FileCheck matches its `BEFORE` lines against the one, and its `AFTER` lines against the pass's
-//! messages and the other. The `AFTER` lines must not fit the IR from before. A `FLAGS` line is for the compiler.
+//! messages and the other. The `AFTER` lines must not fit the IR from before. A `FLAGS` line is for the compiler,
+//! and a `NEEDS` line names a pass that must run too.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -83,7 +84,8 @@ fn command(llvm: &Llvm, input: &Path, with_pass: bool) -> Command {
             .args(TRACK_LINES);
     }
     if with_pass {
-        let others = Vec::from_iter(scheduled().filter(|&it| it != name)).join(",");
+        let is_off = |&it: &&str| it != name && !text.contains(&format!("NEEDS: {it}\n"));
+        let others = Vec::from_iter(scheduled().filter(is_off)).join(",");
         let plugin =
             llvm.clone().without(others.parse().unwrap()).plugin_to_load().unwrap().unwrap();
         command.arg(format!("-fpass-plugin={}", plugin.display()));

@@ -10,7 +10,7 @@ use crate::state::team::{self, Context};
 use crate::{debug, errata};
 use core::ops::Range;
 
-/// How a loop is chunking.
+/// How a loop is cut into chunks.
 #[derive(Clone, Copy)]
 pub struct Chunks {
     /// Their size, if they go round the sharers. Otherwise each gets one.

@@ -29,7 +29,7 @@ mod schedule;
 mod start;
 mod workgroup;
 
-pub use clock::{CLOCK_FREQUENCY, Clock, clock};
+pub use clock::{CLOCK_FREQUENCY, Clock, VirtualTime, clock};
 pub use code::{BasicBlock, Code, Counts};
 pub use event::{Breakpoint, Issue, Listener};
 pub use exception::{Exception, LaunchError, Refusal, Site};

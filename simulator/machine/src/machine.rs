@@ -3,8 +3,9 @@
 
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use crate::clock::{Hold, VirtualTime};
 use crate::compute_unit::ComputeUnits;
 use crate::workgroup::{Interruption, Resident};
 use crate::{
@@ -14,10 +15,6 @@ use crate::{
 
 /// The longest that a host thread sleeps while every wave is parked.
 const MAX_NAP: Duration = Duration::from_micros(500);
-
-/// How long a virtual clock stands still for a wave that waits for the host. An answer that comes within
-/// this takes no time, and a wait that is never answered still ends.
-const HOSTS_GRACE: Duration = Duration::from_secs(2);
 
 /// Why the machine stands still, and at which instruction.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +44,8 @@ struct Queue {
     compute_units: ComputeUnits,
     unstarted: std::ops::Range<u64>,
     halt: Option<Halt>,
+    /// Where other runners were paused while it was halted already.
+    pauses: VecDeque<Site>,
 }
 
 /// The waves of one dispatch. They are kept when it halts, so that they can be looked at.
@@ -79,13 +78,22 @@ impl<'a> Machine<'a> {
     /// A dispatch that has not started.
     pub fn new(launch: &'a Launch<'a>) -> Self {
         let (compute_units, unstarted) = (ComputeUnits::new(launch), 0..launch.workgroups());
-        let queue = Queue { resident: VecDeque::new(), compute_units, unstarted, halt: None };
+        let (resident, pauses) = Default::default();
+        let queue = Queue { resident, compute_units, unstarted, halt: None, pauses };
         Self { launch, queue: Mutex::new(queue) }
     }
 
     /// What one host thread steps it with.
     pub fn runner<S: Scheduler>(&self, scheduler: S) -> Runner<'_, S> {
-        Runner { machine: self, executor: Executor::new(self.launch), scheduler, naps: 0 }
+        Runner {
+            machine: self,
+            executor: Executor::new(self.launch),
+            scheduler,
+            naps: 0,
+            hold: self.launch.gpu.clock.hold(),
+            last_skip: Instant::now(),
+            expects_host: false,
+        }
     }
 
     /// Its waves, to look at.
@@ -98,9 +106,13 @@ impl<'a> Machine<'a> {
         self.queue().halt.clone()
     }
 
-    /// Ends a pause. The paused wave is next to run, for the rest of its slice. An exception stays.
+    /// Ends a pause. The paused wave is next to run, for the rest of its slice. An exception stays, and
+    /// another runner's pause comes next.
     pub fn resume(&self) {
-        self.queue().halt.take_if(|halt| matches!(halt, Halt::Paused(_)));
+        let mut queue = self.queue();
+        if let Some(Halt::Paused(_)) = queue.halt {
+            queue.halt = queue.pauses.pop_front().map(Halt::Paused);
+        }
     }
 
     fn queue(&self) -> MutexGuard<'_, Queue> {
@@ -140,6 +152,7 @@ impl<'a> Machine<'a> {
                     queue.halt = Some(Halt::Exception(exception, site))
                 }
                 (None, None) => queue.halt = Some(Halt::Paused(site)),
+                (None, Some(_)) => queue.pauses.push_back(site),
                 _ => {}
             }
         }
@@ -161,11 +174,23 @@ pub struct Runner<'a, S> {
     scheduler: S,
     /// How often it has waited since a workgroup last ran.
     naps: u32,
+    /// Its hold on a virtual clock, unless it waits.
+    hold: Option<Hold<'a>>,
+    last_skip: Instant,
+    /// It has kept a virtual clock still for the host since that last skipped.
+    expects_host: bool,
 }
 
 impl<S: Scheduler> Runner<'_, S> {
     /// Runs one workgroup for a time slice.
     pub fn step(&mut self, listener: &mut impl Listener) -> Status {
+        self.hold = self.machine.launch.gpu.clock.hold();
+        let status = self.run_workgroup(listener);
+        self.hold.take_if(|_| matches!(status, Status::Waiting | Status::Finished));
+        status
+    }
+
+    fn run_workgroup(&mut self, listener: &mut impl Listener) -> Status {
         let mut passed_over = 0;
         loop {
             // If the chosen one cannot run, the rest are tried in order.
@@ -194,26 +219,35 @@ impl<S: Scheduler> Runner<'_, S> {
     pub fn wait(&mut self) {
         self.naps = self.naps.saturating_add(1);
         let clock = &self.machine.launch.gpu.clock;
-        match self.next_deadline().map(|deadline| deadline.saturating_sub(clock.after(0))) {
-            Some(ticks) => {
-                std::thread::sleep(Duration::from_secs_f64(ticks as f64 / CLOCK_FREQUENCY as f64));
-                clock.advance(ticks);
-            }
-            None => std::thread::sleep((Duration::from_micros(10) * self.naps).min(MAX_NAP)),
+        if let Clock::Virtual(time) = clock
+            && let Some(deadline) = self.next_deadline(time)
+        {
+            let seconds = deadline.saturating_sub(clock.after(0)) as f64 / CLOCK_FREQUENCY as f64;
+            std::thread::sleep(
+                Duration::from_secs_f64(seconds).saturating_sub(self.last_skip.elapsed()),
+            );
+            time.skip_to(deadline);
+            self.last_skip = Instant::now();
+        } else {
+            std::thread::sleep((Duration::from_micros(10) * self.naps).min(MAX_NAP));
         }
     }
 
     /// Where a virtual clock may skip to.
-    fn next_deadline(&self) -> Option<u64> {
-        let launch = self.machine.launch;
-        let Clock::Virtual(_) = launch.gpu.clock else { return None };
-        let waves = self.machine.waves();
+    fn next_deadline(&mut self, time: &VirtualTime) -> Option<u64> {
+        let (launch, waves) = (self.machine.launch, self.machine.waves());
         let timed =
             || waves.parked().map(|(_, wave)| wave).filter(|wave| wave.poll.deadline.is_some());
-        let expects_host = |wave: &Wave| {
-            wave.poll.parked_since.is_some_and(|since| since.elapsed() < HOSTS_GRACE)
-                && wave.polled().any(|address| launch.is_hosts(address))
-        };
-        timed().filter_map(|wave| wave.poll.deadline).min().filter(|_| !timed().any(expects_host))
+        let polling = timed().filter(|wave| wave.polled().any(|address| launch.is_hosts(address)));
+        let shortest_wait =
+            polling.filter_map(|wave| wave.poll.parked_since).max().map(|it| it.elapsed());
+        let expects_host = shortest_wait.is_some_and(|waited| waited < time.grace());
+        if std::mem::replace(&mut self.expects_host, expects_host)
+            && !expects_host
+            && shortest_wait.is_some()
+        {
+            time.waited_in_vain();
+        }
+        timed().filter_map(|wave| wave.poll.deadline).min().filter(|_| !expects_host)
     }
 }

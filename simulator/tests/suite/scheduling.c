@@ -51,3 +51,14 @@ KERNEL timed(u64 *times, u64 *flag, u64 ticks) {
     __builtin_amdgcn_s_sleep(1);
   times[2] = __builtin_readsteadycounter();
 }
+
+// Twenty times, waits for so many ticks and then works for so many steps.
+KERNEL wait_and_work(u64 ticks, u64 steps) {
+#pragma nounroll
+  for (int round = 0; round < 20; round++) {
+    u64 start = __builtin_readsteadycounter();
+    while (__builtin_readsteadycounter() - start < ticks) __builtin_amdgcn_s_sleep(1);
+#pragma nounroll
+    for (u64 step = 0; step < steps; step++) __asm__ volatile("s_nop 0");
+  }
+}

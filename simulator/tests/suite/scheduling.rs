@@ -97,6 +97,26 @@ fn under_a_seed_the_clock_repeats_and_waits_for_a_slow_host() {
 }
 
 #[test]
+fn work_between_timed_waits_is_counted() {
+    let gpu = Gpu::compile("gfx90a", KERNELS);
+    let report = gpu.run("wait_and_work", 1, 1, &[CLOCK_FREQUENCY / 500, 100]).unwrap();
+    assert!(report.counts.instructions > 20 * 100 * 3, "{:?}", report.counts);
+}
+
+#[test]
+fn dispatches_that_wait_at_once_do_not_add_up_their_skips() {
+    const TICKS: u64 = CLOCK_FREQUENCY / 10;
+    let gpu = Gpu::compile("gfx90a", KERNELS).with(|config| Config { seed: Some(1), ..config });
+    let (start, flag) = (clock(), gpu.upload(&[0]));
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| gpu.run("wait", 1, 1, &[flag, TICKS]).unwrap());
+        }
+    });
+    assert!(clock() - start >= TICKS * 3 / 4);
+}
+
+#[test]
 fn a_dispatch_that_waits_for_ever_can_be_cancelled() {
     let (gpu, cancel) = (Gpu::compile("gfx90a", KERNELS), AtomicBool::new(false));
     let packet = gpu.packet("wait", 4, 64, &[gpu.upload(&[0]), 0]);

@@ -5,6 +5,7 @@
 ! @arch gfx90a
 ! @opt 2
 ! @run --seed 1
+! @no-check it reports the race instead
 ! @exit 1
 ! @stderr it ran more than once
 program spmd_statements

@@ -43,4 +43,9 @@ program whole_objects
   f%values(1) = f%first
   !$omp end target
   if (f%values(1) /= 2) error stop 'an explicit map is missed'
+
+  !$omp target map(f%values)
+  f%values(1) = f%last
+  !$omp end target
+  if (f%values(1) /= 299) error stop 'a component beside the mapped one is missed'
 end program

@@ -1,22 +1,24 @@
 //! Puts the private copies of a reduced array on the heap, if its size is large or not known.
 //!
 //! For a GPU, flang puts them on the stack, and gives up on an array of run-time size. So while it
-//! writes the `omp.declare_reduction` for such an array, the module does not say that it is for a GPU.
+//! declares the reduction of such an array, the module does not say that it is for a GPU.
 
 use crate::mlir::{Module, Op};
 use crate::omp;
 
 const IS_GPU: &str = "omp.is_gpu";
 
+/// The second is for `do concurrent`.
+const DECLARATIONS: [&str; 2] = ["omp.declare_reduction", "fir.declare_reduction"];
+
 /// The most elements for which a thread's two copies lie on its stack.
 const MOST_ELEMENTS: i64 = 1024;
 
 /// Called as flang starts on a region of `owner`.
 pub fn choose(module: &Module, owner: Op) {
-    let is_reduction = owner.is(&["omp.declare_reduction"]);
-    if is_reduction && owner.attribute("type").is_some_and(|ty| !is_small(&ty)) {
+    if owner.is(&DECLARATIONS) && owner.attribute("type").is_some_and(|ty| !is_small(&ty)) {
         module.top().set_attribute(IS_GPU, "false");
-    } else if !owner.ancestors().any(|outer| outer.is(&["omp.declare_reduction"])) {
+    } else if !owner.ancestors().any(|outer| outer.is(&DECLARATIONS)) {
         restore(module);
     }
 }

@@ -26,7 +26,7 @@ pub fn run(module: &Module) {
             }
             if is_copy && (is_result || is_string) {
                 omp::add_to_map_type(item, if is_result { &["to", "from"] } else { &["to"] });
-                item.set_attribute("map_capture_type", "#omp<variable_capture_kind(ByRef)>");
+                item.set_attribute("map_capture_type", omp::BY_ADDRESS);
             }
         }
     }

@@ -7,8 +7,7 @@ use crate::mlir::{Module, refuse_at};
 use crate::omp::{self, map};
 
 pub fn run(module: &Module) {
-    let required = module.top().attribute("omp.requires").unwrap_or_default();
-    if !required.contains("unified_shared_memory") {
+    if !omp::requires_shared_memory(module) {
         return refuse_linked_descriptors(module);
     }
     for global in module.find(&["llvm.mlir.global"]) {

@@ -21,14 +21,9 @@ pub fn run(module: &Module) {
             files.push(place.file.clone());
             files.len() - 1
         });
-        let name = format!("gcnrt.stop.file.{number}");
-        let bytes = String::from_iter(place.file.bytes().map(|byte| format!("\\{byte:02X}")));
-        let text = format!(
-            "llvm.mlir.global private constant @\"{name}\"(\"{bytes}\\00\") {{addr_space = 1 : i32}}"
-        );
-        module.define(&name, &text);
         let add = Builder::before(call);
-        let (file, line) = (add.address_of(&name, 1), add.constant("i32", place.line as i64));
+        let file = add.string(&format!("gcnrt.stop.file.{number}"), &place.file, 1);
+        let line = add.constant("i32", place.line as i64);
         add.call("__gcnrt_fortran_stop_at", &[file, line, is_error, is_quiet]);
     }
 }

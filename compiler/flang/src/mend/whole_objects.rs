@@ -2,12 +2,12 @@
 //!
 //! flang's implicit map of such an object has only the allocatable components that the region names. A
 //! second map, of the whole object, goes before it. Being implicit, that accepts an object of which only
-//! a part is present.
+//! a part is present. The same is done where the clauses name some components, and the region others.
 //!
 //! Under unified shared memory, flang maps a component's descriptor `close`. The region then gets a
 //! copy of the descriptor alone, in place of the object.
 
-use crate::mlir::{Builder, Module, Op};
+use crate::mlir::{Module, Op, Value};
 use crate::omp::{self, map, target};
 
 pub fn run(module: &Module) {
@@ -20,22 +20,27 @@ pub fn run(module: &Module) {
         }
     }
     for construct in module.find(&["omp.target"]) {
-        for (index, partial) in construct.groups()[target::MAPS].iter().enumerate() {
-            let is_implicit = |item: &Op| omp::map_type(*item).contains(&"implicit".into());
-            let Some(item) = partial.source().filter(|&it| is_partial(it)).filter(is_implicit)
-            else {
-                continue;
-            };
-            let whole = Builder::before(item).duplicate(item);
-            whole.set_group(map::MEMBERS, &[]);
-            whole.clear_attribute("members_index");
-            whole.set_attribute("partial_map", "false");
-            let mut maps = construct.groups().swap_remove(target::MAPS);
-            maps[index] = whole.result();
-            construct.set_group(target::MAPS, &maps);
-            omp::add_map(construct, *partial);
+        let maps = omp::target_arguments(construct, target::MAPS);
+        for (index, (item, inside)) in maps.into_iter().enumerate() {
+            let Some(item) = item.source().filter(|&it| is_partial(it)) else { continue };
+            if omp::map_type(item).contains(&"implicit".into()) {
+                omp::put_whole_object_first(construct, index);
+            } else if names_other_component(item, inside) {
+                let whole = omp::put_whole_object_first(construct, index);
+                omp::set_map_type(whole, ["implicit", "to", "from"].into_iter());
+            }
         }
     }
+}
+
+/// Whether a region names a component that is in none of the clauses, which have names such as `a%b(1)%c`.
+fn names_other_component(item: Op, inside: Value) -> bool {
+    let clauses = Vec::from_iter(omp::maps(item).into_iter().filter_map(|it| it.attribute("name")));
+    let is_mapped =
+        |name: &String| clauses.iter().any(|it| it.split(['%', '(']).nth(1) == Some(name));
+    let names = inside.users().into_iter().flat_map(Op::results);
+    let mut components = names.flat_map(Value::users).filter_map(|it| it.attribute("component"));
+    components.any(|name| !is_mapped(&name))
 }
 
 fn is_partial(item: Op) -> bool {

@@ -92,6 +92,16 @@ impl<'m> Builder<'m> {
         self.value("arith.constant", "index", &[], &[("value", &format!("{value} : index"))])
     }
 
+    /// A variable in HLFIR, which lies at the start of the innermost procedure or OpenMP region.
+    pub fn on_stack(self, ty: &str) -> Value<'m> {
+        let is_frame = |op: &Op| op.is(&["func.func", "omp.parallel", "omp.task"]);
+        let frame = self.like.ancestors().find(is_frame).expect("code is in a procedure");
+        let (attributes, result) = (&[("in_type", ty)], format!("!fir.ref<{ty}>"));
+        let recipe =
+            Recipe { groups: &[&[], &[]], attributes, result: Some(&result), ..Recipe::default() };
+        Self::before(frame.body().ops()[0]).add("fir.alloca", recipe).result()
+    }
+
     /// Adds a copy of an operation, with all that is in it.
     pub fn duplicate(self, original: Op<'m>) -> Op<'m> {
         self.insert(mlir!(mlirOperationClone(original.raw)))

@@ -25,6 +25,17 @@ impl<'m> Builder<'m> {
         }
     }
 
+    /// The flat address of a text that ends with a null. It is the global `name`, which is added if it is new.
+    pub fn string(self, name: &str, text: &str, space: u32) -> Value<'m> {
+        let bytes = String::from_iter(text.bytes().map(|byte| format!("\\{byte:02X}")));
+        let global = format!(
+            "llvm.mlir.global private constant @\"{name}\"(\"{bytes}\\00\") {{addr_space = {space} : i32}}"
+        );
+        let address = self.address_of(name, space);
+        address.module.define(name, &global);
+        address
+    }
+
     /// A signed integer as one of 64 bits.
     pub fn widen(self, value: Value<'m>) -> Value<'m> {
         match &*value.ty() {

@@ -97,9 +97,22 @@ impl Module {
     /// The symbol `name`, which is added if it is new. `text` is its whole operation.
     pub fn define(&self, name: &str, text: &str) -> Op<'_> {
         self.symbol(name).unwrap_or_else(|| {
+            // The parser does not copy the text, and reads on to a null behind it.
+            let ended = format!("{text}\0");
+            let text = &ended[..text.len()];
             let parsed = mlir!(mlirOperationCreateParse(self.context(), text.into(), "".into()));
             self.top().body().insert(None, parsed.expect("a mend writes valid MLIR"))
         })
+    }
+
+    /// The same for an operation that names other symbols, whose `declarations` let it be verified.
+    pub fn define_among(&self, name: &str, text: &str, declarations: &[String]) {
+        if self.symbol(name).is_none() {
+            let all = format!("module @\"{name}\" {{ {text}\n{} }}", declarations.join("\n"));
+            let holder = self.define(name, &all);
+            Builder::before(holder).duplicate(holder.children()[0]);
+            holder.erase();
+        }
     }
 
     /// Has [`has_reported_error`] note the errors that are reported from now on.

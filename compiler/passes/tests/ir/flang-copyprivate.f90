@@ -1,3 +1,4 @@
+! NEEDS: flang-sequential-part
 ! BEFORE-NOT: __kmpc_alloc_shared
 ! BEFORE: call void @__kmpc_copyprivate
 ! AFTER: call ptr @__kmpc_alloc_shared

@@ -1,6 +1,6 @@
 ! FLAGS: -g
 ! BEFORE: define {{.*}}reduction_func"(
-! BEFORE: fadd {{.*}}, !dbg
+! BEFORE: store { double, double } {{.*}}, !dbg
 ! AFTER: define {{.*}}reduction_func"(
 ! AFTER-NOT: !dbg
 ! AFTER: ret void

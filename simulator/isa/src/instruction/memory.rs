@@ -83,7 +83,7 @@ pub enum Action {
         from: u16,
         shift: u8,
     },
-    /// The semantics takes the old value and the data.
+    /// The operation takes the old value and the data.
     Atomic {
         semantics: &'static Semantics,
         data: [u16; 2],

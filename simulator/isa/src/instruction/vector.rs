@@ -69,11 +69,11 @@ pub enum DppPattern {
 pub struct VectorOp {
     pub semantics: &'static Semantics,
     pub sources: [Operand; 3],
-    /// The mask that gives each lane its flag, if the semantics reads one.
+    /// The mask that gives each lane its flag, if the operation reads one.
     pub flags_in: Scalar,
     /// The first register, or with `to_scalar` a scalar register.
     pub destination: u16,
-    /// The register that takes the flags, if the semantics writes them.
+    /// The register that takes the flags, if the operation writes them.
     pub flags_out: u8,
     /// EXEC takes the flags too.
     pub writes_exec: bool,
@@ -158,7 +158,7 @@ pub enum Inactive {
 }
 
 impl VectorOp {
-    /// Whether it is only its semantics, applied to whole registers.
+    /// Whether it is only its operation, applied to whole registers.
     pub fn is_plain(&self) -> bool {
         let unmodified = self.modifiers == [Modifiers::NONE; 3] && self.finish == Finish::NONE;
         unmodified && self.dpp.is_none() && self.relative == 0 && !self.to_scalar

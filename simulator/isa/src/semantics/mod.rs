@@ -1,7 +1,7 @@
 //! What each arithmetic operation means, written once as a function of one lane.
 //!
 //! An operation is a closure such as `|a: f32, b: f32| a + b`. Its signature tells the decoder how
-//! simd the operands are and how to read constants and modifiers. A `bool` argument is the lane's
+//! wide the operands are and how to read constants and modifiers. A `bool` argument is the lane's
 //! bit of a mask, or SCC; a `bool` result is written to one. Scalar, vector, packed and atomic
 //! instructions of every generation share these closures.
 

@@ -107,6 +107,8 @@ impl<'a> Executor<'a> {
         let stop = self.run_blocks(workgroup, wave, listener);
         wave.slice = wave.slice.saturating_sub(self.unclocked);
         self.clock.advance(std::mem::take(&mut self.unclocked));
+        // The next wave may have waited for this one's stores.
+        wave.order_stores();
         if matches!(stop, Ok(Stop::Ended)) {
             self.retire_trail(wave, listener);
         }

@@ -148,7 +148,14 @@ impl Wave {
             && progress.pc == self.pc
             && snapshot.matches(&self.registers)
         {
-            *progress = poll.timed_out.filter(|earlier| earlier.pc == self.pc).unwrap_or(*progress);
+            let (before, cycle) = self.trail.split_at(progress.trail);
+            let is_same_wait = |earlier: &Progress| {
+                earlier.pc == self.pc && before[earlier.trail..].iter().all(|it| cycle.contains(it))
+            };
+            match poll.timed_out.filter(is_same_wait) {
+                Some(earlier) => *progress = earlier,
+                None => poll.parked_since = None,
+            }
             self.trail.truncate(progress.trail);
             poll.patience = 0;
             poll.parked_since.get_or_insert_with(Instant::now);

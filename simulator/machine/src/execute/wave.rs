@@ -130,7 +130,7 @@ impl Registers {
     pub fn pair(&self, vgpr: u16) -> &VgprPair {
         self.vgprs[usize::from(vgpr)..usize::from(vgpr) + 2]
             .first_chunk()
-            .expect("the range has two vgprs")
+            .expect("the range has two registers")
     }
 
     /// Whether the mode flushes subnormal sources and results of this type.

@@ -1,0 +1,81 @@
+//! Tells a file which of the variables that it has from a module are `declare target`.
+//!
+//! flang leaves that out of `NAME.mod`. So the file that defines a module writes `NAME.mod.gcnrt` beside
+//! that, if there are any. Each line has a variable's symbol, a space and its attribute.
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind::NotFound;
+use std::path::PathBuf;
+
+use crate::mlir::{Module, Op, refuse};
+use crate::omp::{self, map};
+
+const DECLARED: &str = "omp.declare_target";
+
+pub fn record(module: &Module) {
+    let mut records = BTreeMap::<_, String>::new();
+    for global in module.find(&["fir.global"]).into_iter().filter(|&it| is_definition(it)) {
+        let Some((symbol, owner)) = names(global) else { continue };
+        let line = global.attribute(DECLARED).map(|declared| format!("{symbol} {declared}\n"));
+        records.entry(owner).or_default().extend(line);
+    }
+    let folder = folders("-module-dir").next().unwrap_or_default();
+    for (owner, text) in records {
+        let path = folder.join(format!("{owner}.mod.gcnrt"));
+        let outcome = match text.is_empty() {
+            true => std::fs::remove_file(&path),
+            false => std::fs::write(&path, text),
+        };
+        if let Some(error) = outcome.err().filter(|error| error.kind() != NotFound) {
+            refuse(&format!("cannot write {}: {error}", path.display()));
+        }
+    }
+}
+
+pub fn recall(module: &Module) {
+    for global in module.find(&["fir.global"]).into_iter().filter(|&it| !is_definition(it)) {
+        let Some((symbol, owner)) = names(global) else { continue };
+        let search = folders("-I").chain(folders("-module-dir")).chain([PathBuf::new()]);
+        let found = search.map(|it| it.join(format!("{owner}.mod"))).find(|it| it.exists());
+        let record =
+            found.and_then(|it| std::fs::read_to_string(it.with_added_extension("gcnrt")).ok());
+        let mut lines = record.iter().flat_map(|text| text.lines());
+        if let Some(declared) = lines.find_map(|it| it.strip_prefix(&symbol)?.strip_prefix(' ')) {
+            global.set_attribute(DECLARED, declared);
+            map_as_declared(module, &symbol, declared.contains("(link)"));
+        }
+    }
+}
+
+/// Makes a variable's implicit maps those that flang gives a `declare target` variable.
+fn map_as_declared(module: &Module, symbol: &str, is_link: bool) {
+    for item in module.find(&["omp.map.info"]).into_iter().filter(|&it| omp::is_by_copy(it)) {
+        let declaration = item.groups()[map::VARIABLE][0].source();
+        if declaration.and_then(|it| it.attribute("uniq_name")).is_some_and(|it| it == symbol) {
+            item.set_attribute("map_capture_type", omp::BY_ADDRESS);
+            omp::add_to_map_type(item, if is_link { &["to", "from"] } else { &[] });
+        }
+    }
+}
+
+fn is_definition(global: Op) -> bool {
+    global.has("initVal") || !global.regions()[0].blocks().is_empty()
+}
+
+/// A module variable's symbol, which is `_QM`, the module's name, `E` and its own; and that module's name.
+fn names(global: Op) -> Option<(String, String)> {
+    let symbol = global.attribute("sym_name").filter(|_| !global.has("linkName"))?;
+    let (owner, _) = symbol.strip_prefix("_QM")?.split_once('E')?;
+    let owner = (!owner.contains(char::is_uppercase)).then(|| owner.to_owned())?;
+    Some((symbol, owner))
+}
+
+/// The folders that an option of the front end's command line names.
+fn folders(option: &'static str) -> impl Iterator<Item = PathBuf> {
+    let mut arguments = std::env::args_os();
+    std::iter::from_fn(move || {
+        let joined =
+            arguments.find_map(|it| Some(it.to_str()?.strip_prefix(option)?.to_owned()))?;
+        if joined.is_empty() { arguments.next().map(PathBuf::from) } else { Some(joined.into()) }
+    })
+}

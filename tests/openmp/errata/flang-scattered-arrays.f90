@@ -1,0 +1,42 @@
+! An array with gaps can be a part of one that is present. By itself it is refused.
+! @variant mended
+! @variant refused
+! @args gaps
+! @exit 1
+! @stderr flang-scattered-arrays.f90:19: flang cannot map `part`, whose elements are not contiguous
+! @variant unmended
+! @flags --disable-pass=flang-scattered-arrays
+! @arch gfx90a
+! @opt 2
+! @args gaps
+! @exit 1
+! @stderr memory fault
+module scattered_arrays
+  implicit none
+contains
+  subroutine negate(part)
+    integer :: part(:, :)
+    !$omp target
+    part = -part
+    !$omp end target
+  end subroutine
+
+  subroutine negate_packed(part)
+    integer, contiguous :: part(:, :)
+    call negate(part)
+  end subroutine
+end module
+
+use scattered_arrays
+implicit none
+integer :: whole(6, 6)
+whole = 1
+call negate(whole(:, 2:3))
+call negate(whole(2:1, :))
+!$omp target data map(whole)
+call negate(whole(2:5, 5:6))
+!$omp end target data
+call negate_packed(whole(1:5:2, 1:4:3))
+if (count(whole < 0) /= 26) error stop 'other elements'
+if (command_argument_count() > 0) call negate(whole(2:5, 2:5))
+end
