@@ -42,6 +42,7 @@ enum Side {
 type Mend = (&'static str, Stage, Side, fn(&Module));
 
 /// Every mend. Those of one stage run in this order.
+#[rustfmt::skip]
 const MENDS: &[Mend] = {
     use {Side::*, Stage::*};
     &[
@@ -51,6 +52,7 @@ const MENDS: &[Mend] = {
         (errata::FLANG_REDUCED_SECTIONS.name, Lowered, Host, mend::reduced_sections::run),
         (errata::FLANG_MODULE_VARIABLES.name, Lowered, Host, mend::module_variables::record),
         (errata::FLANG_MODULE_VARIABLES.name, Lowered, Both, mend::module_variables::recall),
+        (errata::FLANG_MODULE_VARIABLES.name, Lowered, Both, mend::module_variables::restore_requirement),
         (errata::FLANG_IMPLICIT_MAPPERS.name, Lowered, Both, mend::implicit_mappers::run),
         (errata::FLANG_CONCURRENT_RESULTS.name, Lowered, Both, mend::concurrent_results::mark),
         (errata::FLANG_OPTIONAL_DUMMIES.name, Lowered, Both, mend::optional_dummies::list),
@@ -61,24 +63,14 @@ const MENDS: &[Mend] = {
         (errata::FLANG_COPIED_RESULTS.name, Mapped, Both, mend::copied_results::run),
         (errata::FLANG_CONCURRENT_RESULTS.name, Mapped, Both, mend::concurrent_results::run),
         (errata::FLANG_WHOLE_OBJECTS.name, Mapped, Both, mend::whole_objects::run),
-        (
-            errata::FLANG_IMPLICIT_MAPPERS.name,
-            Mapped,
-            Both,
-            mend::implicit_mappers::part_components,
-        ),
+        (errata::FLANG_IMPLICIT_MAPPERS.name, Mapped, Both, mend::implicit_mappers::part_components),
         (errata::FLANG_OPTIONAL_DUMMIES.name, Mapped, Both, mend::optional_dummies::tell_regions),
         (errata::FLANG_OPTIONAL_DUMMIES.name, Mapped, Host, mend::optional_dummies::spare_host),
         (errata::FLANG_SCATTERED_ARRAYS.name, Mapped, Host, mend::scattered_arrays::mark),
         (errata::FLANG_TASKS.name, Mapped, Device, mend::undeferred::refuse_lost_writes),
         (errata::FLANG_TRIP_COUNT.name, Mapped, Host, mend::trip_count::run),
         (errata::FLANG_SPMD_STATEMENTS.name, Mapped, Device, mend::spmd_statements::run),
-        (
-            errata::FLANG_SECTION_OFFSETS.name,
-            Final,
-            Host,
-            mend::section_offsets::put_characters_first,
-        ),
+        (errata::FLANG_SECTION_OFFSETS.name, Final, Host, mend::section_offsets::put_characters_first),
         (errata::FLANG_TASKS.name, Final, Device, mend::undeferred::run),
         (errata::FLANG_SHARED_GLOBALS.name, Final, Both, mend::shared_globals::run),
         (errata::FLANG_SCATTERED_ARRAYS.name, Final, Host, mend::scattered_arrays::run),

@@ -1,8 +1,8 @@
 ! Another file's regions reach the device's copies of a module's variables.
-! @flags support/module_user.f90
+! @flags -cpp support/module_user.f90
 ! @variant mended
 ! @variant shared
-! @flags -fopenmp-force-usm
+! @flags -DSHARED
 ! @env HSA_XNACK=1
 ! @variant unmended
 ! @flags --disable-pass=flang-module-variables
@@ -11,13 +11,11 @@
 ! @exit 1
 module settings
   implicit none
+#ifdef SHARED
+  !$omp requires unified_shared_memory
+#endif
   integer :: step = 1, table(4) = 1, linked(3), linked_step, plain = 1
   integer, allocatable :: sized(:)
   !$omp declare target(step, table, sized)
   !$omp declare target link(linked, linked_step)
-contains
-  integer function total()
-    !$omp declare target
-    total = step + sum(table) + linked(2) + linked_step + sized(2)
-  end function
 end module

@@ -11,6 +11,7 @@ use crate::mlir::{Module, Op, refuse};
 use crate::omp::{self, map};
 
 const DECLARED: &str = "omp.declare_target";
+const SHARED: &str = "unified_shared_memory";
 
 pub fn record(module: &Module) {
     let mut records = BTreeMap::<_, String>::new();
@@ -32,13 +33,25 @@ pub fn record(module: &Module) {
     }
 }
 
+/// In a file that has no device code but such variables, flang forgets `requires`. The module file has it.
+pub fn restore_requirement(module: &Module) {
+    let globals = module.find(&["fir.global"]).into_iter().filter(|it| it.has(DECLARED));
+    let mut files = globals.filter_map(names).filter_map(|(_, owner)| module_file(&owner));
+    let requires = |text: String| {
+        text.lines().any(|it| it.starts_with("!$omp requires") && it.contains(SHARED))
+    };
+    if !module.top().has("omp.requires")
+        && files.any(|it| std::fs::read_to_string(it).is_ok_and(requires))
+    {
+        module.top().set_attribute("omp.requires", &format!("#omp<clause_requires {SHARED}>"));
+    }
+}
+
 pub fn recall(module: &Module) {
     for global in module.find(&["fir.global"]).into_iter().filter(|&it| !is_definition(it)) {
         let Some((symbol, owner)) = names(global) else { continue };
-        let search = folders("-I").chain(folders("-module-dir")).chain([PathBuf::new()]);
-        let found = search.map(|it| it.join(format!("{owner}.mod"))).find(|it| it.exists());
-        let record =
-            found.and_then(|it| std::fs::read_to_string(it.with_added_extension("gcnrt")).ok());
+        let path = module_file(&owner).map(|it| it.with_added_extension("gcnrt"));
+        let record = path.and_then(|it| std::fs::read_to_string(it).ok());
         let mut lines = record.iter().flat_map(|text| text.lines());
         if let Some(declared) = lines.find_map(|it| it.strip_prefix(&symbol)?.strip_prefix(' ')) {
             global.set_attribute(DECLARED, declared);
@@ -68,6 +81,11 @@ fn names(global: Op) -> Option<(String, String)> {
     let (owner, _) = symbol.strip_prefix("_QM")?.split_once('E')?;
     let owner = (!owner.contains(char::is_uppercase)).then(|| owner.to_owned())?;
     Some((symbol, owner))
+}
+
+fn module_file(name: &str) -> Option<PathBuf> {
+    let search = folders("-I").chain(folders("-module-dir")).chain([PathBuf::new()]);
+    search.map(|it| it.join(format!("{name}.mod"))).find(|it| it.exists())
 }
 
 /// The folders that an option of the front end's command line names.

@@ -1,8 +1,15 @@
 ! The program of flang-module-variables.f90.
+integer function total()
+  use settings
+  !$omp declare target
+  total = step + sum(table) + linked(2) + linked_step + sized(2)
+end function
+
 program module_user
   use settings
   implicit none
   integer :: seen
+  integer, external :: total
   linked = 100
   linked_step = 1000
   allocate(sized(2), source=10000)
