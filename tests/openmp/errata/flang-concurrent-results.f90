@@ -1,5 +1,5 @@
 ! A scalar that one iteration assigns keeps its value, and one that many assign is each one's own.
-! @flags -fdo-concurrent-to-openmp=device
+! @flags -g -fdo-concurrent-to-openmp=device
 ! @variant mended
 ! @variant unmended
 ! @flags --disable-pass=flang-concurrent-results

@@ -1,5 +1,5 @@
 ! A region knows whether an optional argument is present, and can hand it on.
-! @flags -fdo-concurrent-to-openmp=device
+! @flags -g -fdo-concurrent-to-openmp=device
 ! @variant mended
 ! @variant unmended
 ! @flags --disable-pass=flang-optional-dummies

@@ -1,9 +1,10 @@
 ! An array with gaps can be a part of one that is present. By itself it is refused.
+! @flags -g
 ! @variant mended
 ! @variant refused
 ! @args gaps
 ! @exit 1
-! @stderr flang-scattered-arrays.f90:19: flang cannot map `part`, whose elements are not contiguous
+! @stderr flang-scattered-arrays.f90:20: flang cannot map `part`, whose elements are not contiguous
 ! @variant unmended
 ! @flags --disable-pass=flang-scattered-arrays
 ! @arch gfx90a

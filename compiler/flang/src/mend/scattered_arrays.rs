@@ -73,7 +73,7 @@ pub fn run(module: &Module) {
     let mut count = 0;
     for (name, device, condition) in DIRECTIVES {
         for directive in module.find(&[name]) {
-            let (add, groups) = (Builder::before(directive), directive.groups());
+            let groups = directive.groups();
             let items = directive.operands().into_iter().filter_map(Value::source);
             for item in items.filter(|item| item.has(MARK)) {
                 let data = omp::maps(item).into_iter().flat_map(omp::dimensions).next();
@@ -81,6 +81,8 @@ pub fn run(module: &Module) {
                 else {
                     continue;
                 };
+                // A `target`'s own location is in the region's function.
+                let add = Builder::before(directive).like(item);
                 let text = message(directive, item);
                 count += 1;
                 let arguments = [

@@ -40,6 +40,11 @@ impl<'m> Builder<'m> {
         Self { next: None, block, like }
     }
 
+    /// The same place, for operations that get the source location of `like`.
+    pub fn like(self, like: Op<'m>) -> Self {
+        Self { like, ..self }
+    }
+
     fn insert(self, op: sys::Op) -> Op<'m> {
         self.next.map_or(self.block, Op::block).insert(self.next, op)
     }
