@@ -125,6 +125,12 @@ impl Simulation {
         };
         if target.processor.xnack {
             target.xnack = if settings.xnack { Feature::On } else { Feature::Off };
+        } else if settings.xnack {
+            let processor = target.processor;
+            terminal::say(
+                "warning",
+                format!("{processor} has no XNACK, so HSA_XNACK=1 shares no memory with it"),
+            );
         }
         Ok(Backend { target, kind: Kind::Simulator { library: embedded::simulator()?, settings } })
     }
@@ -154,7 +160,13 @@ impl Backend {
         let names = images.iter().map(TargetId::to_string).collect::<Vec<_>>().join(" and ");
         let device = if matches!(self.kind, Kind::Gpu(_)) { "GPU" } else { "simulated device" };
         let Self { target, .. } = self;
-        let help = format!("build it for {}, or pass --simulate {first}", target.processor);
+        let either_way = TargetId { xnack: Feature::Any, ..*target };
+        let help = match images.iter().find(|image| either_way.runs(image)) {
+            Some(image) if matches!(self.kind, Kind::Gpu(_)) => {
+                format!("set HSA_XNACK={}", u8::from(image.xnack == Feature::On))
+            }
+            _ => format!("build it for {}, or pass --simulate {first}", target.processor),
+        };
         Err(Failure::unusable(format!("{what} is for {names}, but the {device} is {target}"))
             .help(help))
     }

@@ -40,7 +40,15 @@ pub fn device_libraries() -> Result<PathBuf> {
             })?
         }
     };
-    if dir.join(ABI_FILE).is_file() { Ok(dir) } else { bring_up_to_date(&dir) }
+    if is_up_to_date(&dir)? { Ok(dir) } else { bring_up_to_date(&dir) }
+}
+
+/// Up to ROCm 6.3, the math library asks whether subnormals are flushed, which clang 22 no longer says.
+fn is_up_to_date(dir: &Path) -> Result<bool> {
+    const QUESTION: &[u8] = b"__oclc_daz_opt";
+    let math = dir.join("ocml.bc");
+    let asks = fs::read(&math).at(&math)?.windows(QUESTION.len()).any(|it| it == QUESTION);
+    Ok(dir.join(ABI_FILE).is_file() && !asks)
 }
 
 /// Makes an old release usable. clang 22 insists on a file for each processor and code object
@@ -64,9 +72,10 @@ fn bring_up_to_date(old: &Path) -> Result<PathBuf> {
     }
     for entry in fs::read_dir(old).at(old)? {
         let entry = entry.at(old)?;
-        link(&entry.path(), entry.file_name().as_ref())?;
+        if entry.file_name() != ABI_FILE {
+            link(&entry.path(), entry.file_name().as_ref())?;
+        }
     }
-    // Old releases also ask whether subnormals are flushed, which clang 22 no longer says.
     let ir = constant("ABI_version", "i32 600") + &constant("daz_opt", "i8 0");
     link(&llvm.assemble(&ir)?, ABI_FILE.as_ref())?;
     Ok(dir)
@@ -106,6 +115,18 @@ pub(crate) fn math_libraries(processor: &Processor, wave64: bool) -> Result<Vec<
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_release_that_has_the_abi_but_asks_about_subnormals_is_old() {
+        let dir = tempfile::tempdir().unwrap();
+        fs::write(dir.path().join(ABI_FILE), "").unwrap();
+        for (symbols, is_new) in
+            [("__ocml_cbrt_f32", true), ("__ocml_cbrt_f32__oclc_daz_opt", false)]
+        {
+            fs::write(dir.path().join("ocml.bc"), symbols).unwrap();
+            assert_eq!(is_up_to_date(dir.path()).unwrap(), is_new);
+        }
+    }
 
     #[test]
     fn processors_are_numbered_as_in_the_libraries() {

@@ -15,8 +15,10 @@
 
 ; --- arch/mod.rs ---
 
+; On gfx1100 to gfx1103 `s_trap 2` does nothing. So a gfx11 wave goes on to do the trap handler's work: it interrupts the
+; host with its queue's doorbell and the bit for an abort, and halts. It never comes back, so it may spoil registers.
 define void @gcnrt.trap_in_passing() alwaysinline {
-  call void asm sideeffect "s_trap 2", ""() nounwind memory(inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm"
+  call void asm sideeffect "s_trap 2\0A.if .amdgcn.gfx_generation_number == 11\0As_sendmsg_rtn_b32 s0, sendmsg(MSG_RTN_GET_DOORBELL)\0As_waitcnt lgkmcnt(0)\0As_and_b32 s0, s0, 0x3ff\0As_or_b32 m0, s0, 0x400\0As_sendmsg sendmsg(MSG_INTERRUPT)\0As_sethalt 5\0As_branch -2\0A.endif", ""() nounwind memory(inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm"
   ret void
 }
 

@@ -119,6 +119,8 @@ enumerations! {
         QUEUE_MIN_SIZE = 13,
         /// `u32`: the packets in the largest queue.
         QUEUE_MAX_SIZE = 14,
+        /// `u32`: its NUMA node, which for ROCr is the driver's number.
+        NODE = 16,
         /// [`DeviceType`].
         DEVICE = 17,
         /// `u32`: the PCI device id.

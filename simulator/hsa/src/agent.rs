@@ -98,10 +98,10 @@ impl Runtime {
     }
 
     pub fn agent_info(&self, agent: Agent, question: AgentInfo) -> Result<Answer> {
-        let (processor, config) = (self.target.processor, self.devices[0].config());
+        let processor = self.target.processor;
         Ok(match (question, agent) {
             (AgentInfo::VENDOR_NAME, _) => Answer::text("gcnrt", 64),
-            (AgentInfo::DRIVER_NODE_ID, _) => agent.node().into(),
+            (AgentInfo::NODE | AgentInfo::DRIVER_NODE_ID, _) => agent.node().into(),
 
             (AgentInfo::DEVICE, Agent::Cpu) => DeviceType::CPU.0.into(),
             (AgentInfo::NAME | AgentInfo::PRODUCT_NAME, Agent::Cpu) => Answer::text("host", 64),
@@ -114,7 +114,7 @@ impl Runtime {
             (AgentInfo::PRODUCT_NAME, _) => {
                 Answer::text(&format!("{}{processor}", simulator_settings::PRODUCT_PREFIX), 64)
             }
-            (AgentInfo::UUID, _) => Answer::text(&format!("GPU-{:016x}", agent.node()), 21),
+            (AgentInfo::UUID, Agent::Gpu(device)) => Answer::text(&self.uuids[device], 21),
             (AgentInfo::FEATURE, _) => KERNEL_DISPATCH.into(),
             (AgentInfo::PROFILE, _) => Profile::BASE.0.into(),
             // libomptarget tells an MI300A, which shares the host's memory, from an MI300X by this.
@@ -129,8 +129,12 @@ impl Runtime {
             (AgentInfo::QUEUES_MAX, _) => 128u32.into(),
             (AgentInfo::QUEUE_MIN_SIZE, _) => (*QUEUE_SIZES.start()).into(),
             (AgentInfo::QUEUE_MAX_SIZE, _) => (*QUEUE_SIZES.end()).into(),
-            (AgentInfo::COMPUTE_UNIT_COUNT, _) => config.compute_units.get().into(),
-            (AgentInfo::MAX_WAVES_PER_CU, _) => config.waves_per_compute_unit().into(),
+            (AgentInfo::COMPUTE_UNIT_COUNT, Agent::Gpu(device)) => {
+                self.devices[device].config().compute_units.get().into()
+            }
+            (AgentInfo::MAX_WAVES_PER_CU, Agent::Gpu(device)) => {
+                self.devices[device].config().waves_per_compute_unit().into()
+            }
             (AgentInfo::TIMESTAMP_FREQUENCY, _) => simulator::CLOCK_FREQUENCY.into(),
             _ => return Err(Status::INVALID_ARGUMENT.into()),
         })

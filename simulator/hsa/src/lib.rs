@@ -27,6 +27,7 @@ mod refusal;
 mod ring;
 mod runtime;
 mod signal;
+mod visible;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::JoinHandle;
 
 use hsa_sys::Status;
@@ -40,6 +41,22 @@ pub fn exit(status: i32) -> ! {
 pub fn at_exit(handler: extern "C" fn()) {
     // SAFETY: the library is linked never to be unloaded, so the handler stays mapped.
     unsafe { libc::atexit(handler) };
+}
+
+static IS_FORKED: AtomicBool = AtomicBool::new(false);
+
+pub fn watch_for_forks() {
+    extern "C" fn in_child() {
+        IS_FORKED.store(true, Relaxed);
+    }
+    // SAFETY: the library is never unloaded, and the handler only stores to an atomic variable.
+    unsafe { libc::pthread_atfork(None, None, Some(in_child)) };
+}
+
+/// Whether this is a child of the process that started HSA. It has none of that one's threads, and its locks
+/// may be held for ever.
+pub fn is_forked() -> bool {
+    IS_FORKED.load(Relaxed)
 }
 
 /// Runs a client's fault handler. libomptarget's aborts, which would look like a crash of the host program and dump

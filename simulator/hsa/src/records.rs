@@ -74,6 +74,9 @@ pub fn add(report: Report) {
 
 /// Brings the statistics file up to date, and shows the profile.
 pub extern "C" fn write() {
+    if process::is_forked() {
+        return;
+    }
     let mut records = lock(&RECORDS);
     if !records.profile.is_empty() {
         process::say(&profile(&std::mem::take(&mut records.profile)));

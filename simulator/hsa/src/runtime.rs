@@ -16,7 +16,7 @@ use crate::pool::Allocations;
 use crate::queue::Queue;
 use crate::refusal::Result;
 use crate::signal::{HandlerThread, Signal};
-use crate::{lock, process, records};
+use crate::{lock, process, records, visible};
 
 /// The runtime, and the number of calls to `hsa_init` that have not been undone.
 static CURRENT: Mutex<Option<(Arc<Runtime>, usize)>> = Mutex::new(None);
@@ -24,7 +24,9 @@ static CURRENT: Mutex<Option<(Arc<Runtime>, usize)>> = Mutex::new(None);
 pub struct Runtime {
     /// What every device is.
     pub target: TargetId,
+    /// Those that are visible, and their UUIDs.
     pub devices: Vec<Device>,
+    pub uuids: Vec<String>,
     pub memory: Arc<Memory>,
     pub allocations: Allocations,
     pub signals: Handles<Signal>,
@@ -95,7 +97,8 @@ impl Runtime {
         if target.processor.xnack && target.xnack == Feature::Any {
             target.xnack = if settings.xnack { Feature::On } else { Feature::Off };
         }
-        let memory = match settings.xnack || target.xnack == Feature::On {
+        // A processor that cannot retry an access ignores `HSA_XNACK`.
+        let memory = match target.xnack == Feature::On {
             // SAFETY: the addresses come from HSA's C interface and from the client's kernels, so the client
             // answers for them, as it does on a GPU.
             true => unsafe { Memory::unified() },
@@ -119,11 +122,14 @@ impl Runtime {
             };
             Device::new(memory.clone(), config)
         };
-        let devices = (0..settings.devices).map(device).collect::<Result<_, _>>()?;
+        let uuids = visible::uuids(settings.devices);
+        let devices = (0..uuids.len() as u32).map(device).collect::<Result<_, _>>()?;
         records::start(settings.stats)?;
+        process::watch_for_forks();
         Ok(Self {
             target,
             devices,
+            uuids,
             allocations: Allocations::new(memory.clone()),
             memory,
             signals: Handles::new(Status::INVALID_SIGNAL),

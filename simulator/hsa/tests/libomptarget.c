@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 // Copies of this size lock the host's memory, and smaller ones are staged.
 enum { LARGE = 1 << 19 };
@@ -63,11 +65,23 @@ static int touch_device_memory(void) {
   return *value == 7;
 }
 
+// A child that only exits does so quietly, and one that offloads is stopped.
+static int child(int offloads) {
+  int status;
+  constant(2);
+  fflush(stdout);
+  if (!fork()) exit(offloads && constant(2) ? 7 : 0);
+  wait(&status);
+  return WIFEXITED(status) && WEXITSTATUS(status) == offloads && constant(2);
+}
+
 int main(int argc, char **argv) {
   while (*++argv) {
     int ok = !strcmp(*argv, "relay")      ? relay(2500) && relay(LARGE)
              : !strcmp(*argv, "crowd")    ? crowd()
              : !strcmp(*argv, "constant") ? constant(2)
+             : !strcmp(*argv, "fork")     ? child(0)
+             : !strcmp(*argv, "child")    ? child(1)
              : !strcmp(*argv, "unmapped") ? unmapped()
                                           : touch_device_memory();
     puts(ok ? "ok" : "wrong");

@@ -21,10 +21,15 @@ fn gfx942() -> Settings {
 }
 
 fn run(settings: Settings, parts: &str) -> Output {
+    command(settings, parts).output().unwrap()
+}
+
+fn command(settings: Settings, parts: &str) -> Command {
     let mut command = Command::new("sh");
     command.args(["-c", &format!("ulimit -c 0; exec timeout 300 \"$0\" {parts}")]).arg(&*PROGRAM);
     command.env("LD_LIBRARY_PATH", Workspace::here().simulator().unwrap().parent().unwrap());
-    command.env("OMP_TARGET_OFFLOAD", "MANDATORY").envs(settings.variables()).output().unwrap()
+    command.env("OMP_TARGET_OFFLOAD", "MANDATORY").envs(settings.variables());
+    command
 }
 
 #[track_caller]
@@ -43,6 +48,23 @@ fn devices_copy_to_each_other_and_serve_many_threads() {
 }
 
 #[test]
+fn only_the_visible_devices_are_there() {
+    let mut relay = command(Settings { devices: 5, ..gfx942() }, "relay");
+    expect(&relay.env("ROCR_VISIBLE_DEVICES", "4,0,2").output().unwrap(), 0, "ok\n", "");
+    let hidden = relay.env("ROCR_VISIBLE_DEVICES", "").output().unwrap();
+    assert!(hidden.stderr.starts_with(b"warning: ROCR_VISIBLE_DEVICES is"), "{hidden:?}");
+}
+
+#[test]
+fn a_child_of_fork_exits_quietly_or_is_stopped() {
+    let quiet = run(gfx942(), "fork");
+    assert_eq!((&*quiet.stdout, &*quiet.stderr), (&b"ok\n"[..], &b""[..]), "{quiet:?}");
+    let stopped = run(gfx942(), "child");
+    expect(&stopped, 0, "ok\n", "error: hsa_");
+    assert!(String::from_utf8_lossy(&stopped.stderr).contains("a child of `fork`"), "{stopped:?}");
+}
+
+#[test]
 fn a_constant_can_be_updated() {
     expect(&run(gfx942(), "constant"), 0, "ok\n", "");
 }
@@ -58,6 +80,7 @@ fn a_fault_exits_with_1_and_loses_neither_output_nor_statistics() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let output = run(Settings { stats: Some(file.path().into()), ..gfx942() }, "crowd unmapped");
     expect(&output, 1, "ok\n", "error: kernel `__omp_offloading_");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("fault by GPU 1 "), "{output:?}");
     let stats: serde_json::Value = serde_json::from_reader(file).unwrap();
     assert_eq!(stats["launches"].as_array().unwrap().len(), 600);
 }

@@ -78,7 +78,7 @@ fn gfx9() {
         ("v_add_u32_sdwa %0, %1, sext(%0) src1_sel:BYTE_0", |lane| lane.wrapping_sub(25)),
         ("v_mov_b32 %0, -1; v_add_u16 %0, 1, %1", |lane| lane + 1),
         ("v_mov_b32 %0, -1; v_mad_u16 %0, %1, 2, 1", |lane| 0xffff_0001 + 2 * lane),
-        ("v_cvt_f32_u32 %0, %1; v_mul_f32 %0, %0, 0.5 div:2; v_add_f32 %0, -|%0|, 2.0 clamp", |lane| (2.0 - lane as f32 / 4.0).clamp(0.0, 1.0).to_bits()),
+        ("v_cvt_f32_u32 %0, %1; s_setreg_imm32_b32 hwreg(1, 9, 1), 0; v_mul_f32 %0, %0, 0.5 div:2; v_add_f32 %0, -|%0|, 2.0 clamp", |lane| (2.0 - lane as f32 / 4.0).clamp(0.0, 1.0).to_bits()),
         ("v_accvgpr_write_b32 a1, %1; v_accvgpr_mov_b32 a2, a1; v_accvgpr_read_b32 %0, a2", |lane| lane),
         // The mode flushes subnormals, and then no longer.
         ("s_setreg_imm32_b32 hwreg(1, 4, 2), 0; v_add_f32 %0, %1, 0; s_setreg_imm32_b32 hwreg(1, 4, 2), 3; v_add_f32 %0, 5, %0", |_| 5),
@@ -94,6 +94,32 @@ fn gfx12() {
         ("v_mov_b32 %0, %1 row_share:9", |lane| lane / 16 * 16 + 9),
         ("v_permlanex16_b32 %0, %1, 0, -1", |lane| (!lane & 16) + if lane % 16 < 8 { 0 } else { 15 }),
         ("v_not_b32 v20, %1; v_permlane16_var_b32 %0, %1, v20", |lane| lane ^ 15),
+        ("v_mov_b32 v20, 3.0; v_add_f32_e64 %0, v20, 1.0 mul:2", |_| 8_f32.to_bits()),
         ("s_mov_b32 s20, 4.0; v_s_rcp_f32 s20, -s20; v_mov_b32 %0, s20", |_| (-0.25_f32).to_bits()),
     ]);
+}
+
+/// The results come from tinygrad's tests on hardware, AMD's rocjitsu tests and AMD's pseudocode.
+#[test]
+#[rustfmt::skip]
+fn gfx11() {
+    check("gfx1100", 32, &[
+        ("v_mov_b32 v20, 0x00800000; v_div_scale_f32 %0, vcc_lo, v20, 1.0, v20; v_mov_b32 %0, vcc_lo", |_| u32::MAX),
+        ("v_div_scale_f32 %0, vcc_lo, 1.0, 0, 1.0; v_mov_b32 %0, vcc_lo", |_| u32::MAX),
+        ("v_frexp_mant_f32 %0, 0xff80002a", |_| 0xffc0_002a),
+        ("v_mov_b32 v20, 3.0; v_add_f32_e64 %0, v20, 1.0 mul:2", |_| 4_f32.to_bits()),
+        ("v_permlane64_b32 %0, %1", |_| 999),
+        ("s_max_u32 s20, 5, 5; s_cselect_b32 s20, 1, 0; v_mov_b32 %0, s20", |_| 1),
+        ("s_trap 2", |_| 999),
+        ("v_mov_b32 v20, 0x00800000; v_mul_f32 %0, 0x3f7fffff, v20", |_| 0x0080_0000),
+        ("s_denorm_mode 0; v_mov_b32 v20, 0x00800000; v_mul_f32 %0, 0xbf7fffff, v20", |_| 0x8000_0000),
+        ("v_mov_b32 v20, 0x00800000; v_mul_f32 %0, 1.0, v20", |_| 0x0080_0000),
+    ]);
+}
+
+#[test]
+fn gfx11_has_no_broadcast_across_rows() {
+    let source = r#"KERNEL k(void) { __asm__ volatile(".long 0x7e0002fa, 0xff014200" ::: "v0"); }"#;
+    let fault = Gpu::compile_unchecked("gfx1100", source).run("k", 1, 32, &[]).unwrap_err();
+    assert!(fault.to_string().contains("another generation's DPP control"), "{fault}");
 }

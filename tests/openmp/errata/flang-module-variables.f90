@@ -4,6 +4,7 @@
 ! @variant shared
 ! @flags -DSHARED
 ! @env HSA_XNACK=1
+! @arch gfx90a gfx942
 ! @variant unmended
 ! @flags --disable-pass=flang-module-variables
 ! @arch gfx90a

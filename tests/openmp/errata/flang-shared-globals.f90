@@ -4,6 +4,7 @@
 ! @variant shared
 ! @flags -DSHARED -fopenmp-force-usm
 ! @env HSA_XNACK=1
+! @arch gfx90a gfx942
 ! @variant allocatable
 ! @flags -DLINK_ALL
 ! @link-error flang cannot map `counts`

@@ -3,6 +3,7 @@
 ! @variant shared
 ! @flags -fopenmp-force-usm
 ! @env HSA_XNACK=1
+! @arch gfx90a gfx942
 ! @variant unmended
 ! @flags --disable-pass=flang-whole-objects
 ! @arch gfx90a

@@ -2,6 +2,7 @@
 
 use std::env::consts::ARCH;
 use std::fs;
+use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -273,6 +274,8 @@ fn absent_sequence(name: &str, listing: &str, expected: &[Sequence]) -> Option<S
     Some(format!("{name} lacks `{}`", absent.join("; ")))
 }
 
+const SIGABRT: i32 = 6;
+
 /// Runs a command, and compares its exit status and output with what the directives expect.
 pub fn judge(expected: &Directives, command: &Command, limit: Duration) -> Result<Option<Problem>> {
     let ran = Finished::run(command, limit)?;
@@ -287,6 +290,8 @@ pub fn judge(expected: &Directives, command: &Command, limit: Duration) -> Resul
     let reason = match expected.exit {
         Exit::Success if !status.success() => Some(format!("it ended with {status}")),
         Exit::NonZero if status.success() => Some("it succeeded, and should have failed".into()),
+        // libomptarget aborts after a fault. Only the simulator's HSA library makes that an exit with 1.
+        Exit::Code(1) if status.signal() == Some(SIGABRT) && !is_simulated(command) => None,
         Exit::Code(code) if status.code() != Some(code.into()) => {
             Some(format!("it ended with {status}, not {code}"))
         }
@@ -297,6 +302,10 @@ pub fn judge(expected: &Directives, command: &Command, limit: Duration) -> Resul
         .or_else(|| lacks("stdout", &ran.stdout, &expected.stdout_has))
         .or_else(|| first_difference(&ran.stdout, &expected.stdout_lines));
     Ok(reason.map(|reason| Problem::new(Stage::Run, reason, &ran)))
+}
+
+fn is_simulated(command: &Command) -> bool {
+    command.get_args().any(|it| it.as_encoded_bytes().starts_with(b"--simulate"))
 }
 
 fn first_difference(stdout: &str, expected: &[String]) -> Option<String> {
@@ -322,5 +331,15 @@ mod tests {
         assert_eq!(absent(["wbl2 sc1", "s_waitcnt"]), None);
         assert_eq!(absent(["s_waitcnt", "wbl2"]).unwrap(), "it lacks `s_waitcnt; wbl2`");
         assert!(absent(["wbl2", "s_endpgm"]).is_some());
+    }
+}
+
+#[test]
+fn an_abort_is_a_fault_only_on_a_gpu() {
+    let expected = Directives { exit: Exit::Code(1), ..Directives::default() };
+    for (backend, passes) in [("--hardware", true), ("--simulate=gfx90a", false)] {
+        let mut command = Command::new("sh");
+        command.args(["-c", "ulimit -c 0; kill -ABRT $$", backend]);
+        assert_eq!(judge(&expected, &command, Duration::from_secs(60)).unwrap().is_none(), passes);
     }
 }

@@ -23,6 +23,9 @@ macro_rules! exports {
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $name($($parameter: $type),*) -> $result {
             let call = || {
+                if $crate::process::is_forked() {
+                    return Ok($crate::exports::after_fork(stringify!($name)));
+                }
                 $($(
                     // SAFETY: the caller keeps HSA's contract for this parameter.
                     let $parameter = unsafe { $crate::exports::$convert($parameter $(, $count as usize)?) }?;
@@ -36,6 +39,15 @@ macro_rules! exports {
     )*};
 }
 use exports;
+
+/// A child has no devices, as under ROCr. It may still tidy up as it exits.
+fn after_fork<T: Default>(function: &str) -> T {
+    if !["destroy", "free", "unlock", "shut_down"].iter().any(|word| function.contains(word)) {
+        let message = "a child of `fork` cannot use its parent's devices\nhelp: fork before the first use of a device, or call `exec`";
+        process::fail(process::FAILED, format_args!("{function}: {message}"));
+    }
+    T::default()
+}
 
 /// What a C function returns.
 trait Outcome: Sized {

@@ -13,6 +13,7 @@ use crate::instruction::{
 use crate::opcode::{Opcode as O, Shape, Stem, Suffix};
 use crate::semantics::{Class, Type};
 
+const TRAP: u32 = 2;
 const DEBUG_TRAP: u32 = 3;
 const INTERRUPT: u32 = 1;
 const DEALLOCATE_VGPRS: u32 = 3;
@@ -84,9 +85,11 @@ pub(super) fn decode(reader: &Reader) -> Decoded<Option<Operation>> {
         O::SSleepVar => reader.scalar(source, Type::B32).map(|_| Control::Sleep)?,
         // Without a debugger, its handler returns at once.
         O::STrap if immediate == DEBUG_TRAP => Control::Nop,
+        O::STrap if immediate == TRAP && reader.ignores_trap => Control::Nop,
         O::STrap => Control::Trap(immediate as u16),
         O::SSethalt if immediate != 0 => Control::Halt,
         O::SCodeEnd => return Err(reader.illegal()),
+        O::SSendmsg if immediate == INTERRUPT && reader.ignores_trap => Control::Interrupt,
         // A host that polls needs no interrupt.
         O::SSendmsg if immediate == INTERRUPT => Control::Nop,
         O::SSendmsg if immediate == DEALLOCATE_VGPRS && reader.generation >= 11 => Control::Nop,

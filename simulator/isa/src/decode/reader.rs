@@ -18,6 +18,8 @@ pub(super) const FIRST_VGPR: u32 = 256;
 pub(super) struct Reader {
     pub family: Family,
     pub generation: u32,
+    /// Its waves are privileged, so that `s_trap 2` does nothing (LLVM's `priv-enabled-trap2-nop-bug`).
+    pub ignores_trap: bool,
     pub encoding: Encoding,
     pub opcode: Opcode,
     address: u64,
@@ -41,6 +43,7 @@ impl Reader {
         Self {
             family: processor.family,
             generation,
+            ignores_trap: processor.name.starts_with("gfx110"),
             encoding,
             opcode,
             address,

@@ -137,6 +137,7 @@ impl Form {
         let mut finish = Finish::NONE;
         if semantics.result.is_float() {
             (finish.factor, finish.clamp) = (fields.factor, fields.clamp);
+            finish.yields_to_ieee = fields.factor != 1.0 && reader.generation < 12;
         }
         if semantics.result.bits() == 16 && !to_scalar && !zeroes_high_half(reader, self.name.0) {
             (finish.field, finish.rest) =
@@ -266,8 +267,13 @@ pub(super) fn take_dpp(reader: &Reader, fields: &mut Fields) -> Option<Dpp> {
     }
     let bit = |index: u32| word >> index & 1 != 0;
     let in_masks = |lane: &u32| bit(28 + lane / 16) && bit(24 + lane % 16 / 4);
+    // gfx10 dropped the moves across rows, and added `row_xmask`.
+    let pattern = match (word >> 8 & 0x1ff, reader.generation) {
+        (0x130..=0x13c | 0x142 | 0x143, 10..) | (0x160..=0x16f, ..10) => DppPattern::Absent,
+        (control, _) => DppPattern::Control(control as u16),
+    };
     Some(Dpp {
-        pattern: DppPattern::Control((word >> 8 & 0x1ff) as u16),
+        pattern,
         enabled: (0..64).filter(in_masks).map(|lane| 1 << lane).sum(),
         zero_if_missing: bit(19),
         fetch_inactive: bit(18),

@@ -56,6 +56,8 @@ pub enum Control {
     },
     End,
     Trap(u16),
+    /// Interrupts the host with the code in M0, which can stand in for a trap.
+    Interrupt,
     Halt,
     Barrier {
         arrive: bool,

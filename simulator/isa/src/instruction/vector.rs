@@ -33,6 +33,8 @@ pub enum Rest {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Finish {
     pub factor: f32,
+    /// IEEE mode switches the factor off, as it does before gfx12.
+    pub yields_to_ieee: bool,
     /// To between 0 and 1.
     pub clamp: bool,
     /// The operation gives an `f32`, and the field is an `f16`.
@@ -42,8 +44,14 @@ pub struct Finish {
 }
 
 impl Finish {
-    pub const NONE: Self =
-        Self { factor: 1.0, clamp: false, narrow: false, field: Field::WHOLE, rest: Rest::Zero };
+    pub const NONE: Self = Self {
+        factor: 1.0,
+        yields_to_ieee: false,
+        clamp: false,
+        narrow: false,
+        field: Field::WHOLE,
+        rest: Rest::Zero,
+    };
 }
 
 /// Data-parallel primitives: the first source comes from another lane.
@@ -63,6 +71,8 @@ pub enum DppPattern {
     Control(u16),
     /// Three bits for each lane of eight.
     Eight(u32),
+    /// A control that only another generation has.
+    Absent,
 }
 
 #[derive(Clone, Copy)]

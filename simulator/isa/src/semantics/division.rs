@@ -26,12 +26,13 @@ fn prescale<T: Float>(value: T, denominator: T, numerator: T) -> (T, bool) {
     let both = |exponent| (scale(value, exponent), false);
     let only =
         |which: T, exponent| (if value == which { scale(value, exponent) } else { value }, true);
-    let is_tiny = |quotient: f64| quotient.abs() < T::decode(1 << T::FRACTION_BITS).widen();
-    let tiny_reciprocal = is_tiny(denominator.widen().recip());
-    let tiny_quotient = is_tiny(numerator.widen() / denominator.widen());
+    let tiny_reciprocal =
+        denominator.widen().recip().abs() < T::decode(1 << T::FRACTION_BITS).widen();
+    let (gap, far) = (numerator.exponent() - denominator.exponent(), (T::BIAS + 1) * 3 / 4);
+    let tiny_quotient = gap <= -far;
     if numerator.widen() == 0.0 || denominator.widen() == 0.0 {
-        (T::narrow(f64::NAN), false)
-    } else if numerator.exponent() - denominator.exponent() >= (T::BIAS + 1) * 3 / 4 {
+        (T::narrow(f64::NAN), gap.abs() >= far)
+    } else if gap >= far {
         only(denominator, step)
     } else if denominator.exponent() == 0 {
         both(step)

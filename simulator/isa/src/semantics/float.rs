@@ -18,6 +18,7 @@ pub(super) fn define(name: Name) -> Option<Semantics> {
         (FrexpExp, I16F16) => op(|a: Half| split(a).1 as i16),
         (FrexpExp, I32F32) => op(|a: f32| split(a).1),
         (FrexpExp, I32F64) => op(|a: f64| split(a).1),
+        (Mul, F32) => arithmetic::<f32>(Mul)?.flushing_as_product(),
         (MulLegacy, F32) => op(|a: f32, b: f32| if a == 0.0 || b == 0.0 { 0.0 } else { a * b }),
         (FmaLegacy, F32) => {
             op(|a: f32, b: f32, c: f32| if a == 0.0 || b == 0.0 { c + 0.0 } else { a.fma(b, c) })
@@ -75,7 +76,9 @@ fn arithmetic<T: Float>(stem: Stem) -> Option<Semantics> {
             let below_one = T::decode(T::narrow(1.0).encode() - 1);
             minimum(T::narrow(a.widen() - a.widen().floor()), below_one)
         }),
-        FrexpMant => op(|a: T| split(a).0),
+        FrexpMant => op(|a: T| {
+            T::decode(split(a).0.encode() | u64::from(a.unordered()) << (T::FRACTION_BITS - 1))
+        }),
         Rcp | RcpIflag => approximate::<T>(f64::recip),
         Sqrt => approximate::<T>(f64::sqrt),
         Rsq => approximate::<T>(|a| a.sqrt().recip()),

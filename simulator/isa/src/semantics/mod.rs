@@ -56,6 +56,8 @@ pub struct Semantics {
     pub writes_flag: bool,
     /// Subnormal sources stay as they are even in a mode that flushes them.
     pub keeps_subnormals: bool,
+    /// It multiplies two `f32`. A mode that flushes results does so before it rounds the product.
+    pub is_product: bool,
     /// Each bit of the result depends only on the same bit of the sources, and a flag says whether
     /// any is set.
     pub bitwise: bool,
@@ -132,6 +134,10 @@ impl Semantics {
         flags_out
     }
 
+    fn flushing_as_product(self) -> Self {
+        Self { is_product: true, ..self }
+    }
+
     fn bit_by_bit(self) -> Self {
         Self { bitwise: true, ..self }
     }
@@ -173,6 +179,7 @@ fn op<Arguments, F: Function<Arguments>>(function: F) -> Semantics {
         reads_flag: F::READS_FLAG,
         writes_flag: F::Output::WRITES_FLAG,
         keeps_subnormals: false,
+        is_product: false,
         bitwise: false,
         lane: Box::new(move |inputs| function.call(inputs)),
         simd: None,

@@ -20,6 +20,7 @@ pub(super) fn execute(registers: &mut Registers, op: &LaneOp) -> Outcome {
             registers.vgpr(to).0[registers.read(lane) as usize & (count - 1)]
                 .set(registers.read(value) as u32);
         }
+        LaneOp::Gather { pattern: Pattern::OtherHalf, .. } if count == 32 => {}
         LaneOp::Gather { to, from, pattern, inactive } => {
             let (sources, from, values) =
                 (sources(registers, pattern)?, registers.vgpr(from), Vgpr::default());
@@ -113,6 +114,9 @@ pub(super) fn dpp_source(pattern: DppPattern, lane: usize) -> Result<Option<usiz
             return Ok(Some(lane & !7 | choices as usize >> (lane % 8 * 3) & 7));
         }
         DppPattern::Control(control) => control,
+        DppPattern::Absent => {
+            return Err(Exception::Unsupported("another generation's DPP control"));
+        }
     };
     let (row, place, by) = (lane & !15, lane & 15, usize::from(control & 15));
     Ok(match control {

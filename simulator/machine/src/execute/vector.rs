@@ -72,8 +72,15 @@ impl Alu {
         }
         let flags = op.semantics.apply_to_wave(result, &sources, active, flags_in(registers, op));
         let flush = registers.flushes(op.semantics.result)[1];
-        if flush || op.finish.clamp || op.finish.narrow || op.finish.factor != 1.0 {
-            map_floats(op.semantics.result, result, result, active, &op.finish, flush);
+        if flush && op.semantics.is_product {
+            flush_products(result, &sources, active);
+        }
+        let mut finish = op.finish;
+        if finish.yields_to_ieee && registers.is_ieee() {
+            finish.factor = 1.0;
+        }
+        if flush || finish.clamp || finish.narrow || finish.factor != 1.0 {
+            map_floats(op.semantics.result, result, result, active, &finish, flush);
         }
         Ok(Pending { destination: op.destination, active, flags })
     }
@@ -147,6 +154,17 @@ fn modify(modifiers: &Modifiers, from: &[Vgpr], to: &VgprPair, active: u64) {
             .for_each(|lane| words[lane] = (Half(words[lane] as u16).widen() as f32).to_bits());
     }
     to[rest.len()].0.iter().zip(words).for_each(|(to, word)| to.set(word & !clear ^ flip));
+}
+
+/// Makes zeros of the products that are normal only because they were rounded as subnormals.
+fn flush_products(result: &VgprPair, sources: &[&VgprPair; 3], active: u64) {
+    for lane in lanes(active) {
+        let [a, b] = [0, 1].map(|index| f32::decode(Vgpr::read(sources[index], lane)).widen());
+        // Twice a product that is near the least normal is normal, and so is rounded to all its digits.
+        if f32::narrow(2.0 * a * b).abs() < 2.0 * f32::MIN_POSITIVE {
+            Vgpr::write(result, lane, f32::narrow(a * b * 0.0).encode());
+        }
+    }
 }
 
 /// Applies the arithmetic of a [`Finish`], and flushes subnormals if asked.

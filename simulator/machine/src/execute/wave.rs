@@ -140,6 +140,10 @@ impl Registers {
         [1, 2].map(|bit| kind.is_float() && kept & bit == 0)
     }
 
+    pub(crate) fn is_ieee(&self) -> bool {
+        self.mode >> 9 & 1 != 0
+    }
+
     /// No mode changes what a vector instruction does.
     #[inline]
     pub(crate) fn plain(&self) -> bool {
