@@ -131,7 +131,7 @@ errata! {
         "It deletes the fences beside a barrier, one of which invalidates a cache if a Radeon's team spans two compute units"
         Driver "clang gets `-mcumode`, which keeps each team on one. flang has no such flag, so a pass gives its functions the feature";
     LOST_PROGRESS "lost-progress" Optimiser [22]
-        "If a dynamic or ordered loop asks for its chunks in one place, as at `-Oz`, it can drop what the runtime stores in the loop's variables for the next call. The first chunk then runs for ever"
+        "If a dynamic or ordered loop asks for its chunks in one place, as at `-Oz` and in Fortran, it can drop what the runtime stores in the loop's variables for the next call. The first chunk then runs for ever"
         Pass "The variable is hidden from it";
     WRAPPER_WARNING "wrapper-warning" Optimiser [22]
         "It leaves a copy of a region's `_wrapper` that nothing calls, and lld warns that the copy uses LDS"
@@ -155,6 +155,9 @@ errata! {
     ODD_FRAME_OFFSETS "odd-frame-offsets" Llc [22]
         "On gfx942 and later, it can spoil the address of a stack variable that lies at an odd offset, and a carry beside it"
         Pass "Every stack variable is aligned to two bytes";
+    FRAME_CARRIES "frame-carries" Llc [22]
+        "On gfx942 and later, it can lose a carry when it adds a negative offset to the flat address of a stack variable"
+        Pass "The address is put in a register first";
     SATURATED_INTEGERS "saturated-integers" Llc [22]
         "It cannot convert to a 128-bit integer with saturation, as Fortran's `int(x, 16)` and Rust's `as i128` do"
         Pass "The conversion is written out";

@@ -13,6 +13,7 @@ pub mod dynamic_alloca;
 pub mod early_guard;
 pub mod false_norecurse;
 pub mod flang;
+pub mod frame_carries;
 pub mod gather_tail;
 pub mod guarded_callee;
 pub mod half_spmd;
