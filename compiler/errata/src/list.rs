@@ -235,6 +235,12 @@ errata! {
     FLANG_CONCURRENT_RESULTS "flang-concurrent-results" Flang [22]
         "A scalar that one iteration of `do concurrent` assigns is lost"
         Mlir "It is copied back";
+    FLANG_WIDE_SCALARS "flang-wide-scalars" Flang [22]
+        "`do concurrent` gets only half of a `complex(8)` or an `integer(16)`"
+        Mlir "It gets the address";
+    FLANG_HOST_TYPES "flang-host-types" Flang [22]
+        "A mapped array of derived type is described by the host's tables, so copying it on the device faults"
+        Mlir "An assignment's right side gets the device's description";
     FLANG_REDUCED_SECTIONS "flang-reduced-sections" Flang [22]
         "For a reduction over a section, it maps the section and reduces the whole array"
         Mlir "The whole array is mapped";

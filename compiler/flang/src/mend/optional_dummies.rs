@@ -118,7 +118,7 @@ fn map_nothing_if_absent<'m>(item: Op<'m>, variable: Value<'m>) {
     let none = add.value("arith.subi", "index", &[parts[LOWER][0], one], &[]);
     parts[UPPER] = vec![select(add, is_present(add, variable), parts[UPPER][0], none)];
     let groups = &Vec::from_iter(parts.iter().map(Vec::as_slice));
-    let recipe = Recipe { groups, result: Some("!omp.map_bounds_ty"), ..Recipe::default() };
+    let recipe = Recipe { groups, results: &["!omp.map_bounds_ty"], ..Recipe::default() };
     bounds.push(add.add("omp.map.bounds", recipe).result());
     item.set_group(map::BOUNDS, &bounds);
 }
@@ -130,7 +130,7 @@ fn empty<'m>(add: Builder<'m>, ty: &str) -> Value<'m> {
     let shape = add.value("fir.shape", &format!("!fir.shape<{}>", extents.len()), &extents, &[]);
     let length = if ty.ends_with(",?>>>") { &extents[..1] } else { &[] };
     let groups = &[&[null][..], &[shape], &[], length, &[]];
-    add.add("fir.embox", Recipe { groups, result: Some(ty), ..Recipe::default() }).result()
+    add.add("fir.embox", Recipe { groups, results: &[ty], ..Recipe::default() }).result()
 }
 
 fn map_by_copy<'m>(next: Op<'m>, flag: Value<'m>) -> Value<'m> {
@@ -140,6 +140,6 @@ fn map_by_copy<'m>(next: Op<'m>, flag: Value<'m>) -> Value<'m> {
         ("map_capture_type", "#omp<variable_capture_kind(ByCopy)>"),
     ];
     let groups = &[&[flag][..], &[], &[], &[]];
-    let recipe = Recipe { groups, attributes, result: Some(FLAG), ..Recipe::default() };
+    let recipe = Recipe { groups, attributes, results: &[FLAG], ..Recipe::default() };
     Builder::before(next).add("omp.map.info", recipe).result()
 }

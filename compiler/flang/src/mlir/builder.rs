@@ -9,7 +9,7 @@ pub struct Recipe<'a, 'm> {
     pub operands: &'a [Value<'m>],
     /// In place of `operands`, for an operation that has groups of them.
     pub groups: &'a [&'a [Value<'m>]],
-    pub result: Option<&'a str>,
+    pub results: &'a [&'a str],
     pub attributes: &'a [(&'a str, &'a str)],
     pub successors: &'a [Block<'m>],
     /// Whether it has a region. That starts out empty.
@@ -61,7 +61,7 @@ impl<'m> Builder<'m> {
         let attributes =
             Vec::from_iter(texts.chain(sizes.as_deref().map(|it| (GROUP_SIZES, it))).map(named));
         let operands = [raw(recipe.operands), groups.concat()].concat();
-        let results = Vec::from_iter(recipe.result.map(|ty| module.ty(ty)));
+        let results = Vec::from_iter(recipe.results.iter().map(|ty| module.ty(ty)));
         let successors = Vec::from_iter(recipe.successors.iter().map(|block| block.raw));
         let regions = Vec::from_iter(recipe.has_region.then(|| mlir!(mlirRegionCreate())));
 
@@ -88,7 +88,7 @@ impl<'m> Builder<'m> {
         operands: &[Value<'m>],
         attributes: &[(&str, &str)],
     ) -> Value<'m> {
-        let recipe = Recipe { operands, attributes, result: Some(ty), ..Recipe::default() };
+        let recipe = Recipe { operands, attributes, results: &[ty], ..Recipe::default() };
         self.add(name, recipe).result()
     }
 
@@ -103,7 +103,7 @@ impl<'m> Builder<'m> {
         let frame = self.like.ancestors().find(is_frame).expect("code is in a procedure");
         let (attributes, result) = (&[("in_type", ty)], format!("!fir.ref<{ty}>"));
         let recipe =
-            Recipe { groups: &[&[], &[]], attributes, result: Some(&result), ..Recipe::default() };
+            Recipe { groups: &[&[], &[]], attributes, results: &[&result], ..Recipe::default() };
         Self::before(frame.body().ops()[0]).add("fir.alloca", recipe).result()
     }
 
