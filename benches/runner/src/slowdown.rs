@@ -1,6 +1,6 @@
 //! How much slower the simulator is than the host, and what `--profile` and `printf` add.
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -88,6 +88,6 @@ fn launch_time(command: &mut Command) -> Result<f64> {
 
 fn wall_time(command: &mut Command) -> Result<f64> {
     let start = Instant::now();
-    output(command)?;
+    output(command.stderr(Stdio::null()))?;
     Ok(start.elapsed().as_secs_f64())
 }

@@ -26,7 +26,6 @@ pub(crate) use snapshot::Writes;
 pub(crate) use wave::WAVE_SCRATCH;
 pub use wave::{Registers, State, Wave};
 
-use self::runs::Shortcut;
 use crate::memory::{Memory, View};
 use crate::{BasicBlock, Clock, Code, Exception, Issue, Launch, Listener, Workgroup};
 
@@ -184,7 +183,8 @@ impl<'a> Executor<'a> {
                 continue;
             }
             let instructions = &block.instructions[run.instructions.clone()];
-            if let Shortcut::Memory = run.shortcut {
+            // A fourth test of the shortcut would turn them all into one jump, which the host predicts badly.
+            if let Operation::Memory(_) = instructions[0].operation {
                 self.memory_operations(workgroup, wave, instructions)?;
                 continue;
             }

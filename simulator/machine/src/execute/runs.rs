@@ -45,6 +45,8 @@ pub(crate) struct Direct {
     flags_out: Option<u8>,
     /// If it and the next are the halves of one 64-bit addition, that.
     long_add: Option<LongAdd>,
+    /// It starts a run that has such an addition. The loop for other runs is leaner.
+    has_long_adds: bool,
 }
 
 impl Direct {
@@ -64,6 +66,7 @@ impl Direct {
             },
             flags_out: semantics.writes_flag.then_some(op.flags_out),
             long_add: None,
+            has_long_adds: false,
         };
         let writes_exec =
             op.writes_exec || direct.flags_out.is_some_and(|register| register & !1 == sgpr::EXEC);
@@ -116,7 +119,11 @@ pub(crate) fn find_runs(instructions: &[Instruction]) -> Vec<Run> {
                     .iter()
                     .find(|it| !does_nothing(it))
                     .and_then(|next| LongAdd::new(instruction, next));
-                Shortcut::Vector(vec![Direct { long_add, ..direct }])
+                Shortcut::Vector(vec![Direct {
+                    long_add,
+                    has_long_adds: long_add.is_some(),
+                    ..direct
+                }])
             }),
             Operation::Control(Control::Branch(condition, target)) => {
                 Some(Shortcut::Branch(*condition, *target))
@@ -134,6 +141,7 @@ pub(crate) fn find_runs(instructions: &[Instruction]) -> Vec<Run> {
             (Some(Shortcut::Bitwise(steps)), Shortcut::Bitwise(more)) => steps.extend(more),
             (Some(Shortcut::Vector(ops)), Shortcut::Vector(more)) => {
                 ops.extend(more);
+                ops[0].has_long_adds |= more[0].has_long_adds;
                 true
             }
             _ => false,
@@ -156,10 +164,11 @@ impl Shortcut {
         } else if let Self::Vector(ops) = self
             && registers.plain()
         {
-            vectorised(
-                #[inline(always)]
-                || vector(ops, registers, broadcasts),
-            );
+            if ops.first().is_some_and(|first| first.has_long_adds) {
+                with_long_adds(ops, registers, broadcasts);
+            } else {
+                without_long_adds(ops, registers, broadcasts);
+            }
         } else if let Self::Branch(condition, target) = *self {
             branch(wave, condition, target);
         } else {
@@ -169,13 +178,31 @@ impl Shortcut {
     }
 }
 
+#[inline(never)]
+fn with_long_adds(ops: &[Direct], registers: &mut Registers, broadcasts: &Broadcasts) {
+    vectorised(
+        #[inline(always)]
+        || vector::<true>(ops, registers, broadcasts),
+    );
+}
+
+#[inline(never)]
+fn without_long_adds(ops: &[Direct], registers: &mut Registers, broadcasts: &Broadcasts) {
+    vector::<false>(ops, registers, broadcasts)
+}
+
 #[inline(always)]
-fn vector(ops: &[Direct], registers: &mut Registers, broadcasts: &Broadcasts) {
+fn vector<const LONG_ADDS: bool>(
+    ops: &[Direct],
+    registers: &mut Registers,
+    broadcasts: &Broadcasts,
+) {
     let active = registers.exec();
     let mut ops = ops.iter();
     while let Some(op) = ops.next() {
         let [a, b, c] = &op.sources;
-        if let Some(both) = &op.long_add
+        if LONG_ADDS
+            && let Some(both) = &op.long_add
             && ops.len() > 0
             && both.apply(registers, active)
         {
