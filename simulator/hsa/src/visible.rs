@@ -8,13 +8,12 @@ const VARIABLE: &str = "ROCR_VISIBLE_DEVICES";
 pub fn uuids(devices: u32) -> Vec<String> {
     let all = Vec::from_iter((1..=devices).map(|number| format!("GPU-{number:016x}")));
     let Some(list) = std::env::var_os(VARIABLE) else { return all };
-    let chosen = choose(&all, &list.to_string_lossy());
-    if chosen.is_empty() {
-        process::say(&format!(
-            "warning: {VARIABLE} is {list:?}, which hides all {devices} simulated devices\n"
-        ));
+    if list.is_empty() {
+        process::say(&format!("warning: {VARIABLE} is empty, which hides every device\n"));
+        return Vec::new();
     }
-    chosen
+    // A list that names none of these is about the machine's GPUs. `-1` hides those, and so asks for the simulator.
+    Some(choose(&all, &list.to_string_lossy())).filter(|chosen| !chosen.is_empty()).unwrap_or(all)
 }
 
 /// An item is a place or a UUID. As in ROCr, the list ends at one that names no device, or one named before.
