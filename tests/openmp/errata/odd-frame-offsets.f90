@@ -3,7 +3,7 @@
 ! @variant mended
 ! @arch gfx942 gfx1100
 ! @variant unmended
-! @flags --disable-pass=odd-frame-offsets
+! @flags --disable-pass=odd-frame-offsets,frame-carries
 ! @arch gfx942
 ! @opt 0
 ! @exit 1

@@ -1,5 +1,6 @@
 // Atomic operations that are library calls: on wide objects, and by name beside inline ones.
 // @flags -Wno-atomic-alignment -latomic
+// @not-with --disable-pass=all
 #include <complex.h>
 #include <stdatomic.h>
 #include <stdbool.h>

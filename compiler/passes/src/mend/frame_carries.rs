@@ -1,7 +1,7 @@
 //! Keeps llc from folding a stack variable's offset into the low half of a 64-bit sum.
 //!
 //! That changes the carry if the other term is negative. So where a flat address of such a variable is
-//! stepped by more than a known forward distance, it is made from a register.
+//! stepped by more than a known forward distance, a zero that llc cannot see is added first.
 
 use crate::ir::Opcode::{LLVMAddrSpaceCast, LLVMGetElementPtr, LLVMPHI};
 use crate::ir::{Builder, Module, Value};
@@ -13,10 +13,10 @@ pub fn run(module: &Module) {
         let is_in_frame =
             underlying(variable).as_instruction().is_some_and(|it| it.as_alloca().is_some());
         if is_in_frame && may_step_back(cast.into()) {
-            cast.set_operand(
-                0,
-                Builder::before(cast).assembly("", "=v,0", variable.ty(), &[variable]),
-            );
+            // The count of no lanes. Assembly would hide it too, but the lowering of LDS takes that for an unknown call.
+            let (add, none) = (Builder::before(cast), module.int(32, 0));
+            let zero = add.intrinsic("llvm.amdgcn.mbcnt.lo", &[], &[none, none]);
+            cast.set_operand(0, add.offset(module.integer(8), variable, &[zero]));
         }
     }
 }

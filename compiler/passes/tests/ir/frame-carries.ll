@@ -12,5 +12,5 @@ define void @letters(i64 %index) {
 
 ; BEFORE: %either = addrspacecast ptr addrspace(5) %word
 ; AFTER: %forward = addrspacecast ptr addrspace(5) %word
-; AFTER: [[HELD:%[0-9]+]] = call ptr addrspace(5) asm
+; AFTER: [[HELD:%[0-9]+]] = getelementptr {{.*}}i8, ptr addrspace(5) %word, i32 %
 ; AFTER: %either = addrspacecast ptr addrspace(5) [[HELD]]
