@@ -74,12 +74,9 @@ impl Matrix {
             // The choice looks random, but stays the same as other cases come and go. A file's
             // variants get the same one, so that they can share a build.
             let file = name.split(':').next();
-            let others =
-                main().into_iter().filter(|other| allowed(other) && !configs.contains(other));
+            let others = main().into_iter().chain(users());
+            let others = others.filter(|other| allowed(other) && !configs.contains(other));
             configs.extend(others.min_by_key(|other| cache::digest((file, other.to_string()))));
-            let flagged =
-                users().into_iter().filter(|other| allowed(other) && !configs.contains(other));
-            configs.extend(flagged.min_by_key(|other| cache::digest((file, other.to_string()))));
         }
         let mut chosen = Vec::new();
         for config in configs.into_iter().filter(allowed) {
@@ -161,14 +158,14 @@ mod tests {
                 assert!(configs.contains(&format!("{processor} -O{level}")), "{configs:?}");
             }
         }
-        assert_eq!(names(spread(), "openmp/a.c", &Directives::default()).len(), 4);
+        assert_eq!(names(spread(), "openmp/a.c", &Directives::default()).len(), 3);
     }
 
     #[test]
     fn the_spread_has_each_flag_that_users_build_with_unless_a_case_objects() {
         let spread = |case: &Directives| {
             let matrix = || Matrix { spread: true, ..Default::default() };
-            Vec::from_iter((0..60).flat_map(|n| names(matrix(), &format!("{n}.c"), case)))
+            Vec::from_iter((0..200).flat_map(|n| names(matrix(), &format!("{n}.c"), case)))
                 .join("\n")
         };
         for flag in EXTRAS.into_iter().chain(["-O1"]) {
