@@ -79,6 +79,15 @@ pub fn map_type(map: Op) -> Vec<String> {
     words.split('|').filter(|&word| word != "none").map(String::from).collect()
 }
 
+pub fn has_in_map_type(map: Op, word: &str) -> bool {
+    map_type(map).iter().any(|own| own == word)
+}
+
+/// The type of the variable that a map is for.
+pub fn mapped_type(map: Op) -> String {
+    map.attribute("var_type").expect("a map has a type")
+}
+
 pub fn add_to_map_type(map: Op, words: &[&str]) {
     let own = map_type(map);
     set_map_type(map, own.iter().map(String::as_str).chain(words.iter().copied()));

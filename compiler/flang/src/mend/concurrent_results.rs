@@ -54,7 +54,7 @@ fn add_twin<'m>(construct: Op<'m>, item: Op<'m>) -> Value<'m> {
     let add = Builder::before(item);
     let twin = add.duplicate(item);
     // Two maps of one address would be one argument of the kernel.
-    let ty = item.attribute("var_type").expect("a map has a type");
+    let ty = omp::mapped_type(item);
     let (value, copy) =
         (add.value("fir.load", &ty, &item.groups()[map::VARIABLE], &[]), add.on_stack(&ty));
     add.plain("fir.store", &[value, copy]);

@@ -28,7 +28,7 @@ pub fn run(module: &Module) {
     {
         let is_pointer =
             member.groups()[map::VARIABLE][0].ty().starts_with("!fir.ref<!fir.box<!fir.ptr<");
-        if is_pointer && omp::map_type(member).contains(&"from".into()) {
+        if is_pointer && omp::has_in_map_type(member, "from") {
             omp::add_to_map_type(member, &["always"]);
         }
     }
@@ -40,7 +40,7 @@ fn has_implicit_mapper(module: &Module, item: Op) -> bool {
         let parts = omp::declaration(module, &name).find(&["omp.map.info"]);
         parts.into_iter().all(|part| {
             let is_recursive = part.attribute(MAPPER).is_none_or(|inner| inner == name);
-            omp::map_type(part).contains(&"implicit".into())
+            omp::has_in_map_type(part, "implicit")
                 && (is_recursive || has_implicit_mapper(module, part))
         })
     })

@@ -66,7 +66,7 @@ pub fn spare_host(module: &Module) {
         for user in variable.users() {
             let add = Builder::before(user);
             if user.is(&["omp.map.info"]) && omp::is_by_copy(user) {
-                let stand_in = add.on_stack(&user.attribute("var_type").expect("a map has a type"));
+                let stand_in = add.on_stack(&omp::mapped_type(user));
                 user.set_group(
                     map::VARIABLE,
                     &[select(add, is_present(add, variable), variable, stand_in)],

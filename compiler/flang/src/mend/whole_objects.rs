@@ -12,7 +12,7 @@ use crate::omp::{self, map, target};
 
 pub fn run(module: &Module) {
     for item in module.find(&["omp.map.info"]) {
-        if is_partial(item) && !omp::map_type(item).contains(&"close".into()) {
+        if is_partial(item) && !omp::has_in_map_type(item, "close") {
             for member in omp::maps(item) {
                 let words = omp::map_type(member);
                 omp::set_map_type(member, words.iter().map(|it| &**it).filter(|&it| it != "close"));
@@ -23,7 +23,7 @@ pub fn run(module: &Module) {
         let maps = omp::target_arguments(construct, target::MAPS);
         for (index, (item, inside)) in maps.into_iter().enumerate() {
             let Some(item) = item.source().filter(|&it| is_partial(it)) else { continue };
-            if omp::map_type(item).contains(&"implicit".into()) {
+            if omp::has_in_map_type(item, "implicit") {
                 omp::put_whole_object_first(construct, index);
             } else if names_other_component(item, inside) {
                 let whole = omp::put_whole_object_first(construct, index);
