@@ -1,5 +1,5 @@
-//! Builds the files that the binary carries: the device runtime, the plugins, the simulator
-//! library, and the sources that a Rust project needs.
+//! Builds the files that the binary carries: the device runtime, the plugins, the simulator's
+//! libraries, and the sources that a Rust project needs.
 //!
 //! `GCNRT_RUNTIME`, `GCNRT_PLUGIN` and `GCNRT_SIMULATOR` name ready files to carry instead.
 
@@ -81,7 +81,8 @@ fn build() -> Result<()> {
             workspace.build_fortran_host(),
         )?;
         let simulator = simulator.join().expect("building does not panic");
-        embed("GCNRT_SIMULATOR", simulator_override()?, &SIMULATOR_SOURCES, simulator)
+        embed("GCNRT_SIMULATOR", simulator_override()?, &SIMULATOR_SOURCES, simulator)?;
+        embed("GCNRT_KERNEL_DRIVER", None, &SIMULATOR_SOURCES, workspace.build_kernel_driver())
     })
 }
 

@@ -30,6 +30,28 @@ pub struct DispatchPacket {
     pub completion_signal: u64,
 }
 
+impl DispatchPacket {
+    /// The packet that is in these bytes.
+    pub fn from_bytes(bytes: &[u8; 64]) -> Self {
+        let half = |offset: usize| u16::from_le_bytes(bytes.as_chunks().0[offset / 2]);
+        let word = |offset: usize| u32::from_le_bytes(bytes.as_chunks().0[offset / 4]);
+        let wide = |offset: usize| u64::from_le_bytes(bytes.as_chunks().0[offset / 8]);
+        Self {
+            header: half(0),
+            setup: half(2),
+            workgroup_size: [4, 6, 8].map(half),
+            reserved0: half(10),
+            grid_size: [12, 16, 20].map(word),
+            private_segment_size: word(24),
+            group_segment_size: word(28),
+            kernel_object: wide(32),
+            kernarg_address: wide(40),
+            reserved1: wide(48),
+            completion_signal: wide(56),
+        }
+    }
+}
+
 /// The block that follows a kernel's own arguments in code objects v5 and v6.
 ///
 /// A kernel that uses none of these has no such block, and one that uses only some may have a prefix of it.

@@ -10,12 +10,14 @@
 //! assert_eq!(gfx950.generic().unwrap().name, "gfx9-4-generic");
 //! ```
 
+mod card;
 mod occupancy;
 mod table;
 mod target_id;
 
 use core::fmt;
 
+pub use card::Card;
 pub use occupancy::{Limiter, Occupancy, Usage};
 pub use table::PROCESSORS;
 pub use target_id::{Feature, TargetId, TargetIdError};

@@ -1,15 +1,22 @@
 //! The choice between a GPU and the simulator, which `run` and `launch` share.
 
-use std::path::PathBuf;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use clap::value_parser;
+use code_object::CodeObject;
 use gcnrt_abi::processor::{Feature, TargetId};
 use host_loader::Hsa;
 use simulator_settings::{PRODUCT_PREFIX, Settings};
+use toolchain::rocr::{self, Rocr};
 use toolchain::{At, default_target};
 
 use crate::failure::{Failure, Result};
-use crate::{embedded, terminal};
+use crate::{embedded, rocm, terminal};
+
+/// Set in a `gcnrt` that has started itself again, over the simulated driver.
+const RESTARTED: &str = "GCNRT_RESTARTED";
 
 #[derive(clap::Args)]
 #[command(args_override_self = true)]
@@ -27,6 +34,9 @@ struct Simulation {
     /// The processor to simulate [default: the one that the code is for]
     #[arg(long, value_name = "GFX")]
     simulate: Option<TargetId>,
+    /// Simulate the kernel driver, beneath AMD's own HSA runtime. A program that links HIP always gets this
+    #[arg(long)]
+    rocm: bool,
     /// The number of devices [default: 1]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=Settings::MAX_DEVICES.into()))]
     devices: Option<u32>,
@@ -60,20 +70,24 @@ pub struct Backend {
 enum Kind {
     Gpu(Hsa),
     Simulator { library: PathBuf, settings: Settings },
+    BeneathRocr { rocr: Rocr, settings: Settings },
 }
 
 impl Options {
     /// Chooses a device that can run one of `images`, or any device if there are none. It says so
-    /// when it simulates without having been told to.
-    pub fn choose(&self, images: &[TargetId]) -> Result<Backend> {
+    /// when it simulates without having been told to. `libraries` are those that the program loads.
+    pub fn choose(&self, images: &[TargetId], libraries: &[PathBuf]) -> Result<Backend> {
         let backend = if self.simulation != Simulation::default() {
-            self.simulation.backend(images)?
+            self.simulation.backend(images, libraries)?
         } else {
             match find_gpu()? {
-                Ok((hsa, target)) => Backend { target, kind: Kind::Gpu(hsa) },
+                Ok(hsa) => {
+                    let gpus = Vec::from_iter(hsa.devices().iter().map(|it| it.target()));
+                    Backend { target: fittest(&gpus, images), kind: Kind::Gpu(hsa) }
+                }
                 Err(reason) if self.hardware => return Err(Failure::unusable(reason)),
                 Err(_) => {
-                    let backend = self.simulation.backend(images)?;
+                    let backend = self.simulation.backend(images, libraries)?;
                     let processor = backend.target.processor;
                     terminal::say("note", format!("no AMD GPU was found; simulating {processor}"));
                     backend
@@ -85,24 +99,26 @@ impl Options {
     }
 }
 
-/// ROCm and its first GPU. The inner error says that this machine has none.
-pub fn find_gpu() -> Result<std::result::Result<(Hsa, TargetId), String>> {
+/// The GPU for the earliest of `images` that has one, or else the first. A laptop's first is often its smaller one.
+fn fittest(gpus: &[TargetId], images: &[TargetId]) -> TargetId {
+    *images.iter().find_map(|image| gpus.iter().find(|gpu| gpu.runs(image))).unwrap_or(&gpus[0])
+}
+
+/// ROCm, with at least one GPU. The inner error says that this machine has none.
+pub fn find_gpu() -> Result<std::result::Result<Hsa, String>> {
     use host_loader::Error::{NoGpu, NoLibrary};
     match Hsa::system() {
         Ok(hsa) if hsa.devices()[0].name().starts_with(PRODUCT_PREFIX) => {
             Ok(Err(format!("the HSA library {} is the simulator, not a GPU", hsa.path().display())))
         }
-        Ok(hsa) => {
-            let target = hsa.devices()[0].target();
-            Ok(Ok((hsa, target)))
-        }
+        Ok(hsa) => Ok(Ok(hsa)),
         Err(reason @ (NoLibrary { .. } | NoGpu { .. })) => Ok(Err(reason.to_string())),
         Err(error) => Err(error.into()),
     }
 }
 
 impl Simulation {
-    fn backend(&self, images: &[TargetId]) -> Result<Backend> {
+    fn backend(&self, images: &[TargetId], libraries: &[PathBuf]) -> Result<Backend> {
         let own = images.iter().copied().find(|&image| simulated(image).is_some());
         let wanted =
             self.simulate.or(own).or(images.first().copied()).unwrap_or_else(default_target);
@@ -132,7 +148,11 @@ impl Simulation {
                 format!("{processor} has no XNACK, so HSA_XNACK=1 shares no memory with it"),
             );
         }
-        Ok(Backend { target, kind: Kind::Simulator { library: embedded::simulator()?, settings } })
+        let kind = match self.rocm || rocm::uses_hip(libraries) || rocm::is_preloaded() {
+            true => Kind::BeneathRocr { rocr: rocm::runtime(libraries)?, settings },
+            false => Kind::Simulator { library: embedded::simulator()?, settings },
+        };
+        Ok(Backend { target, kind })
     }
 }
 
@@ -145,16 +165,41 @@ fn simulated(target: TargetId) -> Option<TargetId> {
 
 /// Writes the statistics of no launches, so that an unwritable file is found before the run and an
 /// old one is never mistaken for its result. The path is absolute, as a program may change folder.
-fn start_stats(path: &std::path::Path) -> Result<PathBuf> {
+fn start_stats(path: &Path) -> Result<PathBuf> {
     std::fs::write(path, "{\"launches\": []}\n").at(path)?;
     Ok(std::path::absolute(path).at(path)?)
 }
 
 impl Backend {
+    /// Whether one of its devices runs code for `image`.
+    pub fn runs(&self, image: &TargetId) -> bool {
+        match &self.kind {
+            Kind::Gpu(hsa) => hsa.devices().iter().any(|device| device.target().runs(image)),
+            _ => self.target.runs(image),
+        }
+    }
+
+    /// Refuses an image that AMD's runtime would not load, which libomptarget would take for one of another GPU.
+    pub fn expect_loadable(&self, image: &CodeObject, file: &Path) -> Result<()> {
+        let rocr = match &self.kind {
+            Kind::Gpu(_) => Rocr::loaded(),
+            Kind::BeneathRocr { rocr, .. } => Some(rocr.clone()),
+            Kind::Simulator { .. } => None,
+        };
+        let is_generic = image.target.processor.members().next().is_some();
+        match rocr.and_then(|rocr| Some((rocr.refusal(image.version, is_generic)?, rocr))) {
+            Some(((why, help), rocr)) => {
+                Err(Failure::unusable(format!("{}: {rocr} {why}", file.display()))
+                    .help(help.to_owned()))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Refuses `what` if it has images and the device can run none of them.
     pub fn expect_one_of(&self, images: &[TargetId], what: &str) -> Result<()> {
         let Some(first) = images.first() else { return Ok(()) };
-        if images.iter().any(|image| self.target.runs(image)) {
+        if images.iter().any(|image| self.runs(image)) {
             return Ok(());
         }
         let names = images.iter().map(TargetId::to_string).collect::<Vec<_>>().join(" and ");
@@ -172,12 +217,18 @@ impl Backend {
     }
 
     /// Makes a program's libomptarget find this device.
-    pub fn configure(&self, program: &mut std::process::Command) -> Result<()> {
-        let library = match &self.kind {
-            Kind::Gpu(hsa) => hsa.path(),
+    pub fn configure(&self, program: &mut Command) -> Result<()> {
+        let mut folders = Vec::new();
+        let library = &match &self.kind {
+            Kind::Gpu(hsa) => hsa.path().into(),
             Kind::Simulator { library, settings } => {
                 program.envs(settings.variables());
-                library
+                library.clone()
+            }
+            Kind::BeneathRocr { rocr, settings } => {
+                rocm::preload(program.envs(settings.variables()), settings.check);
+                folders.extend(embedded::kernel_driver()?.parent().map(PathBuf::from));
+                rocr.folder().join(rocr::LIBRARY)
             }
         };
         // libomptarget opens HSA by a bare name, and ignores the program's own search path.
@@ -191,13 +242,15 @@ impl Backend {
             );
             terminal::say("warning", message);
         }
-        let Some(folder) = library.parent().filter(|_| library.is_absolute()) else {
+        folders.extend(library.parent().filter(|_| library.is_absolute()).map(PathBuf::from));
+        if folders.is_empty() {
             return Ok(());
-        };
+        }
         let inherited = std::env::var_os("LD_LIBRARY_PATH").filter(|paths| !paths.is_empty());
-        let folders =
-            [folder.into()].into_iter().chain(inherited.iter().flat_map(std::env::split_paths));
-        let paths = std::env::join_paths::<_, PathBuf>(folders).map_err(|_| {
+        let all = folders.iter().cloned().chain(inherited.iter().flat_map(std::env::split_paths));
+        let paths = std::env::join_paths(all).map_err(|_| {
+            let folder =
+                folders.iter().find(|it| it.to_string_lossy().contains(':')).unwrap_or(library);
             Failure::unusable(format!(
                 "{} has a colon, so it cannot be a library folder",
                 folder.display()
@@ -211,6 +264,16 @@ impl Backend {
     pub fn open(self) -> Result<Hsa> {
         match self.kind {
             Kind::Gpu(hsa) => Ok(hsa),
+            Kind::BeneathRocr { rocr, .. } if std::env::var_os(RESTARTED).is_some() => {
+                Ok(Hsa::open(rocr.folder().join(rocr::LIBRARY))?)
+            }
+            // A library can be preloaded only as a process starts.
+            Kind::BeneathRocr { .. } => {
+                let program = std::env::current_exe().at("/proc/self/exe")?;
+                let mut again = Command::new(&program);
+                self.configure(again.args(std::env::args_os().skip(1)).env(RESTARTED, "1"))?;
+                Err(toolchain::Error::Spawn { cause: again.exec(), program }.into())
+            }
             Kind::Simulator { library, settings } => {
                 for (name, value) in settings.variables() {
                     // SAFETY: there is no other thread to read the environment meanwhile.
@@ -220,4 +283,11 @@ impl Backend {
             }
         }
     }
+}
+
+#[test]
+fn the_gpu_is_the_one_that_the_code_is_for() {
+    let [small, large, other] = ["gfx1036", "gfx1100", "gfx90a"].map(|name| name.parse().unwrap());
+    assert_eq!(fittest(&[small, large], &[other, large]), large);
+    assert_eq!(fittest(&[small, large], &[other]), small);
 }

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use toolchain::install::Package;
 use toolchain::llvm::PARTS;
+use toolchain::rocr::Rocr;
 use toolchain::{Error, Llvm, Rust, host_runtime, rocm};
 
 use crate::failure::{FAILED, Result};
@@ -29,11 +30,12 @@ pub fn run() -> Result<ExitCode> {
         ("passes", None, embedded::plugin().map(shown)),
         ("simulator", None, embedded::simulator().map(shown)),
         ("host libomp", Some("the host's allocators and Fortran's `if`"), libomp),
+        ("ROCr", Some("--rocm and HIP"), Rocr::for_simulation().map(|it| it.to_string())),
         ("flang", Some("Fortran"), flang),
         ("Rust", Some("Rust kernels"), rust),
     ];
 
-    let mut usable = true;
+    let (mut usable, gpu) = (true, backend::find_gpu()?);
     for (name, only_for, finding) in findings {
         match finding {
             Ok(found) => row("found", name, &found)?,
@@ -48,8 +50,15 @@ pub fn run() -> Result<ExitCode> {
             }
         }
     }
-    match backend::find_gpu()? {
-        Ok((hsa, _)) => {
+    if let Some(rocr) = Rocr::loaded().or_else(Rocr::installed) {
+        let state = if rocr.is_supported() { "found" } else { "too old" };
+        let limit =
+            rocr.refusal(6, false).or(rocr.refusal(6, true)).map(|(why, _)| format!(" {why}"));
+        let remedy = if rocr.needs_version_5() { ", so gcnrt builds v5" } else { "" };
+        row(state, "ROCm", &format!("{rocr}{}{remedy}", limit.unwrap_or_default()))?;
+    }
+    match gpu {
+        Ok(hsa) => {
             for device in hsa.devices() {
                 row(
                     "found",

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use toolchain::workspace::{
-    FLANG_PLUGIN_FILE, PLUGIN_FILE, RUNTIME_FILE, SIMULATOR_FILE, plugin_override,
+    DRIVER_FILE, FLANG_PLUGIN_FILE, PLUGIN_FILE, RUNTIME_FILE, SIMULATOR_FILE, plugin_override,
     runtime_override, simulator_override,
 };
 use toolchain::{At, Driver, FORTRAN_HOST_FILE, Llvm, Result, cache};
@@ -25,6 +25,12 @@ pub fn simulator() -> Result<PathBuf> {
     let bytes = include_bytes!(env!("EMBEDDED_GCNRT_SIMULATOR"));
     let embedded = || unpack(env!("EMBEDDED_GCNRT_SIMULATOR_DIGEST"), SIMULATOR_FILE, bytes);
     simulator_override()?.map_or_else(embedded, Ok)
+}
+
+/// The path of the simulated kernel driver.
+pub fn kernel_driver() -> Result<PathBuf> {
+    let bytes = include_bytes!(env!("EMBEDDED_GCNRT_KERNEL_DRIVER"));
+    unpack(env!("EMBEDDED_GCNRT_KERNEL_DRIVER_DIGEST"), DRIVER_FILE, bytes)
 }
 
 /// The path of the pass plugin. The one for flang lies beside it.

@@ -10,6 +10,7 @@ mod images;
 mod inspect;
 mod launch;
 mod new;
+mod rocm;
 mod run;
 mod targets;
 mod terminal;

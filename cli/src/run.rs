@@ -7,11 +7,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use code_object::CodeObject;
+use gcnrt_abi::hostcall::Client;
 use host_loader::{Config, Error};
 use toolchain::program;
+use toolchain::rocr::Rocr;
 
 use crate::failure::{Failure, Result};
-use crate::{backend, images, terminal};
+use crate::{backend, images, rocm, terminal};
 
 const OFFLOAD: &str = "OMP_TARGET_OFFLOAD";
 
@@ -29,7 +31,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let path = locate(&args.command[0])?;
     let config = Config::from_env().map_err(Error::Config)?;
-    let files = offloading_files(&path)?;
+    let libraries = program::libraries(&path);
+    let files = offloading_files(&path, &libraries)?;
     let targets =
         |images: &[CodeObject]| images.iter().map(|image| image.target).collect::<Vec<_>>();
 
@@ -38,13 +41,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
     wanted.sort_by_key(|device| {
         !files.iter().all(|(_, images)| images.iter().any(|image| device.runs(&image.target)))
     });
-    let backend = args.options.choose(&wanted)?;
+    let backend = args.options.choose(&wanted, &libraries)?;
     let mut loaded = Vec::new();
     for (file, images) in files {
         backend.expect_one_of(&targets(&images), &file.display().to_string())?;
-        loaded.extend(images.into_iter().filter(|image| backend.target.runs(&image.target)));
+        for image in images.into_iter().filter(|image| backend.runs(&image.target)) {
+            backend.expect_loadable(&image, &file)?;
+            loaded.push(image);
+        }
     }
-    if loaded.is_empty() {
+    if loaded.is_empty() && !libraries.iter().any(|it| Rocr::at(it).is_some()) {
         let message = format!(
             "{} has no kernel for an AMD GPU\n  \
              unless it loads or starts code that `gcnrt cc` built, everything runs on the host",
@@ -60,7 +66,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     let mut command = Command::new(&path);
     command.arg0(&args.command[0]).args(&args.command[1..]);
-    command.envs(config.for_libomptarget(&loaded).map_err(Error::Plan)?.variables());
+    let config = config.for_libomptarget(&loaded).map_err(Error::Plan)?;
+    if let Some(refusal) = config.beyond_scratch_pool(&loaded) {
+        terminal::say("warning", format!("if its largest teams fill the GPU, {refusal}"));
+    }
+    command.envs(config.variables());
+    if loaded.iter().any(|image| image.symbol(Client::SYMBOL).is_some()) {
+        // When the heap cannot grow, ROCr would wait for the scratch of the very kernel that has asked.
+        rocm::set_default(&mut command, "HSA_ENABLE_SCRATCH_ASYNC_RECLAIM", "0");
+    }
     forbid_host_fallback(&mut command);
     backend.configure(&mut command)?;
     Err(toolchain::Error::Spawn { cause: command.exec(), program: path }.into())
@@ -77,9 +91,12 @@ fn locate(name: &OsString) -> Result<PathBuf> {
 }
 
 /// The program and those of its libraries that hold kernels, each with its images.
-fn offloading_files(program: &Path) -> Result<Vec<(PathBuf, Vec<CodeObject>)>> {
+fn offloading_files(
+    program: &Path,
+    libraries: &[PathBuf],
+) -> Result<Vec<(PathBuf, Vec<CodeObject>)>> {
     let mut files = Vec::new();
-    for file in [program.into()].into_iter().chain(program::libraries(program)) {
+    for file in [program.into()].into_iter().chain(libraries.iter().cloned()) {
         let images = images::with_kernels(&file)?;
         if !images.is_empty() {
             files.push((file, images));

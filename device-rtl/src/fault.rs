@@ -2,7 +2,7 @@
 
 use crate::arch::{grid, sync};
 use crate::report::{self, Part};
-use crate::{config, memory};
+use crate::{config, debug, memory};
 
 /// Stops the kernel, saying where and why.
 #[cold]
@@ -20,11 +20,13 @@ pub fn allocate(bytes: usize, alignment: usize, fault: &'static str) -> *mut u8 
     block
 }
 
-/// Polls until `done`, or fails with `fault` once that has taken `seconds`.
+/// Polls until `done`. A right program may wait for any time, so only with assertions on does it fail
+/// with `fault` after `seconds`.
 pub fn wait_until(done: impl Fn() -> bool, seconds: u64, fault: &'static str) {
-    let deadline = sync::steady_clock() + seconds * config::clock_frequency();
+    let deadline =
+        debug::assertions().then(|| sync::steady_clock() + seconds * config::clock_frequency());
     while !done() {
-        if sync::steady_clock() > deadline {
+        if deadline.is_some_and(|deadline| sync::steady_clock() > deadline) {
             fail(fault);
         }
         sync::pause();

@@ -7,7 +7,7 @@
 //! turns where it can, and otherwise we stop the kernel with the reason. And two waves whose lanes want the same locks could each take some and wait for the
 //! rest, although no thread wants two. So a wave that cannot have all its locks at once gives them
 //! back, and takes them in order of address. That cannot help with locks that were set earlier, so
-//! threads that hold several at once can still deadlock; that too ends with a message.
+//! threads that hold several at once can still deadlock; with assertions on, that too ends with a message.
 
 use crate::arch::{grid, lds, sync, wave};
 use crate::debug;

@@ -169,7 +169,7 @@ impl Server {
 
     /// Returns the address, or zero.
     fn allocate(&mut self, bytes: u64) -> u64 {
-        let Ok(memory) = DeviceMemory::new(&self.gpu, bytes as usize) else { return 0 };
+        let Some(memory) = DeviceMemory::if_available(&self.gpu, bytes as usize) else { return 0 };
         let address = memory.address();
         self.allocations.insert(address, memory);
         address

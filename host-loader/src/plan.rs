@@ -6,6 +6,7 @@ use std::fmt;
 use std::time::Duration;
 
 use code_object::{CodeObject, Kernel};
+use gcnrt_abi::processor::WaveSize::{Wave32, Wave64};
 use gcnrt_abi::processor::{MAX_WORKGROUP_SIZE, Processor};
 
 use crate::Config;
@@ -74,10 +75,17 @@ impl Plan {
     ) -> Result<Self, PlanError> {
         let dynamic_lds_bytes = launch.dynamic_lds_bytes.max(config.dynamic_lds_bytes.unwrap_or(0));
         let plan = || {
+            let threads = team_shape(kernel, launch)?;
+            let teams = launch.teams.into_iter().map(u64::from).product();
+            let pooled = processor.max_pooled_stack(
+                kernel.resources.wave,
+                teams,
+                launch.threads.iter().product(),
+            );
             Ok(Self {
                 teams: launch.teams,
-                threads: team_shape(kernel, launch)?,
-                stack_bytes: stack(kernel, processor, config.stack_bytes)?,
+                threads,
+                stack_bytes: stack(kernel, processor, config.stack_bytes, pooled)?,
                 lds_bytes: lds(kernel, processor, dynamic_lds_bytes)?,
                 dynamic_lds_bytes,
             })
@@ -108,24 +116,45 @@ impl Config {
             })
         };
         let dynamic = || kernels().filter(|(kernel, _)| kernel.resources.dynamic_stack);
-        let wanted =
-            dynamic().filter_map(|(kernel, processor)| stack(kernel, processor, None).ok()).max();
+        let wanted = dynamic()
+            .filter_map(|(kernel, processor)| stack(kernel, processor, None, u32::MAX).ok())
+            .max();
         let allowed = dynamic()
             .filter_map(|(kernel, processor)| processor.max_stack(kernel.resources.wave))
             .min();
         let stack_bytes = self.stack_bytes.or(wanted.min(allowed));
         for (kernel, processor) in kernels() {
-            stack(kernel, processor, stack_bytes)
+            stack(kernel, processor, stack_bytes, u32::MAX)
                 .and(lds(kernel, processor, self.dynamic_lds_bytes.unwrap_or(0)))
                 .map_err(|problem| PlanError::new(kernel, processor, problem))?;
         }
         Ok(Self { stack_bytes, ..*self })
     }
+
+    /// A kernel that ROCr would refuse in a launch that fills the GPU with its largest teams. Only libomptarget
+    /// knows whether there will be one.
+    pub fn beyond_scratch_pool(&self, images: &[CodeObject]) -> Option<PlanError> {
+        images.iter().find_map(|CodeObject { target, kernels, .. }| {
+            kernels.iter().find_map(|kernel| {
+                let (processor, threads) = (target.processor, kernel.max_workgroup_size());
+                let pooled = processor.max_pooled_stack(kernel.resources.wave, u64::MAX, threads);
+                let problem = stack(kernel, processor, self.stack_bytes, pooled).err()?;
+                Some(PlanError::new(kernel, processor, problem))
+            })
+        })
+    }
 }
 
-fn stack(kernel: &Kernel, processor: &Processor, asked: Option<u32>) -> Result<u32, Problem> {
+/// `pooled` is the most for which ROCr has room.
+fn stack(
+    kernel: &Kernel,
+    processor: &Processor,
+    asked: Option<u32>,
+    pooled: u32,
+) -> Result<u32, Problem> {
     let (frame, wave) = (kernel.resources.stack_bytes, kernel.resources.wave);
     let limit = processor.max_stack(wave).ok_or(Problem::WaveSize { lanes: wave.lanes() })?;
+    let limit = limit.min(pooled);
     match asked {
         _ if frame > limit => Err(Problem::FrameTooLarge { frame, limit }),
         _ if !kernel.resources.dynamic_stack => Ok(frame),
@@ -223,12 +252,19 @@ impl PlanError {
 impl fmt::Display for PlanError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let processor = self.processor;
+        let allows = |limit| match [Wave32, Wave64]
+            .map(|it| processor.max_stack(it))
+            .contains(&Some(limit))
+        {
+            true => format!("{processor} allows {limit}"),
+            false => format!("ROCr's scratch pool on {processor} allows {limit} in such a launch"),
+        };
         write!(f, "kernel `{}` ", self.kernel.escape_debug())?;
         match self.problem {
             Problem::Stack { bytes, frame, limit } => {
                 write!(f, "asks for {bytes} bytes of stack per work-item; ")?;
                 if bytes > limit {
-                    write!(f, "{processor} allows {limit}")
+                    write!(f, "{}", allows(limit))
                 } else {
                     write!(f, "that is less than its frame")
                 }?;
@@ -238,10 +274,7 @@ impl fmt::Display for PlanError {
                 )
             }
             Problem::FrameTooLarge { frame, limit } => {
-                write!(
-                    f,
-                    "asks for {frame} bytes of stack per work-item; {processor} allows {limit}"
-                )
+                write!(f, "asks for {frame} bytes of stack per work-item; {}", allows(limit))
             }
             Problem::Lds { fixed, dynamic, limit } => {
                 let bytes = u64::from(fixed) + u64::from(dynamic);

@@ -22,7 +22,11 @@ fn check(llvm: &Llvm, path: &Path) -> Result<usize, Box<dyn Error>> {
         let file = tempfile::NamedTempFile::new()?;
         std::fs::write(&file, bytes)?;
         let listing = output(llvm.command("llvm-objdump")?.arg("--disassemble").arg(file.path()))?;
-        instructions += simulator::check_listing(processor, &listing)?;
+        instructions += match simulator::check_listing(processor, &listing) {
+            // A program that only maps data has no code.
+            Err(simulator::Disagreement::Empty) => 0,
+            counted => counted?,
+        };
     }
     Ok(instructions)
 }

@@ -8,7 +8,7 @@ use gcnrt_abi::processor::Processor;
 use simulator_machine::{Clock, Gpu, Launch, Request};
 
 use crate::profile::Symboliser;
-use crate::{Fault, Image, LoadError, Memory, Report, run};
+use crate::{Fault, Image, LoadError, Memory, Report, Site, run};
 
 /// What a [`Device`] is like, and how it is simulated.
 #[derive(Clone, Copy, Debug)]
@@ -111,7 +111,23 @@ impl Device {
     /// Runs a kernel to its end. The packet's header and completion signal are the caller's
     /// business.
     pub fn dispatch(&self, dispatch: &Dispatch) -> Result<Report, Fault> {
-        run::to_its_end(&self.launch(dispatch)?, &self.config, dispatch.cancel, &self.symboliser)
+        self.run(&self.launch(dispatch)?, dispatch.cancel, &|_| {})
+    }
+
+    /// Runs a [launch](Self::launch) to its end. If its waves all wait for a [`STANDSTILL`](crate::STANDSTILL),
+    /// `watcher` is told where one does. They go on waiting, since the host could yet copy to the device.
+    pub fn run(
+        &self,
+        launch: &Launch,
+        cancel: Option<&AtomicBool>,
+        watcher: &(dyn Fn(&Site) + Sync),
+    ) -> Result<Report, Fault> {
+        run::to_its_end(launch, &self.config, cancel, watcher, &self.symboliser)
+    }
+
+    /// The machine's own view of it.
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
     }
 
     /// Reads and checks a dispatch, for a caller that runs the [`Machine`](simulator_machine::Machine) itself.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use rustc_hash::FxHashMap;
-use simulator_machine::{BasicBlock, Listener};
+use simulator_machine::{BasicBlock, Launch, Listener};
 
 use crate::{Image, Location, ProfileEntry};
 
@@ -55,8 +55,23 @@ impl Sources {
 }
 
 impl Symboliser {
-    /// The profile of a kernel of `image`, most instructions first.
-    pub fn entries(&self, image: &Arc<Image>, profiler: &Profiler) -> Vec<ProfileEntry> {
+    /// The profile of a launch, most instructions first.
+    pub fn entries(&self, launch: &Launch, profiler: &Profiler) -> Vec<ProfileEntry> {
+        let images = launch.images.iter();
+        let mut entries =
+            Vec::from_iter(images.flat_map(|image| self.entries_in(launch, image, profiler)));
+        entries.sort_by(|a, b| {
+            b.instructions.cmp(&a.instructions).then_with(|| a.location.cmp(&b.location))
+        });
+        entries
+    }
+
+    fn entries_in(
+        &self,
+        launch: &Launch,
+        image: &Arc<Image>,
+        profiler: &Profiler,
+    ) -> Vec<ProfileEntry> {
         let mut images = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         images.retain(|(image, _)| image.strong_count() > 0);
         let known = images.iter().position(|(other, _)| other.as_ptr() == Arc::as_ptr(image));
@@ -65,7 +80,9 @@ impl Symboliser {
             None => images.push_mut((Arc::downgrade(image), Sources::default())),
         };
         let mut sums = FxHashMap::<usize, u64>::default();
-        for (&start, runs) in &profiler.0 {
+        for (&start, runs) in
+            profiler.0.iter().filter(|it| Arc::ptr_eq(launch.image_at(*it.0), image))
+        {
             sources
                 .of(image, start)
                 .iter()
@@ -75,10 +92,6 @@ impl Symboliser {
             location: sources.locations[place].clone(),
             instructions,
         };
-        let mut entries = Vec::from_iter(sums.into_iter().map(entry));
-        entries.sort_by(|a, b| {
-            b.instructions.cmp(&a.instructions).then_with(|| a.location.cmp(&b.location))
-        });
-        entries
+        sums.into_iter().map(entry).collect()
     }
 }

@@ -2,13 +2,19 @@
 //! device's configuration asks for.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use simulator_check::Checker;
 use simulator_machine::{Halt, Launch, Listener, Machine, RoundRobin, Scheduler, Seeded, Status};
 
 use crate::profile::{Profiler, Symboliser};
 use crate::{Config, Counters, Fault, FaultKind, Finding, Report, Site};
+
+/// How long every wave must have waited for the device's memory before the caller hears of it.
+pub const STANDSTILL: Duration = Duration::from_secs(10);
+
+/// Is told, once, where a wave waits at a [`STANDSTILL`].
+pub(crate) type Watcher<'a> = &'a (dyn Fn(&Site) + Sync);
 
 /// What every host thread listens with.
 type Tally = (Counters, Option<Profiler>);
@@ -20,18 +26,23 @@ enum Abandoned {
 }
 
 struct Run<'a> {
+    launch: &'a Launch<'a>,
     machine: Machine<'a>,
     config: &'a Config,
     cancel: Option<&'a AtomicBool>,
+    watcher: Watcher<'a>,
+    has_told: AtomicBool,
 }
 
 pub(crate) fn to_its_end(
     launch: &Launch,
     config: &Config,
     cancel: Option<&AtomicBool>,
+    watcher: Watcher,
     symboliser: &Symboliser,
 ) -> Result<Report, Fault> {
-    let (start, run) = (Instant::now(), Run { machine: Machine::new(launch), config, cancel });
+    let (start, machine) = (Instant::now(), Machine::new(launch));
+    let run = Run { launch, machine, config, cancel, watcher, has_told: false.into() };
     let outcome = match config.seed {
         Some(seed) if config.check => run.checked(Seeded(seed), Checker::new(launch)),
         Some(seed) => run.plain(Seeded(seed)),
@@ -50,8 +61,7 @@ pub(crate) fn to_its_end(
                 stack_bytes: launch.packet.private_segment_size,
                 peak_stack_bytes: counters.peak_stack_bytes,
                 seconds: start.elapsed().as_secs_f64(),
-                profile: profiler
-                    .map_or_else(Vec::new, |it| symboliser.entries(&launch.image, &it)),
+                profile: profiler.map_or_else(Vec::new, |it| symboliser.entries(launch, &it)),
             });
         }
     };
@@ -92,6 +102,20 @@ impl Run<'_> {
         checker.take_finding().map_or(Ok(tally), |found| Err(Abandoned::Found(Box::new(found))))
     }
 
+    /// Waiting for the host's memory, as for blocked output, is no standstill.
+    fn tell_of_standstill(&self) {
+        let waves = self.machine.waves();
+        let polls_host =
+            waves.parked().any(|(_, it)| it.polled().any(|at| self.launch.is_hosts(at)));
+        if let Some((workgroup, wave)) = waves.parked().find(|(_, it)| it.polled().next().is_some())
+            && !polls_host
+            && !waves.are_running()
+            && !self.has_told.swap(true, Relaxed)
+        {
+            (self.watcher)(&self.launch.site(workgroup.number, wave.thread(None), wave.pc));
+        }
+    }
+
     /// One host thread's part. `deadlock` is asked while every wave waits.
     fn steps<L: Listener>(
         &self,
@@ -99,13 +123,19 @@ impl Run<'_> {
         mut listener: L,
         deadlock: impl Fn(&mut L) -> Option<(Finding, Site)>,
     ) -> Result<L, Abandoned> {
-        let mut runner = self.machine.runner(scheduler);
+        let (mut runner, mut idle_since) = (self.machine.runner(scheduler), None);
         while !self.cancel.is_some_and(|cancel| cancel.load(Relaxed)) {
             match runner.step(&mut listener) {
-                Status::Ran => {}
+                Status::Ran => idle_since = None,
                 Status::Waiting => match deadlock(&mut listener) {
                     Some(found) => return Err(Abandoned::Found(Box::new(found))),
-                    None => runner.wait(),
+                    None => {
+                        if idle_since.get_or_insert_with(Instant::now).elapsed() > STANDSTILL {
+                            self.tell_of_standstill();
+                            idle_since = None;
+                        }
+                        runner.wait()
+                    }
                 },
                 Status::Finished | Status::Halted => return Ok(listener),
             }

@@ -36,9 +36,9 @@ pub struct Args {
     /// The dynamic LDS of each team, such as 4096 or 4K
     #[arg(long, value_name = "BYTES", default_value = "0", value_parser = parse_segment_size)]
     lds: u32,
-    /// Which device to use, from 0
-    #[arg(long, value_name = "N", default_value = "0")]
-    device: usize,
+    /// Which device to use, from 0 [default: the first that can run the code]
+    #[arg(long, value_name = "N")]
+    device: Option<usize>,
     /// Abandon the kernel after this long
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     time_limit: Option<Duration>,
@@ -52,11 +52,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let object = CodeObject::parse(&image).map_err(|error| {
         Failure::unusable(format!("{}: {}", args.image.display(), Error::from(error)))
     })?;
-    let devices = args.backend.choose(&[object.target])?.open()?.devices();
-    let device = devices.get(args.device).ok_or_else(|| {
+    let backend = args.backend.choose(&[object.target], &[])?;
+    backend.expect_loadable(&object, &args.image)?;
+    let devices = backend.open()?.devices();
+    let fitting = || devices.iter().position(|device| device.target().runs(&object.target));
+    let number = args.device.or_else(fitting).unwrap_or(0);
+    let device = devices.get(number).ok_or_else(|| {
         Failure::unusable(format!(
             "there is no device {}; the last is {}",
-            args.device,
+            number,
             devices.len() - 1
         ))
     })?;

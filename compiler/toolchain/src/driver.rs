@@ -10,6 +10,7 @@ use gcnrt_abi::processor::TargetId;
 use crate::arguments::{Request, WAVE64};
 use crate::errata::{self, LEAVE_GENERIC_KERNELS, ONE_COMPUTE_UNIT, SOUND_CODE_GENERATOR};
 use crate::process::{output, run};
+use crate::rocr::Rocr;
 use crate::workspace::FLANG_PLUGIN_FILE;
 use crate::{Llvm, Result, TRIPLE, host_runtime, rocm};
 
@@ -29,6 +30,13 @@ pub const TRACK_LINES: [&str; 4] = ["-Xclang", "-opt-record-format", "-Xclang", 
 
 /// GNU ld reads all of the libLLVM that libomptarget needs, which doubles a small program's build.
 const QUICK_LINKER: &str = "-fuse-ld=lld";
+
+/// ROCm 6.0 and 6.1 load no later code object. A flag of the user's comes after this one, and so overrides it.
+const VERSION_5: &str = "-mcode-object-version=5";
+
+fn needs_version_5() -> bool {
+    Rocr::installed().is_some_and(|rocr| rocr.needs_version_5())
+}
 
 /// A source language, which decides the compiler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -137,6 +145,8 @@ impl Driver {
         let mut clang = self.llvm.command("clang")?;
         clang.arg(format!("--target={TRIPLE}")).arg(format!("-mcpu={}", link.target));
         clang.args(["-flto", "-nostdlib"]).arg(format!("-O{}", link.level));
+        // Rust's bitcode names no version, so the code generator must be told.
+        clang.args(needs_version_5().then_some("-Wl,-plugin-opt=-amdhsa-code-object-version=5"));
         let inputs = link.inputs.iter().map(OsString::from);
         for word in inputs.chain(self.device_linker_words(link.wave64, link.level == 0)?) {
             clang.arg("-Xlinker").arg(word);
@@ -172,6 +182,7 @@ impl Driver {
     fn offload_flags(&self, request: &Request) -> Result<Vec<OsString>> {
         let libraries = joined("--rocm-device-lib-path=", &rocm::device_libraries()?);
         let mut flags = vec!["-fopenmp".into(), libraries];
+        flags.extend(needs_version_5().then(|| VERSION_5.into()));
         // Without a processor, target regions would be compiled for the host alone, in silence.
         if !request.names_processor {
             flags.push(format!("--offload-arch={}", self.native_target()?).into());

@@ -12,7 +12,7 @@ use crate::{Result, cache};
 pub enum Package {
     /// Debian packages.
     Debian(Vec<&'static str>),
-    /// A conda-forge package, kept in the [cache](cache::dir) without its dependencies.
+    /// A conda-forge package, kept in the [cache](cache::dir). Only ROCm's runtimes come with their dependencies.
     Conda {
         /// Its name.
         name: &'static str,
@@ -33,7 +33,9 @@ impl Package {
                     .concat()
             }
             Self::Conda { name, version } => [
-                words(&["micromamba", "create", "-qy", "--no-deps", "-c", "conda-forge", "-p"]),
+                words(&["micromamba", "create", "-qy"]),
+                words(if name.contains("-runtime") { &[] } else { &["--no-deps"] }),
+                words(&["-c", "conda-forge", "-p"]),
                 vec![conda_prefix(name, version)?.into(), format!("{name}={version}").into()],
             ]
             .concat(),
@@ -59,6 +61,6 @@ pub fn has_conda() -> bool {
 }
 
 /// Where a [`Package::Conda`] is installed.
-pub(crate) fn conda_prefix(name: &str, version: &str) -> Result<PathBuf> {
+pub fn conda_prefix(name: &str, version: &str) -> Result<PathBuf> {
     Ok(cache::dir()?.join(format!("{name}-{version}")))
 }

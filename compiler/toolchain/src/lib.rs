@@ -25,6 +25,7 @@ pub mod llvm;
 pub mod process;
 pub mod program;
 pub mod rocm;
+pub mod rocr;
 mod rust;
 pub mod workspace;
 

@@ -12,6 +12,8 @@ use crate::{At, DeviceCrate, Driver, Error, Llvm, Result, Role, Rust, cache};
 pub const RUNTIME_FILE: &str = "libompdevice.a";
 /// The name under which libomptarget opens HSA.
 pub const SIMULATOR_FILE: &str = hsa_sys::LIBRARY_NAME;
+/// The name of the simulated kernel driver, which is preloaded beneath AMD's HSA library.
+pub const DRIVER_FILE: &str = "libgcnrt_kfd.so";
 /// The name of the pass plugin.
 pub const PLUGIN_FILE: &str = "libgcnrt_passes.so";
 /// The name of the plugin for flang's MLIR, which lies beside the other.
@@ -86,14 +88,20 @@ impl Workspace {
 
     /// Builds [`SIMULATOR_FILE`], always optimised, in a folder that holds no other library.
     pub fn build_simulator(&self) -> Result<PathBuf> {
-        let manifest = self.root.join("simulator/hsa/Cargo.toml");
-        let cargo = Rust::find()?.cargo("build", &manifest, &self.host_target_dir());
-        self.build_libraries(
-            cargo,
-            &self.host_target_dir(),
-            "simulator",
-            &[("libhsa_runtime64.so", SIMULATOR_FILE)],
-        )
+        self.build_door("simulator", ("libhsa_runtime64.so", SIMULATOR_FILE))
+    }
+
+    /// Builds [`DRIVER_FILE`] in the same way.
+    pub fn build_kernel_driver(&self) -> Result<PathBuf> {
+        self.build_door("driver", (DRIVER_FILE, DRIVER_FILE))
+    }
+
+    /// Both are always built together, so that their dependencies have the same features.
+    fn build_door(&self, folder: &str, names: (&str, &str)) -> Result<PathBuf> {
+        let target_dir = self.host_target_dir();
+        let mut cargo = Rust::find()?.cargo("build", &self.root.join("Cargo.toml"), &target_dir);
+        cargo.args(["--package=simulator-hsa", "--package=simulator-driver"]);
+        self.build_libraries(cargo, &target_dir, folder, &[names])
     }
 
     /// Builds [`PLUGIN_FILE`] and [`FLANG_PLUGIN_FILE`] in one folder, always optimised, for the LLVM

@@ -1,8 +1,8 @@
 //! What the device asks of the host: to write, to allocate, to call a function and to exit.
 //!
 //! Any lanes may call these, in any kernel or constructor. The active lanes of a wave make one call
-//! together, each with its own arguments, and return when the host has acted. A call that nobody
-//! answers ends in a trap. [`gcnrt_abi::hostcall`] describes the protocol.
+//! together, each with its own arguments, and return when the host has acted. An image that nobody
+//! serves traps in its first call. [`gcnrt_abi::hostcall`] describes the protocol.
 
 mod port;
 

@@ -4,14 +4,14 @@
 //! So all waves queue for the first: they are served in order, and only one of them polls the host.
 
 use crate::arch::{self, memory, sync, wave};
-use crate::config;
 use crate::wave_lock::WaveLock;
+use crate::{config, debug};
 use core::cell::UnsafeCell;
 use core::ptr::with_exposed_provenance_mut as at;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use gcnrt_abi::hostcall::{Client, Header, Packet};
+use gcnrt_abi::hostcall::{Client, Header, Opcode, Packet};
 
-/// How long the host may take over one exchange before we conclude that nobody is serving.
+/// How long the host may take over an exchange that has a limit, before we conclude that nobody is serving.
 const PATIENCE_SECONDS: u64 = 30;
 
 /// The most lanes in one call. libomptarget serves as many as the device's usual wave has, which on
@@ -28,6 +28,9 @@ unsafe impl Sync for HostWritten {}
 static CLIENT: HostWritten = HostWritten(UnsafeCell::new(Client::UNCONNECTED));
 
 static LOCK: WaveLock = WaveLock::new();
+
+/// Whether the host has ever answered this image. It is read and written under [`LOCK`].
+static IS_SERVED: AtomicU32 = AtomicU32::new(0);
 
 /// The port, while this wave holds it and the host does not.
 ///
@@ -48,7 +51,10 @@ impl<const LEAF: bool> Port<LEAF> {
             let is_next = wave::lane() / LANES == waiting.trailing_zeros() / LANES;
             waiting &= !wave::ballot(is_next);
             if is_next {
-                result = Some(LOCK.hold(|| exchanges(&mut Self::open(client, opcode))));
+                result = Some(LOCK.hold(|| {
+                    Self::greet(client);
+                    exchanges(&mut Self::open(client, opcode))
+                }));
             }
         }
         result.unwrap_or_else(|| Self::trap())
@@ -57,6 +63,18 @@ impl<const LEAF: bool> Port<LEAF> {
     #[inline(always)]
     fn trap() -> ! {
         if LEAF { arch::trap_in_leaf() } else { arch::trap() }
+    }
+
+    /// Finds out whether anybody serves this image, by freeing nothing. A real call could not tell: its
+    /// output may be blocked for any time, as by a pager. So may that of another device, whose server is the same.
+    #[inline(always)]
+    fn greet(client: &'static Client) {
+        if !LEAF && wave::first(IS_SERVED.load(Relaxed)) == 0 {
+            let mut port = Self::open(client, Opcode::Free as u32);
+            port.packet()[0] = 0;
+            port.hand_over(config::device_count() <= 1);
+            IS_SERVED.store(1, Relaxed);
+        }
     }
 
     /// Starts a call for the active lanes, which lie in one half of the wave and hold the lock.
@@ -80,6 +98,12 @@ impl<const LEAF: bool> Port<LEAF> {
     /// Hands the port to the host, and waits to get it back.
     #[inline(always)]
     pub fn exchange(&mut self) {
+        // A leaf's caller is about to trap anyway.
+        self.hand_over(LEAF);
+    }
+
+    #[inline(always)]
+    fn hand_over(&mut self, has_limit: bool) {
         // SAFETY: the host keeps both words for as long as the image is loaded.
         let [inbox, outbox] = [self.0.inbox, self.0.outbox]
             .map(|address| unsafe { AtomicU32::from_ptr(at(address as usize)) });
@@ -92,9 +116,11 @@ impl<const LEAF: bool> Port<LEAF> {
         }
 
         let frequency = config::clock_frequency();
-        let start = sync::steady_clock();
+        let start = (has_limit || debug::assertions()).then(|| sync::steady_clock());
+        let is_late =
+            |start| sync::steady_clock().wrapping_sub(start) > PATIENCE_SECONDS * frequency;
         while wave::first(inbox.load(Relaxed)) != handed_over {
-            if sync::steady_clock().wrapping_sub(start) > PATIENCE_SECONDS * frequency {
+            if start.is_some_and(is_late) {
                 // There is nobody to give a message to.
                 Self::trap();
             }

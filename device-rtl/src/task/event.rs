@@ -5,10 +5,11 @@
 //!
 //! We count the team's open events, and do not track which task depends on which. Nor can a task
 //! be put off. So a thread must not be due to fulfil an event itself when it, or a lane of its
-//! wave, has to wait; if it is, the kernel stops with a message after [`PATIENCE_SECONDS`].
+//! wave, has to wait. Where no other wave could step in, the kernel stops with a message at once.
 
-use crate::arch::{grid, lds, sync};
+use crate::arch::{grid, lds, sync, wave};
 use crate::fault;
+use crate::state::team;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 lds::variables! {
@@ -16,7 +17,7 @@ lds::variables! {
     open_events: AtomicU32;
 }
 
-/// How long a wait for an event may last.
+/// How long a wait for an event may last with assertions on.
 pub const PATIENCE_SECONDS: u64 = 5;
 
 /// An `omp_event_handle_t`, which names the team.
@@ -52,6 +53,10 @@ pub fn fulfil(event: Event) {
 pub fn wait() {
     let fault = "a detached task's event is still open; tasks are not deferred on the device, so \
                  fulfil it before the next taskwait, end of a taskgroup or task with dependences";
-    fault::wait_until(|| open_events().load(Relaxed) == 0, PATIENCE_SECONDS, fault);
+    let none_is_open = || open_events().load(Relaxed) == 0;
+    if !none_is_open() && team::outer_size() <= wave::size() {
+        fault::fail(fault);
+    }
+    fault::wait_until(none_is_open, PATIENCE_SECONDS, fault);
     sync::acquire_workgroup();
 }

@@ -135,6 +135,8 @@ enumerations! {
         MAX_WAVES_PER_CU = 0xa00a,
         /// `[u8; 21]`: a name that no other agent has.
         UUID = 0xa011,
+        /// The bytes of its memory that can still be allocated, as a `u64`.
+        MEMORY_AVAIL = 0xa015,
         /// `u64`: ticks per second of the steady clock that device code reads.
         TIMESTAMP_FREQUENCY = 0xa016,
     }
@@ -243,12 +245,16 @@ enumerations! {
 
     /// `hsa_packet_type_t`.
     PacketType {
+        /// One of AMD's own, whose format is in its third byte.
+        VENDOR_SPECIFIC = 0,
         /// A slot that has not been written, or has been consumed.
         INVALID = 1,
         /// Starts a kernel.
         KERNEL_DISPATCH = 2,
         /// Waits until each of some signals is zero.
         BARRIER_AND = 3,
+        /// Waits until one of some signals is zero.
+        BARRIER_OR = 5,
     }
 
     /// `hsa_fence_scope_t`: who sees what, before and after a packet.

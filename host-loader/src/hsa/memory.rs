@@ -5,13 +5,16 @@ use std::ptr::{null, with_exposed_provenance_mut};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
-use hsa_sys::Pool;
+use hsa_sys::{AgentInfo, Pool};
 
 use super::{Gpu, ask, call};
 use crate::{Error, Result};
 
 /// The most bytes that a copy stages at a time.
 const STAGING_BYTES: usize = 4 << 20;
+
+/// ROCr takes device memory from the driver in multiples of this.
+const BLOCK_BYTES: usize = 2 << 20;
 
 fn pointer(address: u64) -> *mut c_void {
     with_exposed_provenance_mut(address as usize)
@@ -55,6 +58,20 @@ impl DeviceMemory {
     /// Its contents are undefined.
     pub fn new(gpu: &Arc<Gpu>, bytes: usize) -> Result<Self> {
         Allocation::new(gpu, gpu.device_pool, bytes).map(Self)
+    }
+
+    /// For a running kernel. When an allocation fails, ROCr may wait for that kernel's scratch, so it is
+    /// asked only for what it has.
+    pub fn if_available(gpu: &Arc<Gpu>, bytes: usize) -> Option<Self> {
+        // SAFETY: the type is the one that goes with the question.
+        let available = unsafe {
+            ask!(gpu.library, hsa_agent_get_info(gpu.agent, AgentInfo::MEMORY_AVAIL) -> u64)
+        };
+        let needed = bytes.checked_next_multiple_of(BLOCK_BYTES)?;
+        available
+            .ok()
+            .is_none_or(|available| needed as u64 <= available)
+            .then(|| Self::new(gpu, bytes).ok())?
     }
 
     pub fn zeroed(gpu: &Arc<Gpu>, bytes: usize) -> Result<Self> {

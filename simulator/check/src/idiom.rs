@@ -6,7 +6,7 @@ use simulator_isa::Opcode;
 use simulator_isa::instruction::{
     Access, Address, Condition, Control, Instruction, MemoryOp, Operation,
 };
-use simulator_machine::{Code, Registers};
+use simulator_machine::{Code, Launch, Registers};
 
 use crate::Scope;
 use crate::model::Atomicity;
@@ -26,13 +26,13 @@ enum Idiom {
 }
 
 pub(crate) struct Idioms<'a> {
-    code: &'a Code,
+    launch: &'a Launch<'a>,
     known: HashMap<u64, Option<Idiom>>,
 }
 
 impl<'a> Idioms<'a> {
-    pub fn new(code: &'a Code) -> Self {
-        Self { code, known: HashMap::new() }
+    pub fn new(launch: &'a Launch<'a>) -> Self {
+        Self { launch, known: HashMap::new() }
     }
 
     /// How atomic `load` is, given how atomic it looks by itself.
@@ -43,7 +43,8 @@ impl<'a> Idioms<'a> {
         registers: &Registers,
     ) -> Atomicity {
         let idiom = self.known.entry(load.address).or_insert_with(|| {
-            Search { code: self.code, load, registers, path: Vec::new() }.follow(load.address)
+            let code = self.launch.image_at(load.address).code();
+            Search { code, load, registers, path: Vec::new() }.follow(load.address)
         });
         match idiom {
             Some(Idiom::Poll) if looks.reach > Scope::Wave => Atomicity::surely(looks.reach),

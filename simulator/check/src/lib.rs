@@ -103,7 +103,7 @@ impl<'a> Checker<'a> {
         let shared = Shared {
             launch,
             model: Model::new(launch.gpu.processor.family, &launch.descriptor),
-            idioms: Idioms::new(launch.image.code()),
+            idioms: Idioms::new(launch),
             history: History::default(),
             unwritten: unwritten::Global::new(Records::of(&launch.gpu.memory)),
         };

@@ -117,8 +117,8 @@ impl Runtime {
             (AgentInfo::UUID, Agent::Gpu(device)) => Answer::text(&self.uuids[device], 21),
             (AgentInfo::FEATURE, _) => KERNEL_DISPATCH.into(),
             (AgentInfo::PROFILE, _) => Profile::BASE.0.into(),
-            // libomptarget tells an MI300A, which shares the host's memory, from an MI300X by this.
-            (AgentInfo::CHIP_ID, _) => if self.memory.xnack() { 0x74a0u32 } else { 0x74a1 }.into(),
+            (AgentInfo::CHIP_ID, _) => self.chip_id().into(),
+            (AgentInfo::MEMORY_AVAIL, _) => self.allocations.available().into(),
             (AgentInfo::WAVEFRONT_SIZE, _) => processor.default_wave().lanes().into(),
             (AgentInfo::WORKGROUP_MAX_DIM, _) => {
                 Answer((MAX_WORKGROUP_SIZE as u16).to_ne_bytes().repeat(3))

@@ -20,18 +20,11 @@ mod fault;
 mod handles;
 mod packet;
 mod pool;
-mod process;
 mod queue;
-mod records;
 mod refusal;
 mod ring;
 mod runtime;
 mod signal;
 mod visible;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-/// Locks a mutex. A panic in this library ends the process, so none is ever seen poisoned.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use simulator_system::{lock, process, records};

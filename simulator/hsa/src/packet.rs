@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use code_object::Kernel;
 use gcnrt_abi::dispatch::DispatchPacket;
-use hsa_sys::{FenceScope, Header, KERNARG_ALIGNMENT, MAX_SCRATCH_PER_WAVE};
+use hsa_sys::{FenceScope, Header, KERNARG_ALIGNMENT};
 
 use crate::agent::Agent;
 use crate::executable::Symbol;
@@ -79,18 +79,12 @@ fn check_format(packet: &DispatchPacket) -> Result {
 
 fn check_resources(kernel: &Kernel, packet: &DispatchPacket) -> Result<(), LaunchRule> {
     let threads = packet.workgroup_size.into_iter().map(u64::from).product();
-    let scratch = u64::from(packet.private_segment_size) * u64::from(kernel.resources.wave.lanes());
     if threads > u64::from(kernel.max_workgroup_size()) {
         Err(LaunchRule::TeamTooLarge { threads, limit: kernel.max_workgroup_size() })
     } else if packet.group_segment_size < kernel.resources.lds_bytes {
         Err(LaunchRule::TooLittleLds {
             bytes: packet.group_segment_size,
             needed: kernel.resources.lds_bytes,
-        })
-    } else if scratch > MAX_SCRATCH_PER_WAVE.into() {
-        Err(LaunchRule::TooMuchScratch {
-            bytes: packet.private_segment_size,
-            limit: MAX_SCRATCH_PER_WAVE / kernel.resources.wave.lanes(),
         })
     } else {
         Ok(())

@@ -8,9 +8,9 @@ use hsa_sys::{PointerInfo, PointerType, PoolAccess, PoolInfo, Segment, Status};
 use simulator::{AllocationKind, Memory};
 
 use crate::agent::{Agent, Answer};
+use crate::lock;
 use crate::refusal::{Refusal, Result};
 use crate::runtime::Runtime;
-use crate::{lock, process};
 
 const PAGE: u64 = 4096;
 
@@ -99,13 +99,17 @@ struct Ledger {
 pub struct Allocations {
     memory: Arc<Memory>,
     ledger: Mutex<Ledger>,
-    /// The most bytes in all pools together, so that a program runs out of device memory before the host runs out.
+    /// The most bytes in all pools together.
     capacity: u64,
 }
 
 impl Allocations {
     pub fn new(memory: Arc<Memory>) -> Self {
-        Self { memory, ledger: Mutex::default(), capacity: process::physical_memory() / 4 * 3 }
+        Self { memory, ledger: Mutex::default(), capacity: simulator_system::capacity() }
+    }
+
+    pub fn available(&self) -> u64 {
+        self.capacity - lock(&self.ledger).used
     }
 
     /// Allocates memory that only the pool's owner may use.

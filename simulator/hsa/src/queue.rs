@@ -7,12 +7,13 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use gcnrt_abi::dispatch::DispatchPacket;
-use hsa_sys::{BarrierPacket, QueueType, Status};
+use hsa_sys::{QueueType, Status};
 use simulator::Dispatch;
+use simulator_system::packets;
 
 use crate::fault::{Failure, QueueErrorHandler};
 use crate::refusal::{Refusal, Result};
-use crate::ring::{Packet, Ring};
+use crate::ring::Ring;
 use crate::runtime::Runtime;
 use crate::signal::{Signal, Test};
 use crate::{lock, process, records};
@@ -20,8 +21,8 @@ use crate::{lock, process, records};
 /// The packets that a queue may hold. A smaller request is raised, as HSA allows.
 pub const QUEUE_SIZES: RangeInclusive<u32> = 64..=1 << 17;
 
-/// How often a queue that waits in a barrier looks whether it has been destroyed.
-const PATIENCE: Duration = Duration::from_millis(50);
+/// How often a queue that waits in a barrier looks whether it may go on, other than when its first signal becomes zero.
+const PATIENCE: Duration = Duration::from_millis(5);
 
 pub struct Queue {
     pub device: usize,
@@ -65,13 +66,15 @@ impl Runtime {
         let (runtime, served) = (self.clone(), queue.clone());
         let serve = move || {
             // What fails after the queue was halted is of no interest.
-            if let Err(failure) = served.serve(&runtime)
+            if let Err(failure) =
+                packets::serve(&Served { queue: &served, runtime: &runtime }, &runtime.memory)
                 && !served.is_stopped()
             {
                 runtime.deliver(&served, &failure);
             }
         };
-        *lock(&queue.thread) = Some(process::spawn("hsa queue", serve)?);
+        *lock(&queue.thread) =
+            Some(process::spawn("hsa queue", serve).map_err(|_| Status::OUT_OF_RESOURCES)?);
         let address = queue.address();
         self.queues.insert(address, queue);
         Ok(address)
@@ -124,61 +127,56 @@ impl Queue {
     fn is_stopped(&self) -> bool {
         self.stopped.load(Ordering::SeqCst)
     }
+}
 
-    /// Takes packets until the queue is stopped or one fails. As on a GPU, a failed packet never completes.
-    fn serve(&self, runtime: &Runtime) -> Result<(), Failure> {
-        loop {
-            let index = self.read_index();
-            self.doorbell.wait(Test::at_least(index as i64), Duration::MAX);
-            if self.is_stopped() {
-                return Ok(());
-            }
-            let completion = match self.ring.read(index)? {
-                Some(Packet::Dispatch(packet)) => self.dispatch(runtime, index, &packet)?,
-                Some(Packet::Barrier(packet)) => self.barrier(runtime, &packet)?,
-                None => {
-                    // The writer of a later packet rang first.
-                    std::thread::sleep(Duration::from_micros(50));
-                    continue;
-                }
-            };
-            self.ring.clear(index);
-            self.read_index.store(index + 1, Ordering::Release);
-            completion.inspect(|signal| signal.subtract(1));
-        }
+/// A queue, as the packet processor sees it.
+struct Served<'a> {
+    queue: &'a Queue,
+    runtime: &'a Runtime,
+}
+
+impl packets::Queue for Served<'_> {
+    type Error = Failure;
+
+    fn is_stopped(&self) -> bool {
+        self.queue.is_stopped()
     }
 
-    fn dispatch(
-        &self,
-        runtime: &Runtime,
-        index: u64,
-        packet: &DispatchPacket,
-    ) -> Result<Option<Arc<Signal>>, Failure> {
+    fn next(&self, index: u64) -> Result<Option<u64>, Failure> {
+        self.queue.doorbell.wait(Test::at_least(index as i64), Duration::MAX);
+        Ok((!self.is_stopped()).then(|| self.queue.ring.slot(index)))
+    }
+
+    fn reserved_fields_are_set(&self) -> Result<(), Failure> {
+        Err(Refusal::ReservedFields.into())
+    }
+
+    fn dispatch(&self, id: u64, address: u64, packet: &DispatchPacket) -> Result<(), Failure> {
+        let Self { queue, runtime } = self;
         // Holding the kernel keeps its image loaded.
-        let _kernel = runtime.check_dispatch(self.device, packet)?;
-        let completion = runtime.optional_signal(packet.completion_signal)?;
-        let dispatch = Dispatch {
-            packet: self.ring.slot(index),
-            queue: self.address(),
-            id: index,
-            cancel: Some(&self.stopped),
-        };
-        records::add(runtime.devices[self.device].dispatch(&dispatch)?);
-        Ok(completion)
+        let _kernel = runtime.check_dispatch(queue.device, packet)?;
+        runtime.optional_signal(packet.completion_signal)?;
+        let dispatch =
+            Dispatch { packet: address, queue: queue.address(), id, cancel: Some(&queue.stopped) };
+        records::add(runtime.run(queue.device, &dispatch)?);
+        Ok(())
     }
 
-    fn barrier(&self, runtime: &Runtime, packet: &BarrierPacket) -> Result<Option<Arc<Signal>>> {
-        if packet.reserved0 != [0; 3] || packet.reserved1 != 0 {
-            return Err(Refusal::ReservedFields);
+    fn load(&self, signal: u64) -> Result<i64, Failure> {
+        Ok(self.runtime.signals.get(signal)?.load())
+    }
+
+    fn pause(&self, signal: u64, count: u32) {
+        match self.runtime.signals.get(signal) {
+            Ok(signal) if signal.load() != 0 => _ = signal.wait(Test::ZERO, PATIENCE),
+            // Zero is not what it waits for, or has only just come.
+            _ => packets::nap(count.min(5)),
         }
-        for dependency in packet.dependencies {
-            let Some(signal) = runtime.optional_signal(dependency.0)? else { continue };
-            while signal.wait(Test::ZERO, PATIENCE) != 0 {
-                if self.is_stopped() {
-                    return Ok(None);
-                }
-            }
-        }
-        runtime.optional_signal(packet.completion_signal.0)
+    }
+
+    fn retire(&self, index: u64, signal: u64, _started: u64) -> Result<(), Failure> {
+        self.queue.read_index.store(index + 1, Ordering::Release);
+        self.runtime.optional_signal(signal)?.inspect(|signal| signal.subtract(1));
+        Ok(())
     }
 }

@@ -33,10 +33,6 @@ pub enum Refusal {
     #[error("a symbol has no address until its executable is frozen")]
     NotFrozen,
 
-    #[error(
-        "a queue met a packet of type {0}; only kernel dispatches and barrier-AND packets are simulated"
-    )]
-    PacketType(u32),
     #[error("a packet's reserved fields are not zero")]
     ReservedFields,
     #[error(
@@ -60,8 +56,6 @@ pub enum LaunchRule {
     TeamTooLarge { threads: u64, limit: u32 },
     #[error("it is launched with {bytes} bytes of LDS, but its static LDS takes {needed}")]
     TooLittleLds { bytes: u32, needed: u32 },
-    #[error("it is launched with {bytes} bytes of stack per work-item; ROCr allows {limit}")]
-    TooMuchScratch { bytes: u32, limit: u32 },
     #[error("its arguments at {0:#x} are not aligned to {KERNARG_ALIGNMENT} bytes")]
     MisalignedArguments(u64),
     #[error(
@@ -98,14 +92,9 @@ impl Refusal {
                 Status::INVALID_CODE_OBJECT
             }
             Self::NotFrozen => Status::INVALID_EXECUTABLE,
-            Self::PacketType(_) | Self::ReservedFields | Self::WeakFence => {
-                Status::INVALID_PACKET_FORMAT
-            }
+            Self::ReservedFields | Self::WeakFence => Status::INVALID_PACKET_FORMAT,
             Self::Launch { rule: LaunchRule::TooLittleLds { .. }, .. } => {
                 Status::INVALID_ALLOCATION
-            }
-            Self::Launch { rule: LaunchRule::TooMuchScratch { .. }, .. } => {
-                Status::OUT_OF_RESOURCES
             }
             Self::Launch { .. } => Status::INVALID_ARGUMENT,
         }

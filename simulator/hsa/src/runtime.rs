@@ -1,13 +1,11 @@
 //! Everything that exists between `hsa_init` and the last `hsa_shut_down`.
 
-use std::num::NonZero;
+use std::ops::Deref;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
-use gcnrt_abi::processor::{Feature, TargetId, TargetIdError};
 use hsa_sys::Status;
-use simulator::{Config, Device, Memory, NotSimulated};
-use simulator_settings::Settings;
+use simulator_system::System;
 
 use crate::executable::{Executable, Symbol};
 use crate::fault::MemoryFaultHandler;
@@ -16,18 +14,15 @@ use crate::pool::Allocations;
 use crate::queue::Queue;
 use crate::refusal::Result;
 use crate::signal::{HandlerThread, Signal};
-use crate::{lock, process, records, visible};
+use crate::{lock, records, visible};
 
 /// The runtime, and the number of calls to `hsa_init` that have not been undone.
 static CURRENT: Mutex<Option<(Arc<Runtime>, usize)>> = Mutex::new(None);
 
 pub struct Runtime {
-    /// What every device is.
-    pub target: TargetId,
-    /// Those that are visible, and their UUIDs.
-    pub devices: Vec<Device>,
+    /// It has only the visible devices.
+    system: System,
     pub uuids: Vec<String>,
-    pub memory: Arc<Memory>,
     pub allocations: Allocations,
     pub signals: Handles<Signal>,
     pub queues: Handles<Queue>,
@@ -41,17 +36,12 @@ pub struct Runtime {
     pub has_reported_memory_fault: AtomicBool,
 }
 
-/// Settings that cannot be used.
-#[derive(Debug, thiserror::Error)]
-enum StartError {
-    #[error(transparent)]
-    Settings(#[from] simulator_settings::Error),
-    #[error("cannot simulate {0:?}: {1}")]
-    Processor(String, TargetIdError),
-    #[error(transparent)]
-    NotSimulated(#[from] NotSimulated),
-    #[error(transparent)]
-    Stats(#[from] records::StatsError),
+impl Deref for Runtime {
+    type Target = System;
+
+    fn deref(&self) -> &System {
+        &self.system
+    }
 }
 
 impl Runtime {
@@ -62,14 +52,7 @@ impl Runtime {
     pub fn acquire() -> Result {
         match &mut *lock(&CURRENT) {
             Some((_, users)) => *users += 1,
-            none => {
-                // libomptarget answers an error by running on the host in silence, so a bad setting ends the process.
-                let started = Self::start(HandlerThread::start()?);
-                *none = Some((
-                    Arc::new(started.unwrap_or_else(|error| process::fail(process::USAGE, error))),
-                    1,
-                ));
-            }
+            none => *none = Some((Arc::new(Self::start(HandlerThread::start()?)), 1)),
         }
         Ok(())
     }
@@ -86,52 +69,19 @@ impl Runtime {
         Ok(())
     }
 
-    fn start(handler_thread: HandlerThread) -> Result<Self, StartError> {
-        let settings = Settings::from_env()?;
-        let mut target = TargetId::parse(&settings.processor)
-            .map_err(|why| StartError::Processor(settings.processor, why))?;
-        // A device has each of its features either on or off.
-        if target.processor.sramecc && target.sramecc == Feature::Any {
-            target.sramecc = Feature::On;
-        }
-        if target.processor.xnack && target.xnack == Feature::Any {
-            target.xnack = if settings.xnack { Feature::On } else { Feature::Off };
-        }
-        // A processor that cannot retry an access ignores `HSA_XNACK`.
-        let memory = match target.xnack == Feature::On {
-            // SAFETY: the addresses come from HSA's C interface and from the client's kernels, so the client
-            // answers for them, as it does on a GPU.
-            true => unsafe { Memory::unified() },
-            false => Memory::discrete(),
+    fn start(handler_thread: HandlerThread) -> Self {
+        let mut uuids = Vec::new();
+        let visible = |devices| {
+            uuids = visible::uuids(devices);
+            uuids.len() as u32
         };
-
-        let default = Config::new(target.processor);
-        let device = |index| {
-            let config = Config {
-                index,
-                compute_units: NonZero::new(settings.compute_units)
-                    .unwrap_or(default.compute_units),
-                seed: settings.seed,
-                host_threads: settings
-                    .threads
-                    .and_then(|count| NonZero::new(count as usize))
-                    .unwrap_or(default.host_threads),
-                check: settings.check,
-                profile: settings.profile,
-                ..default
-            };
-            Device::new(memory.clone(), config)
-        };
-        let uuids = visible::uuids(settings.devices);
-        let devices = (0..uuids.len() as u32).map(device).collect::<Result<_, _>>()?;
-        records::start(settings.stats)?;
-        process::watch_for_forks();
-        Ok(Self {
-            target,
-            devices,
+        // SAFETY: the addresses come from HSA's C interface and from the client's kernels, so the client
+        // answers for them.
+        let system = unsafe { System::start(visible) };
+        Self {
             uuids,
-            allocations: Allocations::new(memory.clone()),
-            memory,
+            allocations: Allocations::new(system.memory.clone()),
+            system,
             signals: Handles::new(Status::INVALID_SIGNAL),
             queues: Handles::new(Status::INVALID_QUEUE),
             readers: Handles::new(Status::INVALID_CODE_OBJECT_READER),
@@ -141,6 +91,6 @@ impl Runtime {
             handler_thread,
             fault_handlers: Mutex::default(),
             has_reported_memory_fault: AtomicBool::new(false),
-        })
+        }
     }
 }

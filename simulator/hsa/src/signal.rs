@@ -118,7 +118,8 @@ pub struct HandlerThread(Sender<Box<dyn FnOnce() + Send>>);
 impl HandlerThread {
     pub fn start() -> Result<Self> {
         let (sender, calls) = channel::<Box<dyn FnOnce() + Send>>();
-        process::spawn("hsa handlers", || calls.into_iter().for_each(|call| call()))?;
+        process::spawn("hsa handlers", || calls.into_iter().for_each(|call| call()))
+            .map_err(|_| Status::OUT_OF_RESOURCES)?;
         Ok(Self(sender))
     }
 

@@ -28,10 +28,12 @@ pub struct Launch<'a> {
     pub gpu: &'a Gpu,
     /// Where it came from.
     pub request: Request,
-    /// The fields of the packet that describe the kernel.
+    /// Its packet.
     pub packet: DispatchPacket,
     /// The kernel's image.
     pub image: Arc<Image>,
+    /// All that were loaded on the device as it began, any of which it may call.
+    pub images: Vec<Arc<Image>>,
     /// Its name, without `.kd`.
     pub kernel: String,
     /// Its descriptor.
@@ -44,11 +46,15 @@ impl<'a> Launch<'a> {
         let nameless = |cause| Refusal { kernel: None, cause };
         let packet = read_packet(&gpu.memory, request.packet).map_err(nameless)?;
         let unknown = || nameless(LaunchError::UnknownKernel(packet.kernel_object));
-        let (image, kernel) = gpu.kernel_at(packet.kernel_object).ok_or_else(unknown)?;
+        let images = gpu.images();
+        let named = |image: &Arc<Image>| {
+            Some((image.clone(), image.kernel_at(packet.kernel_object)?.into()))
+        };
+        let (image, kernel) = images.iter().find_map(named).ok_or_else(unknown)?;
         let mut descriptor = [0; KernelDescriptor::SIZE];
         gpu.memory.read(packet.kernel_object, &mut descriptor).map_err(|_| unknown())?;
         let descriptor = KernelDescriptor::from_bytes(&descriptor);
-        let launch = Self { gpu, request, packet, image, kernel, descriptor };
+        let launch = Self { gpu, request, packet, image, images, kernel, descriptor };
         match launch.check() {
             Ok(()) => Ok(launch),
             Err(cause) => Err(Refusal { kernel: Some(launch.kernel), cause }),
@@ -91,14 +97,22 @@ impl<'a> Launch<'a> {
         [number % columns, number / columns % rows, number / columns / rows].map(|id| id as u32)
     }
 
+    /// The image that holds `address`, or else the kernel's own.
+    #[cold]
+    pub fn image_at(&self, address: u64) -> &Arc<Image> {
+        let mut images = [&self.image].into_iter().chain(&self.images);
+        images.find(|image| image.addresses().contains(&address)).unwrap_or(&self.image)
+    }
+
     /// Describes a work-item of the workgroup with this number, and the instruction at `pc`.
     pub fn site(&self, workgroup: u64, thread: u32, pc: u64) -> Site {
+        let image = self.image_at(pc);
         Site {
             team: self.workgroup_id(workgroup),
             thread,
-            instruction: self.image.code().instruction(pc).map_or("?", |found| found.mnemonic()),
-            offset: pc.wrapping_sub(self.image.addresses().start),
-            locations: self.image.locate(pc),
+            instruction: image.code().instruction(pc).map_or("?", |found| found.mnemonic()),
+            offset: pc.wrapping_sub(image.addresses().start),
+            locations: image.locate(pc),
         }
     }
 
@@ -113,20 +127,8 @@ impl<'a> Launch<'a> {
     }
 }
 
-/// Reads the fields of a packet that describe the kernel.
 fn read_packet(memory: &Memory, address: u64) -> Result<DispatchPacket, LaunchError> {
     let mut bytes = [0; size_of::<DispatchPacket>()];
     memory.read(address, &mut bytes).map_err(|_| LaunchError::UnreadablePacket(address))?;
-    let half = |offset: usize| u16::from_le_bytes(bytes.as_chunks().0[offset / 2]);
-    let word = |offset: usize| u32::from_le_bytes(bytes.as_chunks().0[offset / 4]);
-    let pointer = |offset: usize| u64::from_le_bytes(bytes.as_chunks().0[offset / 8]);
-    Ok(DispatchPacket {
-        workgroup_size: [4, 6, 8].map(half),
-        grid_size: [12, 16, 20].map(word),
-        private_segment_size: word(24),
-        group_segment_size: word(28),
-        kernel_object: pointer(32),
-        kernarg_address: pointer(40),
-        ..DispatchPacket::default()
-    })
+    Ok(DispatchPacket::from_bytes(&bytes))
 }

@@ -43,6 +43,7 @@ struct Queue {
     resident: VecDeque<Resident>,
     compute_units: ComputeUnits,
     unstarted: std::ops::Range<u64>,
+    ended: u64,
     halt: Option<Halt>,
     /// Where other runners were paused while it was halted already.
     pauses: VecDeque<Site>,
@@ -68,6 +69,11 @@ impl Waves<'_> {
         self.iter().filter(|(_, wave)| wave.state == State::Parked)
     }
 
+    /// Whether some resident workgroup is with a runner, and so not among these.
+    pub fn are_running(&self) -> bool {
+        self.0.unstarted.start != self.0.ended + self.0.resident.len() as u64
+    }
+
     /// How many workgroups have yet to become resident.
     pub fn unstarted(&self) -> u64 {
         self.0.unstarted.end - self.0.unstarted.start
@@ -79,7 +85,7 @@ impl<'a> Machine<'a> {
     pub fn new(launch: &'a Launch<'a>) -> Self {
         let (compute_units, unstarted) = (ComputeUnits::new(launch), 0..launch.workgroups());
         let (resident, pauses) = Default::default();
-        let queue = Queue { resident, compute_units, unstarted, halt: None, pauses };
+        let queue = Queue { resident, compute_units, unstarted, ended: 0, halt: None, pauses };
         Self { launch, queue: Mutex::new(queue) }
     }
 
@@ -157,6 +163,7 @@ impl<'a> Machine<'a> {
             }
         }
         if resident.has_ended() {
+            queue.ended += 1;
             queue.compute_units.release(resident.workgroup.compute_unit);
         } else if resident.is_paused() {
             queue.resident.push_front(resident);

@@ -53,6 +53,14 @@ pub fn install_missing(extra: &[Need]) -> Result<()> {
     Ok(())
 }
 
+/// What `find` finds, once the package that it lacks has been installed.
+pub fn provide<T>(find: impl Fn() -> toolchain::Result<T>) -> Result<T> {
+    if let Some(package) = find().as_ref().err().and_then(toolchain::Error::missing_package) {
+        install(package)?;
+    }
+    Ok(find()?)
+}
+
 /// Runs `apt-get update`.
 pub fn update_package_lists() -> Result<()> {
     announce_and_run(&[apt_get(), vec!["update".into()]].concat())

@@ -21,6 +21,7 @@ use harness::gpu;
 use host_loader::parse_seconds;
 use rayon::prelude::*;
 use toolchain::process::output;
+use toolchain::rocr::Rocr;
 use toolchain::workspace::{plugin_override, runtime_override};
 use toolchain::{At, Llvm, Workspace, cache};
 
@@ -43,11 +44,14 @@ pub struct Args {
     #[command(flatten)]
     matrix: Matrix,
     /// Fail unless there is a GPU to run on
-    #[arg(long, conflicts_with_all = ["simulate", "check", "seeds", "spread", "all"])]
+    #[arg(long, conflicts_with_all = ["simulate", "rocm", "check", "seeds", "spread", "all"])]
     hardware: bool,
     /// Simulate even if there is a GPU
     #[arg(long)]
     simulate: bool,
+    /// Simulate the kernel driver, beneath AMD's own HSA runtime
+    #[arg(long)]
+    rocm: bool,
     /// Simulate, and look for races and other faults that hardware may hide
     #[arg(long)]
     check: bool,
@@ -129,6 +133,9 @@ pub fn run(workspace: &Workspace, mut args: Args) -> Result<()> {
         fs::write(path, "").at(path)?;
     }
 
+    if args.rocm {
+        harness::setup::provide(Rocr::for_simulation)?;
+    }
     let session = start_session(workspace, &args, gpu)?;
     let finished = AtomicUsize::new(0);
     let pool =
@@ -146,7 +153,8 @@ pub fn run(workspace: &Workspace, mut args: Args) -> Result<()> {
     });
     let outcomes = pool.install(|| outcomes.collect::<Result<Vec<_>>>())?;
 
-    let device = gpu.map_or("on the simulator".into(), |gpu| format!("on a {gpu} GPU"));
+    let simulator = if args.rocm { "on the simulator, beneath ROCr" } else { "on the simulator" };
+    let device = gpu.map_or(simulator.into(), |gpu| format!("on a {gpu} GPU"));
     if let Some(path) = &args.junit {
         fs::write(path, report::junit(&outcomes, &device)?).at(path)?;
     }
@@ -164,7 +172,7 @@ pub fn run(workspace: &Workspace, mut args: Args) -> Result<()> {
 /// The GPU to run on, unless there is none or the options need the simulator.
 fn choose_gpu(args: &Args) -> Result<Option<TargetId>> {
     let Matrix { arch, spread, all, .. } = &args.matrix;
-    if args.simulate || args.check || args.seeds.is_some() || *spread || *all {
+    if args.simulate || args.rocm || args.check || args.seeds.is_some() || *spread || *all {
         return Ok(None);
     }
     let found = gpu::first().and_then(|gpu| match arch.iter().find(|arch| !gpu.runs(arch)) {
@@ -236,6 +244,7 @@ fn start_session(workspace: &Workspace, args: &Args, gpu: Option<TargetId>) -> R
     Ok(Session {
         gcnrt,
         gpu,
+        rocm: args.rocm,
         check: args.check,
         seeds: args.seeds,
         timeout: args.timeout,

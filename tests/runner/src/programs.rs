@@ -291,7 +291,7 @@ pub fn judge(expected: &Directives, command: &Command, limit: Duration) -> Resul
         Exit::Success if !status.success() => Some(format!("it ended with {status}")),
         Exit::NonZero if status.success() => Some("it succeeded, and should have failed".into()),
         // libomptarget aborts after a fault. Only the simulator's HSA library makes that an exit with 1.
-        Exit::Code(1) if status.signal() == Some(SIGABRT) && !is_simulated(command) => None,
+        Exit::Code(1) if status.signal() == Some(SIGABRT) && uses_rocr(command) => None,
         Exit::Code(code) if status.code() != Some(code.into()) => {
             Some(format!("it ended with {status}, not {code}"))
         }
@@ -304,8 +304,10 @@ pub fn judge(expected: &Directives, command: &Command, limit: Duration) -> Resul
     Ok(reason.map(|reason| Problem::new(Stage::Run, reason, &ran)))
 }
 
-fn is_simulated(command: &Command) -> bool {
-    command.get_args().any(|it| it.as_encoded_bytes().starts_with(b"--simulate"))
+fn uses_rocr(command: &Command) -> bool {
+    let has =
+        |option: &[u8]| command.get_args().any(|it| it.as_encoded_bytes().starts_with(option));
+    has(b"--rocm") || !has(b"--simulate")
 }
 
 fn first_difference(stdout: &str, expected: &[String]) -> Option<String> {
@@ -335,9 +337,10 @@ mod tests {
 }
 
 #[test]
-fn an_abort_is_a_fault_only_on_a_gpu() {
+fn an_abort_is_a_fault_only_under_rocr() {
     let expected = Directives { exit: Exit::Code(1), ..Directives::default() };
-    for (backend, passes) in [("--hardware", true), ("--simulate=gfx90a", false)] {
+    for (backend, passes) in [("--hardware", true), ("--rocm", true), ("--simulate=gfx90a", false)]
+    {
         let mut command = Command::new("sh");
         command.args(["-c", "ulimit -c 0; kill -ABRT $$", backend]);
         assert_eq!(judge(&expected, &command, Duration::from_secs(60)).unwrap().is_none(), passes);

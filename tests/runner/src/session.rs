@@ -18,6 +18,8 @@ pub struct Session {
     pub gcnrt: Gcnrt,
     /// The GPU that the cases run on, unless they are simulated.
     pub gpu: Option<TargetId>,
+    /// Whether the simulator is beneath AMD's HSA runtime.
+    pub rocm: bool,
     pub check: bool,
     pub seeds: Option<NonZero<u16>>,
     pub timeout: Duration,
@@ -58,6 +60,7 @@ impl Session {
         if self.gpu.is_none() {
             command.arg(format!("--simulate={}", config.target));
         }
+        command.args(self.rocm.then_some("--rocm"));
         command.args(self.check.then_some("--check"));
         command.args(seed.map(|seed| format!("--seed={seed}")));
         command

@@ -43,8 +43,7 @@ use exports;
 /// A child has no devices, as under ROCr. It may still tidy up as it exits.
 fn after_fork<T: Default>(function: &str) -> T {
     if !["destroy", "free", "unlock", "shut_down"].iter().any(|word| function.contains(word)) {
-        let message = "a child of `fork` cannot use its parent's devices\nhelp: fork before the first use of a device, or call `exec`";
-        process::fail(process::FAILED, format_args!("{function}: {message}"));
+        process::refuse_child(function);
     }
     T::default()
 }

@@ -89,9 +89,9 @@ pub(super) fn decode(reader: &Reader) -> Decoded<Option<Operation>> {
         O::STrap => Control::Trap(immediate as u16),
         O::SSethalt if immediate != 0 => Control::Halt,
         O::SCodeEnd => return Err(reader.illegal()),
-        O::SSendmsg if immediate == INTERRUPT && reader.ignores_trap => Control::Interrupt,
-        // A host that polls needs no interrupt.
-        O::SSendmsg if immediate == INTERRUPT => Control::Nop,
+        O::SSendmsg if immediate == INTERRUPT => {
+            Control::Interrupt { may_abort: reader.ignores_trap }
+        }
         O::SSendmsg if immediate == DEALLOCATE_VGPRS && reader.generation >= 11 => Control::Nop,
         O::SSendmsgRtnB32 if source == GET_REALTIME => {
             Control::ReadClock(Scalar::Word(destination))

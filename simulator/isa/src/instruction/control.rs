@@ -56,8 +56,10 @@ pub enum Control {
     },
     End,
     Trap(u16),
-    /// Interrupts the host with the code in M0, which can stand in for a trap.
-    Interrupt,
+    /// Interrupts the host with the code in M0. Where it `may_abort`, that can stand in for a trap.
+    Interrupt {
+        may_abort: bool,
+    },
     Halt,
     Barrier {
         arrive: bool,

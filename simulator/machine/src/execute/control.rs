@@ -45,11 +45,12 @@ impl Executor<'_> {
             }
             Control::End => return Ok(Some(Stop::Ended)),
             Control::Trap(number) => return Err(Exception::Trap(number).into()),
-            Control::Interrupt => {
+            Control::Interrupt { may_abort } => {
                 const WAVE_ABORT: u64 = 1 << 10;
-                if registers.read(Scalar::Word(sgpr::M0)) & WAVE_ABORT != 0 {
+                if may_abort && registers.read(Scalar::Word(sgpr::M0)) & WAVE_ABORT != 0 {
                     return Err(Exception::Trap(2).into());
                 }
+                self.launch.gpu.interrupt();
             }
             Control::Halt => return Err(Exception::Halt.into()),
             Control::Barrier { arrive, wait } => {

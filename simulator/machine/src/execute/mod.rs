@@ -68,6 +68,8 @@ pub(crate) type Outcome<T = ()> = Result<T, Box<Failure>>;
 
 /// What one host thread needs to run the waves of one dispatch.
 pub struct Executor<'a> {
+    launch: &'a Launch<'a>,
+    /// That of the kernel's own image.
     code: &'a Code,
     memory: &'a Memory,
     view: View<'a>,
@@ -81,9 +83,10 @@ pub struct Executor<'a> {
 }
 
 impl<'a> Executor<'a> {
-    pub(crate) fn new(launch: &'a Launch) -> Self {
+    pub(crate) fn new(launch: &'a Launch<'a>) -> Self {
         let memory = &*launch.gpu.memory;
         Self {
+            launch,
             code: launch.image.code(),
             memory,
             view: View::new(memory, launch.gpu.index),
@@ -121,7 +124,7 @@ impl<'a> Executor<'a> {
         listener: &mut L,
     ) -> Outcome<Stop> {
         let start = wave.paused_in.unwrap_or(wave.pc);
-        let mut block = self.code.block(start).ok_or(Exception::WildJump(start))?;
+        let mut block = self.block(start).ok_or(Exception::WildJump(start))?;
         loop {
             wave.registers.check_vgprs(block.vgprs)?;
             wave.poll.preserve(&block.writes, &wave.registers);
@@ -146,7 +149,7 @@ impl<'a> Executor<'a> {
                 return Ok(stop);
             }
             let (target, end) = (wave.pc, block.end);
-            block = match self.code.block(target) {
+            block = match self.block(target) {
                 Some(next) => next,
                 None => {
                     wave.pc = block.instructions.last().map_or(block.start, |jump| jump.address);
@@ -162,10 +165,15 @@ impl<'a> Executor<'a> {
         }
     }
 
+    #[inline(always)]
+    fn block(&self, address: u64) -> Option<&'a BasicBlock> {
+        self.code.block(address).or_else(|| self.launch.image_at(address).code().block(address))
+    }
+
     /// Reports the basic blocks that were held back while the wave seemed to spin.
     #[inline(never)]
     fn retire_trail(&self, wave: &mut Wave, listener: &mut impl Listener) {
-        let blocks = wave.trail.drain(..).filter_map(|start| self.code.block(start));
+        let blocks = wave.trail.drain(..).filter_map(|start| self.block(start));
         blocks.for_each(|block| listener.retired(block));
     }
 

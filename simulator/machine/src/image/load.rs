@@ -1,5 +1,6 @@
 //! Maps a code object's segments and applies its relocations.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use gcnrt_abi::descriptor::KernelDescriptor;
@@ -61,48 +62,106 @@ impl Image {
         let file = File::parse(bytes)?;
         check_target(&file, processor)?;
 
-        let segments = || {
-            file.elf_program_headers().iter().filter(|segment| segment.p_type(LE) == elf::PT_LOAD)
-        };
-        let size =
-            segments().map(|segment| segment.p_vaddr(LE).saturating_add(segment.p_memsz(LE))).max();
-        let size = size.ok_or(LoadError::NotCodeObject)?;
+        let size = size(&file)?;
         let mut pages = map_pages(size)?;
         let base = memory.address_of(&pages, AllocationKind::Image);
-        for segment in segments() {
+        for segment in segments(&file) {
             let address = segment.p_vaddr(LE);
             let data = segment.data(LE, bytes).map_err(|()| LoadError::OutOfRange(address))?;
             copy(&mut pages[..size as usize], address, data)?;
         }
         relocate(&file, &mut pages[..size as usize], base)?;
 
-        let exported =
-            file.dynamic_symbols().filter_map(|symbol| defined(&symbol, base)).collect::<Vec<_>>();
-        let all = file
-            .symbols()
-            .filter_map(|symbol| defined(&symbol, base))
-            .chain(exported.iter().cloned());
-        let mut functions: Vec<_> =
-            all.filter(|symbol| symbol.kind == SymbolKind::Function).collect();
-        functions.sort_by_key(|function| function.address);
+        let text = text(&file);
+        let code =
+            Code::new(processor, base + text.start, &pages[text.start as usize..text.end as usize]);
 
-        let text = segments().find(|segment| segment.p_flags(LE) & elf::PF_X != 0);
-        let (start, length) = text.map_or((0, 0), |text| (text.p_vaddr(LE), text.p_filesz(LE)));
-        let code = Code::new(processor, base + start, &pages[start as usize..][..length as usize]);
-
-        let writable = segments().filter(|segment| segment.p_flags(LE) & elf::PF_W != 0);
+        let writable = segments(&file).filter(|segment| segment.p_flags(LE) & elf::PF_W != 0);
         let read_only_bytes = writable.map(|segment| segment.p_vaddr(LE)).min().unwrap_or(size);
         memory.adopt(pages, size, AllocationKind::Image, read_only_bytes);
+        Ok(Self::described(Some(memory.clone()), base..base + size, &file, code))
+    }
+
+    pub(crate) fn attach(
+        memory: &Memory,
+        processor: &'static Processor,
+        base: u64,
+        bytes: &[u8],
+    ) -> Result<Self, LoadError> {
+        let file = File::parse(bytes)?;
+        let (text, size) = (text(&file), size(&file)?);
+        let code = fetch(
+            memory,
+            processor,
+            base.saturating_add(text.start)..base.saturating_add(text.end),
+        )?;
+        Ok(Self::described(None, base..base.saturating_add(size), &file, code))
+    }
+
+    pub(crate) fn bare(
+        memory: &Memory,
+        processor: &'static Processor,
+        addresses: Range<u64>,
+        kernel: u64,
+        name: &str,
+    ) -> Result<Self, LoadError> {
+        let name = format!("{name}{}", KernelDescriptor::SUFFIX);
+        let bytes = KernelDescriptor::SIZE as u64;
         Ok(Self {
-            memory: memory.clone(),
-            addresses: base..base + size,
-            file: bytes.to_vec(),
+            owner: None,
+            code: fetch(memory, processor, addresses.clone())?,
+            addresses,
+            file: Vec::new(),
             lines: Default::default(),
-            code,
-            exported,
-            functions,
+            exported: vec![Symbol { name, address: kernel, bytes, kind: SymbolKind::Kernel }],
+            functions: Vec::new(),
         })
     }
+
+    fn described(
+        owner: Option<Arc<Memory>>,
+        addresses: Range<u64>,
+        file: &File,
+        code: Code,
+    ) -> Self {
+        let defined = |symbol| defined(&symbol, addresses.start);
+        let exported = Vec::from_iter(file.dynamic_symbols().filter_map(defined));
+        let all = file.symbols().filter_map(defined).chain(exported.iter().cloned());
+        let mut functions =
+            Vec::from_iter(all.filter(|symbol| symbol.kind == SymbolKind::Function));
+        functions.sort_by_key(|function| function.address);
+        let (file, lines) = (file.data().to_vec(), Default::default());
+        Self { owner, addresses, file, lines, code, exported, functions }
+    }
+}
+
+fn segments<'a>(file: &File<'a>) -> impl Iterator<Item = &'a elf::ProgramHeader64<LE>> {
+    file.elf_program_headers().iter().filter(|segment| segment.p_type(LE) == elf::PT_LOAD)
+}
+
+fn size(file: &File) -> Result<u64, LoadError> {
+    let ends =
+        segments(file).map(|segment| segment.p_vaddr(LE).saturating_add(segment.p_memsz(LE)));
+    ends.max().ok_or(LoadError::NotCodeObject)
+}
+
+/// The executable segment.
+fn text(file: &File) -> Range<u64> {
+    let text = segments(file).find(|segment| segment.p_flags(LE) & elf::PF_X != 0);
+    text.map_or(0..0, |text| text.p_vaddr(LE)..text.p_vaddr(LE).saturating_add(text.p_filesz(LE)))
+}
+
+/// The code that is in memory at `addresses`.
+fn fetch(
+    memory: &Memory,
+    processor: &'static Processor,
+    addresses: Range<u64>,
+) -> Result<Code, LoadError> {
+    let holder = memory.find(addresses.start).filter(|found| addresses.end <= found.end());
+    holder.ok_or(LoadError::OutOfRange(addresses.start))?;
+    let mut bytes = vec![0; addresses.end.saturating_sub(addresses.start) as usize];
+    memory.read(addresses.start, &mut bytes)?;
+    Ok(Code::new(processor, addresses.start, &bytes))
 }
 
 fn check_target(file: &File, device: &'static Processor) -> Result<(), LoadError> {

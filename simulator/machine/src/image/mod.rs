@@ -6,6 +6,8 @@ mod locate;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use gcnrt_abi::descriptor::KernelDescriptor;
+
 pub use load::LoadError;
 pub use locate::{Location, SourceLine};
 
@@ -39,7 +41,8 @@ pub struct Symbol {
 /// A code object that [`Gpu::load`](crate::Gpu::load) has loaded. Dropping the last reference
 /// unloads it.
 pub struct Image {
-    memory: Arc<Memory>,
+    /// Where its allocation is, unless somebody else made that.
+    owner: Option<Arc<Memory>>,
     addresses: Range<u64>,
     /// The file, for its debug information.
     file: Vec<u8>,
@@ -67,6 +70,12 @@ impl Image {
         &self.exported
     }
 
+    /// The name of the kernel whose descriptor is at `address`.
+    pub fn kernel_at(&self, address: u64) -> Option<&str> {
+        let mut symbols = self.exported.iter().filter(|symbol| symbol.address == address);
+        symbols.find_map(|symbol| symbol.name.strip_suffix(KernelDescriptor::SUFFIX))
+    }
+
     /// The exported symbol with this name.
     pub fn symbol(&self, name: &str) -> Option<&Symbol> {
         self.exported.iter().find(|symbol| symbol.name == name)
@@ -83,6 +92,6 @@ impl Drop for Image {
     fn drop(&mut self) {
         // This fails only if the host has freed the image's address itself, and then nothing is
         // left to do.
-        let _ = self.memory.free(self.addresses.start);
+        let _ = self.owner.as_ref().map(|memory| memory.free(self.addresses.start));
     }
 }

@@ -114,7 +114,7 @@ struct Mapping {
     allocation: Allocation,
     /// The bytes before this address are read-only.
     writable_from: u64,
-    /// The bits that turn an address in the allocation into the host's address of the same byte.
+    /// What to add to an address in the allocation for the host's address of the same byte.
     to_host: u64,
     _pages: Option<Arc<MmapRaw>>,
 }
@@ -223,7 +223,7 @@ impl Memory {
     ) -> u64 {
         let address = self.address_of(&pages, kind);
         let pages = Arc::new(MmapRaw::from(pages));
-        let to_host = address ^ pages.as_mut_ptr().expose_provenance() as u64;
+        let to_host = (pages.as_mut_ptr().expose_provenance() as u64).wrapping_sub(address);
         let allocation = Allocation { address, bytes, kind, devices: u64::MAX };
         let mapping = Mapping {
             allocation,
@@ -231,9 +231,36 @@ impl Memory {
             to_host,
             _pages: Some(pages),
         };
-        self.change(|table| table.owned.insert(address, Arc::new(mapping)));
-        self.listener.get().inspect(|listener| listener.allocated(&allocation));
+        self.insert(mapping);
         address
+    }
+
+    /// Makes an allocation at an address of the caller's choice, as a GPU's page tables do. Its bytes are
+    /// those at `host`. `pages` are kept for as long as a wave may reach them.
+    ///
+    /// # Safety
+    ///
+    /// Both addresses must start a page. The range at `host` must lie in `pages`, or be as
+    /// [`register`](Self::register) demands.
+    pub unsafe fn map(
+        &self,
+        allocation: Allocation,
+        writable: bool,
+        host: u64,
+        pages: Option<MmapRaw>,
+    ) {
+        self.insert(Mapping {
+            allocation,
+            writable_from: if writable { allocation.address } else { allocation.end() },
+            to_host: host.wrapping_sub(allocation.address),
+            _pages: pages.map(Arc::new),
+        });
+    }
+
+    fn insert(&self, mapping: Mapping) {
+        let allocation = mapping.allocation;
+        self.change(|table| table.owned.insert(allocation.address, Arc::new(mapping)));
+        self.listener.get().inspect(|listener| listener.allocated(&allocation));
     }
 
     /// Replaces the [`devices`](Allocation::devices) of the allocation that starts at `address`.
@@ -299,6 +326,25 @@ impl Memory {
         View::of_host(self).checked(address, bytes.len() as u64)?.write(address, bytes);
         self.listener.get().inspect(|listener| listener.written(address, bytes.len() as u64));
         Ok(())
+    }
+
+    /// Reads 1, 2, 4 or 8 bytes. An aligned word or pair of words is never torn.
+    pub fn load(&self, address: u64, bytes: u32) -> Result<u64, MemoryError> {
+        Ok(View::of_host(self).checked(address, bytes.into())?.load(address, bytes))
+    }
+
+    /// Atomically replaces an aligned word or, if `wide`, a pair of words. Returns the old value.
+    pub fn update(
+        &self,
+        address: u64,
+        wide: bool,
+        new: impl Fn(u64) -> u64,
+    ) -> Result<u64, MemoryError> {
+        let bytes = if wide { 8 } else { 4 };
+        if !address.is_multiple_of(bytes) {
+            return Err(MemoryError::OutOfBounds { address, bytes });
+        }
+        Ok(View::of_host(self).checked(address, bytes)?.update(address, bytes as u32, new))
     }
 
     fn table(&self) -> RwLockReadGuard<'_, Table> {

@@ -28,7 +28,7 @@ impl Shared for AtomicU64 {}
 impl Span<'_> {
     /// # Safety
     ///
-    /// With the bits of `to_host` flipped, `addresses` must stay mapped while the span lives, and be free of
+    /// With `to_host` added, `addresses` must stay mapped while the span lives, and be free of
     /// references other than to atomics.
     #[inline]
     pub(super) unsafe fn new(addresses: Range<u64>, to_host: u64) -> Self {
@@ -51,7 +51,7 @@ impl Span<'_> {
         // SAFETY: the range is aligned and inside the span, and `T` is an atomic integer.
         unsafe {
             std::slice::from_raw_parts(
-                with_exposed_provenance_mut((address ^ self.to_host) as usize),
+                with_exposed_provenance_mut(address.wrapping_add(self.to_host) as usize),
                 count,
             )
         }
@@ -157,7 +157,7 @@ impl Span<'_> {
         #[cfg(target_arch = "x86_64")]
         for offset in (0..bytes.div_ceil(64)).map(|line| 64 * line) {
             use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            let host = (address ^ self.to_host).wrapping_add(offset) as usize;
+            let host = address.wrapping_add(self.to_host).wrapping_add(offset) as usize;
             // SAFETY: every x86-64 has the instruction, which never faults.
             unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(host)) };
         }

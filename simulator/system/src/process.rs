@@ -1,14 +1,10 @@
-//! What this library does to the process that loaded it: messages, threads and ways to exit.
+//! What the simulator does to the process that loaded it: messages, threads and ways to exit.
 
 use std::fmt::Display;
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::JoinHandle;
-
-use hsa_sys::Status;
-
-use crate::refusal::Result;
 
 /// The exit status when a kernel or a check has failed.
 pub const FAILED: i32 = 1;
@@ -23,6 +19,7 @@ pub fn say(text: &str) {
     let _ = std::io::stderr().write_all(text.as_bytes());
 }
 
+/// Reports an error.
 pub fn complain(message: impl Display) {
     say(&format!("error: {message}\n"));
 }
@@ -33,19 +30,20 @@ pub fn fail(status: i32, message: impl Display) -> ! {
     exit(status)
 }
 
+/// Ends the process at once.
 pub fn exit(status: i32) -> ! {
     // SAFETY: `_exit` has no precondition.
     unsafe { libc::_exit(status) }
 }
 
-pub fn at_exit(handler: extern "C" fn()) {
+pub(crate) fn at_exit(handler: extern "C" fn()) {
     // SAFETY: the library is linked never to be unloaded, so the handler stays mapped.
     unsafe { libc::atexit(handler) };
 }
 
 static IS_FORKED: AtomicBool = AtomicBool::new(false);
 
-pub fn watch_for_forks() {
+pub(crate) fn watch_for_forks() {
     extern "C" fn in_child() {
         IS_FORKED.store(true, Relaxed);
     }
@@ -57,6 +55,12 @@ pub fn watch_for_forks() {
 /// may be held for ever.
 pub fn is_forked() -> bool {
     IS_FORKED.load(Relaxed)
+}
+
+/// Ends a [forked](is_forked) child that has asked for `what`.
+pub fn refuse_child(what: &str) -> ! {
+    let message = "a child of `fork` cannot use its parent's devices\nhelp: fork before the first use of a device, or call `exec`";
+    fail(FAILED, format_args!("{what}: {message}"))
 }
 
 /// Runs a client's fault handler. libomptarget's aborts, which would look like a crash of the host program and dump
@@ -81,19 +85,16 @@ pub fn with_abort_as_failure<T>(handler: impl FnOnce() -> T) -> T {
 }
 
 /// Starts a thread. If it panics the process ends, since the client would otherwise wait for it for ever.
-pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
+pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> std::io::Result<JoinHandle<()>> {
     let guarded = || {
         catch_unwind(AssertUnwindSafe(work))
             .unwrap_or_else(|_| fail(FAILED, "the simulator has a bug"))
     };
-    Ok(std::thread::Builder::new()
-        .name(name.into())
-        .spawn(guarded)
-        .map_err(|_| Status::OUT_OF_RESOURCES)?)
+    std::thread::Builder::new().name(name.into()).spawn(guarded)
 }
 
 /// The bytes of the host's physical memory.
-pub fn physical_memory() -> u64 {
+pub(crate) fn physical_memory() -> u64 {
     // SAFETY: `sysconf` has no precondition.
     unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) as u64 * libc::sysconf(libc::_SC_PAGESIZE) as u64 }
 }

@@ -32,10 +32,10 @@ static RECORDS: Mutex<Records> = Mutex::new(Records {
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write the statistics to {0:?}: {1}")]
-pub struct StatsError(PathBuf, std::io::Error);
+pub(crate) struct StatsError(PathBuf, std::io::Error);
 
 /// Finds out early whether the file can be written, and arranges for that to happen at exit.
-pub fn start(stats_file: Option<PathBuf>) -> Result<(), StatsError> {
+pub(crate) fn start(stats_file: Option<PathBuf>) -> Result<(), StatsError> {
     static AT_EXIT: Once = Once::new();
     AT_EXIT.call_once(|| process::at_exit(write));
     // The program may change its working directory.
@@ -49,6 +49,7 @@ pub fn start(stats_file: Option<PathBuf>) -> Result<(), StatsError> {
     Ok(())
 }
 
+/// Records a finished launch.
 pub fn add(report: Report) {
     let mut records = lock(&RECORDS);
     if records.stats_file.is_some() {

@@ -1,0 +1,67 @@
+//! Simulating beneath AMD's own HSA runtime.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::Command;
+
+use toolchain::cache;
+use toolchain::install::has_conda;
+use toolchain::process::run;
+use toolchain::rocr::Rocr;
+use toolchain::workspace::DRIVER_FILE;
+
+use crate::failure::Result;
+use crate::terminal;
+
+/// Whether a program that loads `libraries` uses HIP, for which our own HSA library is not enough.
+pub fn uses_hip(libraries: &[PathBuf]) -> bool {
+    libraries
+        .iter()
+        .filter_map(|it| it.file_name()?.to_str())
+        .any(|name| name.starts_with("libamdhip64.so"))
+}
+
+/// The ROCr that a program with `libraries` brings, else the machine's. If there is none, it is fetched.
+pub fn runtime(libraries: &[PathBuf]) -> Result<Rocr> {
+    if let Some(own) = libraries.iter().filter_map(|it| Rocr::at(it)).find(Rocr::is_supported) {
+        return Ok(own);
+    }
+    // Another process may be fetching it.
+    let _lock = cache::lock(&cache::dir()?.join("fetching-rocr"))?;
+    let found = Rocr::for_simulation();
+    let missing = found.as_ref().err().and_then(toolchain::Error::missing_package);
+    let Some(package) = missing.filter(|_| has_conda()) else { return Ok(found?) };
+    terminal::say("note", format!("fetching AMD's HSA runtime: {}", package.command_line()));
+    let words = package.command()?;
+    run(Command::new(&words[0]).args(&words[1..]).stdout(std::io::stderr()))?;
+    Ok(Rocr::for_simulation()?)
+}
+
+/// Whether this process runs over the simulated driver.
+pub fn is_preloaded() -> bool {
+    env::var_os("LD_PRELOAD").is_some_and(|list| list.to_string_lossy().contains(DRIVER_FILE))
+}
+
+/// Puts the simulated driver beneath `program`. Its folder must be on the library path, since `LD_PRELOAD`
+/// cannot hold a space.
+pub fn preload(program: &mut Command, is_checked: bool) {
+    let mut list = env::var_os("LD_PRELOAD").unwrap_or_default();
+    if !is_preloaded() {
+        list.extend([OsString::from(if list.is_empty() { "" } else { ":" }), DRIVER_FILE.into()]);
+    }
+    program.env("LD_PRELOAD", list).env("HSA_ENABLE_SDMA", "0").env("HSA_DISABLE_IMAGE", "1");
+    // A host that spins while it waits takes a core from the waves.
+    set_default(program, "LIBOMPTARGET_AMDGPU_STREAM_BUSYWAIT", "0");
+    if is_checked {
+        // The driver would see only the 2 MiB blocks from which ROCr cuts small buffers.
+        set_default(program, "HSA_DISABLE_FRAGMENT_ALLOCATOR", "1");
+    }
+}
+
+/// Sets a variable, unless the user has.
+pub fn set_default(program: &mut Command, name: &str, value: &str) {
+    if env::var_os(name).is_none() {
+        program.env(name, value);
+    }
+}

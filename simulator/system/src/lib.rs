@@ -1,0 +1,126 @@
+//! What the simulator's two doors share. Our HSA library and the driver beneath AMD's both start a [`System`],
+//! and have the [packet processor](packets::serve) take the packets of each of their queues.
+
+mod failure;
+pub mod packets;
+pub mod process;
+pub mod records;
+
+use std::num::NonZero;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use gcnrt_abi::processor::{Feature, TargetId, TargetIdError};
+use simulator::{Config, Device, Dispatch, Memory, NotSimulated, Report, STANDSTILL, Site};
+use simulator_settings::Settings;
+
+pub use failure::{Failure, Route};
+
+/// The simulated GPUs of this process.
+#[non_exhaustive]
+pub struct System {
+    /// What every device is, with each of its features either on or off.
+    pub target: TargetId,
+    /// The devices.
+    pub devices: Vec<Device>,
+    /// The memory of them all.
+    pub memory: Arc<Memory>,
+}
+
+/// Settings that cannot be used.
+#[derive(Debug, thiserror::Error)]
+enum StartError {
+    #[error(transparent)]
+    Settings(#[from] simulator_settings::Error),
+    #[error("cannot simulate {0:?}: {1}")]
+    Processor(String, TargetIdError),
+    #[error(transparent)]
+    NotSimulated(#[from] NotSimulated),
+    #[error(transparent)]
+    Stats(#[from] records::StatsError),
+}
+
+impl System {
+    /// The one that the [`Settings`] describe. Given their number of devices, `visible` says how many to make.
+    ///
+    /// libomptarget answers an error by running on the host in silence, so a bad setting ends the process.
+    ///
+    /// # Safety
+    ///
+    /// With XNACK, kernels follow any address that they are given. Whoever launches them answers for that, as
+    /// on a GPU.
+    pub unsafe fn start(visible: impl FnOnce(u32) -> u32) -> Self {
+        // SAFETY: as promised.
+        let unified = || unsafe { Memory::unified() };
+        Self::new(visible, unified).unwrap_or_else(|error| process::fail(process::USAGE, error))
+    }
+
+    fn new(
+        visible: impl FnOnce(u32) -> u32,
+        unified: fn() -> Arc<Memory>,
+    ) -> Result<Self, StartError> {
+        let settings = Settings::from_env()?;
+        let mut target = TargetId::parse(&settings.processor)
+            .map_err(|why| StartError::Processor(settings.processor, why))?;
+        if target.processor.sramecc && target.sramecc == Feature::Any {
+            target.sramecc = Feature::On;
+        }
+        // A processor that cannot retry an access ignores `HSA_XNACK`.
+        if target.processor.xnack && target.xnack == Feature::Any {
+            target.xnack = if settings.xnack { Feature::On } else { Feature::Off };
+        }
+        let memory = if target.xnack == Feature::On { unified() } else { Memory::discrete() };
+
+        let default = Config::new(target.processor);
+        let threads = settings.threads.and_then(|count| NonZero::new(count as usize));
+        let config = Config {
+            compute_units: NonZero::new(settings.compute_units).unwrap_or(default.compute_units),
+            seed: settings.seed,
+            host_threads: threads.unwrap_or(default.host_threads),
+            check: settings.check,
+            profile: settings.profile,
+            ..default
+        };
+        let device = |index| Device::new(memory.clone(), Config { index, ..config });
+        let devices = (0..visible(settings.devices)).map(device).collect::<Result<_, _>>()?;
+        records::start(settings.stats)?;
+        process::watch_for_forks();
+        Ok(Self { target, devices, memory })
+    }
+
+    /// The PCI id of its devices. libomptarget tells an MI300A, which shares the host's memory, from an MI300X by this.
+    pub fn chip_id(&self) -> u32 {
+        if self.memory.xnack() { 0x74a0 } else { 0x74a1 }
+    }
+
+    /// Runs a kernel to its end, unless ROCr would have no room for its stacks on a real card.
+    pub fn run(&self, device: usize, dispatch: &Dispatch) -> Result<Report, Failure> {
+        let device = &self.devices[device];
+        let launch = device.launch(dispatch)?;
+        Failure::of_scratch_pool(&launch).map_or(Ok(()), Err)?;
+        let warn = |site: &Site| {
+            process::say(&format!(
+                "warning: kernel `{}` has stood still for {} s: every wave waits at a barrier or polls device memory\n  \
+                 {site}\nhelp: if nothing will write there, it is a deadlock; `--check` stops at one\n",
+                launch.kernel.escape_debug(),
+                STANDSTILL.as_secs()
+            ));
+        };
+        Ok(device.run(&launch, dispatch.cancel, &warn)?)
+    }
+}
+
+/// Writes a failure to stderr, since HSA carries nothing but a status, and saves what would be lost if the process now ends.
+pub fn report(failure: impl std::fmt::Display) {
+    process::complain(failure);
+    records::write();
+}
+
+/// The most bytes that may be allocated in all, so that a program runs out of device memory before the host runs out.
+pub fn capacity() -> u64 {
+    process::physical_memory() / 4 * 3
+}
+
+/// Locks a mutex. A panic in the simulator ends the process, so none is ever seen poisoned.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
