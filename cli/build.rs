@@ -80,6 +80,7 @@ fn build() -> Result<()> {
             &["device-libs/fortran/host"],
             workspace.build_fortran_host(),
         )?;
+        embed("GCNRT_HOST_MENDS", None, &["compiler/host-mends"], workspace.build_host_mends())?;
         let simulator = simulator.join().expect("building does not panic");
         embed("GCNRT_SIMULATOR", simulator_override()?, &SIMULATOR_SOURCES, simulator)?;
         embed("GCNRT_KERNEL_DRIVER", None, &SIMULATOR_SOURCES, workspace.build_kernel_driver())

@@ -16,4 +16,5 @@ pub mod entry;
 pub mod environment;
 pub mod fortran;
 pub mod hostcall;
+pub mod offload;
 pub mod processor;

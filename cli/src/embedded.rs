@@ -7,14 +7,18 @@ use toolchain::workspace::{
     DRIVER_FILE, FLANG_PLUGIN_FILE, PLUGIN_FILE, RUNTIME_FILE, SIMULATOR_FILE, plugin_override,
     runtime_override, simulator_override,
 };
-use toolchain::{At, Driver, FORTRAN_HOST_FILE, Llvm, Result, cache};
+use toolchain::{At, Driver, FORTRAN_HOST_FILE, HOST_MENDS_FILE, Llvm, Result, cache};
 
-/// The path of `libompdevice.a`. The host's object for Fortran lies beside it.
+/// The path of `libompdevice.a`. The host's objects lie beside it.
 pub fn runtime() -> Result<PathBuf> {
-    let digest =
-        concat!(env!("EMBEDDED_GCNRT_RUNTIME_DIGEST"), env!("EMBEDDED_GCNRT_FORTRAN_HOST_DIGEST"));
+    let digest = concat!(
+        env!("EMBEDDED_GCNRT_RUNTIME_DIGEST"),
+        env!("EMBEDDED_GCNRT_FORTRAN_HOST_DIGEST"),
+        env!("EMBEDDED_GCNRT_HOST_MENDS_DIGEST")
+    );
     let embedded = || {
         unpack(digest, FORTRAN_HOST_FILE, include_bytes!(env!("EMBEDDED_GCNRT_FORTRAN_HOST")))?;
+        unpack(digest, HOST_MENDS_FILE, include_bytes!(env!("EMBEDDED_GCNRT_HOST_MENDS")))?;
         unpack(digest, RUNTIME_FILE, include_bytes!(env!("EMBEDDED_GCNRT_RUNTIME")))
     };
     runtime_override()?.map_or_else(embedded, Ok)

@@ -24,7 +24,9 @@ pub fn uses_hip(libraries: &[PathBuf]) -> bool {
 
 /// The ROCr that a program with `libraries` brings, else the machine's. If there is none, it is fetched.
 pub fn runtime(libraries: &[PathBuf]) -> Result<Rocr> {
-    if let Some(own) = libraries.iter().filter_map(|it| Rocr::at(it)).find(Rocr::is_supported) {
+    // An old HIP does not run on a newer ROCr, though other programs do.
+    let mut own = libraries.iter().filter_map(|it| Rocr::at(it));
+    if let Some(own) = own.find(|it| it.is_supported() || uses_hip(libraries)) {
         return Ok(own);
     }
     // Another process may be fetching it.

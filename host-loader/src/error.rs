@@ -72,7 +72,7 @@ pub enum Error {
 /// Why a kernel that was dispatched did not finish.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
-    /// A kernel used this address, and may not. HSA does not say which, and would report no second fault, so all
+    /// A kernel used the page at this address, and may not. HSA does not say which, and would report no second fault, so all
     /// that were running fail, and the process can launch no more.
     #[error("was stopped by a memory fault at {0:#x}")]
     Memory(u64),

@@ -22,7 +22,7 @@ pub enum Step {
     Doc,
     /// `cargo test` on the workspace
     Unit,
-    /// `gpu-test --spread`
+    /// `gpu-test --spread`, and a sample of it with `--rocm`
     Conformance,
     /// `fuzz --seeds 0..16`, and the same with `--fortran`
     Fuzz,
@@ -70,7 +70,11 @@ impl Step {
             }
             Self::Unit => Ok(run(cargo("test").args(["--workspace", "--no-fail-fast"]))?),
             Self::Conformance => {
-                conformance_runner::run(workspace, Parser::parse_from(["", "--spread"]))
+                conformance_runner::run(workspace, Parser::parse_from(["", "--spread"]))?;
+                conformance_runner::run(
+                    workspace,
+                    Parser::parse_from(["", "--spread", "--rocm", "--sample=60"]),
+                )
             }
             Self::Fuzz => {
                 fuzzer::run(workspace, Parser::parse_from(["", "--seeds=0..16"]))?;

@@ -25,10 +25,12 @@ pub fn pack(workspace: &Workspace) -> Result<()> {
         (gcnrt.0.clone(), "bin"),
         // Not in `lib` itself, where they could hide LLVM's runtime and ROCm's from other programs.
         (workspace.build_fortran_host()?, "lib/gcnrt"),
+        (workspace.build_host_mends()?, "lib/gcnrt"),
         (workspace.runtime()?, "lib/gcnrt"),
         (workspace.plugin()?, "lib/gcnrt"),
         (workspace.plugin()?.with_file_name(toolchain::workspace::FLANG_PLUGIN_FILE), "lib/gcnrt"),
         (workspace.simulator()?, "lib/gcnrt/simulator"),
+        (workspace.build_kernel_driver()?, "lib/gcnrt/driver"),
         (source("cli/cmake/gcnrt-config.cmake"), "lib/cmake/gcnrt"),
         (source("device-rtl/include/gcnrt.h"), "include"),
         (source("LICENSE-APACHE"), "share/doc/gcnrt"),

@@ -117,3 +117,24 @@ fn a_kernel_that_is_wrong_silent_or_hangs_fails() {
         assert!(printed.contains(line), "no `{line}` in {printed}");
     }
 }
+
+#[test]
+fn a_gpus_owner_gets_one_file_with_versions_verdicts_and_times() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut xtask = Command::new(env!("CARGO_BIN_EXE_xtask"));
+    xtask.args(["gpu-test", "--rocm", "--opt=2", "workloads/saxpy.c", "--report"]).arg(file.path());
+    assert!(xtask.status().unwrap().success());
+    let report: serde_json::Value = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
+    assert_eq!(
+        (&report["simulated"], &report["cases"][0]["passed"]),
+        (&true.into(), &true.into()),
+        "{report}"
+    );
+    assert!(report["versions"]["rocr"].as_str().unwrap().starts_with("ROCm "), "{report}");
+    for runtime in ["gcnrt", "llvm"] {
+        assert!(
+            report["kernel_seconds"][0][runtime].as_f64().is_some_and(|it| it > 0.0),
+            "{report}"
+        );
+    }
+}

@@ -29,6 +29,7 @@ use toolchain::{At, Workspace, default_target};
 
 use self::programs::Program;
 use self::session::Session;
+pub use self::timing::KernelTime;
 
 const BASELINE: &str = "benches/baseline.json";
 const CHART: &str = "docs/performance.svg";
@@ -125,11 +126,29 @@ pub fn run(workspace: &Workspace, args: Args) -> Result<()> {
         timing::print_simulator_speed(workspace, &builder)?;
         timing::print_simulator_growth(workspace, &builder)?;
         if let Ok(gpu) = gpu::first() {
-            timing::print_kernel_times(&session, gpu.processor.into(), &workloads)?;
+            println!("\nKernel times on the {gpu} GPU, with the copy back, gcnrt / LLVM 22.");
+            let times = timing::kernel_times(&session, gpu.processor.into(), false, &workloads)?;
+            times.iter().for_each(|time| println!("{time}"));
         }
     }
     ensure!(missed.is_empty(), "these aims are missed:\n  {}", missed.join("\n  "));
     Ok(())
+}
+
+/// The times of the workloads for whose names `wanted` is true, on the GPU or with `rocm` on the simulator beneath ROCr.
+pub fn kernel_times(
+    workspace: &Workspace,
+    gcnrt: &Gcnrt,
+    target: TargetId,
+    rocm: bool,
+    wanted: impl Fn(&str) -> bool,
+) -> Result<Vec<KernelTime>> {
+    let mut workloads = programs::workloads(workspace)?;
+    workloads.retain(|workload| wanted(&workload.name));
+    if workloads.is_empty() {
+        return Ok(Vec::new());
+    }
+    timing::kernel_times(&Session::new(workspace, gcnrt)?, target, rocm, &workloads)
 }
 
 /// Returns the aims that are missed.

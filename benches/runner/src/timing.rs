@@ -1,13 +1,13 @@
 //! What is measured in seconds: the simulator's speed, and kernels on a GPU.
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
+use std::{fmt, fs};
 
 use anyhow::{Context, Result, ensure};
 use gcnrt_abi::processor::TargetId;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toolchain::process::{output, run};
 use toolchain::{At, Llvm, Workspace};
 
@@ -71,26 +71,56 @@ pub fn print_simulator_growth(workspace: &Workspace, builder: &Builder) -> Resul
     Ok(())
 }
 
-/// Prints the times on a GPU. The peer is not let loose there with a kernel that fails when simulated.
-pub fn print_kernel_times(session: &Session, gpu: TargetId, workloads: &[Program]) -> Result<()> {
-    let (ours, stock) = (session.ours(gpu), session.stock(gpu));
-    println!("\nKernel times on the {gpu} GPU, with the copy back, gcnrt / LLVM 22.");
-    for workload in workloads {
-        let time = |builder: &Builder| -> Result<String> {
-            Ok(format!("{:.6} s", kernel_time(builder, &builder.compile(workload)?)?))
-        };
-        let peer = match session.peer_failure(workload)? {
-            Some(failure) => failure.verb().into(),
-            None => time(&stock).unwrap_or_else(|error| format!("fails: {error}")),
-        };
-        println!("{:20} {} / {peer}", workload.name, time(&ours)?);
-    }
-    Ok(())
+/// The seconds from a workload's launch until its results are back, or why there are none.
+#[derive(Serialize)]
+pub struct KernelTime {
+    workload: String,
+    gcnrt: Time,
+    llvm: Time,
 }
 
-/// The seconds from a workload's launch on the GPU until its results are back, by libomptarget's
-/// profile. That has no event for the end of the kernel alone.
-fn kernel_time(builder: &Builder, program: &Path) -> Result<f64> {
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Time {
+    Seconds(f64),
+    Failure(String),
+}
+
+impl fmt::Display for KernelTime {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [ours, peer] = [&self.gcnrt, &self.llvm].map(|time| match time {
+            Time::Seconds(seconds) => format!("{seconds:.6} s"),
+            Time::Failure(why) => why.clone(),
+        });
+        write!(f, "{:20} {ours} / {peer}", self.workload)
+    }
+}
+
+/// The times on the GPU, or with `rocm` on the simulator beneath ROCr. The peer is not let loose on a GPU with a
+/// kernel that fails when simulated.
+pub fn kernel_times(
+    session: &Session,
+    gpu: TargetId,
+    rocm: bool,
+    workloads: &[Program],
+) -> Result<Vec<KernelTime>> {
+    let (ours, stock) = (session.ours(gpu), session.stock(gpu));
+    let times = workloads.iter().map(|workload| {
+        let time = |builder: &Builder| {
+            let seconds = builder.compile(workload).and_then(|it| kernel_time(builder, &it, rocm));
+            seconds.map_or_else(|error| Time::Failure(format!("fails: {error}")), Time::Seconds)
+        };
+        let llvm = match session.peer_failure(workload)? {
+            Some(failure) => Time::Failure(failure.verb().into()),
+            None => time(&stock),
+        };
+        Ok(KernelTime { workload: workload.name.clone(), gcnrt: time(&ours), llvm })
+    });
+    times.collect()
+}
+
+/// It is by libomptarget's profile, which has no event for the end of the kernel alone.
+fn kernel_time(builder: &Builder, program: &Path, rocm: bool) -> Result<f64> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Trace {
@@ -106,9 +136,9 @@ fn kernel_time(builder: &Builder, program: &Path) -> Result<f64> {
     }
     let path = program.with_extension("trace");
     let mut command = builder.gcnrt.command("run");
-    command.arg("--hardware").arg(program);
+    command.arg(if rocm { "--rocm" } else { "--hardware" }).arg(program);
     command.env("LIBOMPTARGET_PROFILE", &path).env("LIBOMPTARGET_PROFILE_GRANULARITY", "0");
-    least(|| {
+    let mut seconds = || {
         expect_ok(&mut command)?;
         let Trace { trace_events } = serde_json::from_slice(&fs::read(&path).at(&path)?)?;
         let event = |name| {
@@ -117,7 +147,9 @@ fn kernel_time(builder: &Builder, program: &Path) -> Result<f64> {
         };
         let (launch, region) = (event("Kernel Target")?, event("Runtime: target exe")?);
         Ok((region.ts + region.dur - launch.ts) / 1e6)
-    })
+    };
+    // The simulator's time says nothing about a GPU, and is not worth repeating.
+    if rocm { seconds() } else { least(seconds) }
 }
 
 /// Runs a program that checks its own result.

@@ -9,6 +9,7 @@ mod launch;
 mod occupancy;
 mod passes;
 mod project;
+mod rocm;
 mod run;
 mod rust;
 mod sizes;

@@ -177,6 +177,12 @@ errata! {
     MAPPER_COUNTS "mapper-counts" Libomptarget [22]
         "It does not count the references to an object that has a mapper, as flang's derived types do. The object stays present for ever, and a variable that later has its address is not copied"
         Pass "The mapper starts with a component that is ignored";
+    PACKED_FIRSTPRIVATES "packed-firstprivates" Libomptarget [22]
+        "It packs a region's `firstprivate` arrays, structures and complex numbers of up to 1024 bytes into a buffer. If an earlier copy is still under way, it reads that buffer after freeing it. Only AMD's own HSA runtime shows it"
+        Driver "The link adds code that has each copied by itself";
+    FORKED_CHILD "forked-child" Libomptarget [22]
+        "On AMD's own HSA runtime, a child of `fork` crashes as it exits, and in any construct that uses a device"
+        Driver "The link adds code that lets a child exit, and stops it with a message at such a construct";
 
     FLANG_COMPLEX_ATOMICS "flang-complex-atomics" Flang [22]
         "An atomic update of a `complex(8)` changes only its real part, on the host too. On the device, any atomic access to a complex number faults"

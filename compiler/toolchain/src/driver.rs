@@ -221,6 +221,7 @@ impl Driver {
         for_device.extend(self.device_linker_words(request.wave64, request.unoptimised)?);
         let mut flags: Vec<_> =
             for_device.into_iter().flat_map(|flag| ["-Xoffload-linker".into(), flag]).collect();
+        flags.extend(self.host_mend_flags());
         // Most programs also work with an older libomp, so its absence is left to `gcnrt doctor`.
         let mut libraries = Vec::from_iter(host_runtime::folder(&self.llvm).ok());
         libraries.push(self.llvm.prefix().join("lib"));

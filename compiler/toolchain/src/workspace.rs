@@ -82,7 +82,7 @@ impl Workspace {
         cache::refresh(&archive, contents, |archive| {
             run(llvm.command("llvm-ar")?.arg("rcsD").arg(archive).args(&members))
         })?;
-        self.place_fortran_host(&archive)?;
+        self.place_host_objects(&archive)?;
         Ok(archive)
     }
 

@@ -41,12 +41,12 @@ fn a_memory_fault_ends_every_launch_of_the_process() {
             });
             fault(&load(&devices[0], "faults"), "store", &[Argument::address(64)]);
             for outcome in launches.map(|launch| launch.join().unwrap()) {
-                assert!(matches!(outcome, Err(Error::Kernel { fault: Fault::Memory(64), .. })));
+                assert!(matches!(outcome, Err(Error::Kernel { fault: Fault::Memory(0), .. })));
             }
         });
         for device in devices {
             let later = results::<u32>(&load(device, "faults"), "store", Launch::new(1, 1), 1, &[]);
-            assert!(matches!(later, Err(Error::AfterFault(Fault::Memory(64)))));
+            assert!(matches!(later, Err(Error::AfterFault(Fault::Memory(0)))));
         }
     });
 }
@@ -64,7 +64,7 @@ fn a_kernel_is_abandoned_at_its_time_limit() {
 
 fn expect_out_of_reach(device: &Device, address: u64) {
     let found = fault(&load(device, "faults"), "store", &[Argument::address(address)]);
-    assert_eq!(found, Fault::Memory(address));
+    assert_eq!(found, Fault::Memory(address & !0xfff));
 }
 
 #[test]

@@ -105,7 +105,7 @@ impl Events {
         let not_present = 1;
         self.change(|state| {
             for event in state.events.values_mut().filter(|event| event.kind == MEMORY_FAULT) {
-                event.fault = [not_present, 0, address & !0xfff, gpu_id.into()];
+                event.fault = [not_present, 0, address, gpu_id.into()];
                 event.set();
             }
         });

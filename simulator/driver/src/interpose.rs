@@ -6,13 +6,13 @@
 use std::ffi::{CStr, c_char, c_int, c_ulong, c_void};
 use std::os::fd::{BorrowedFd, IntoRawFd};
 use std::ptr::{null_mut, with_exposed_provenance_mut};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use bytemuck::Pod;
 use libc::{DIR, FILE, dirent64, mode_t};
 use rustix::io::Errno;
 use simulator_settings::PRODUCT_PREFIX;
-use simulator_system::lock;
+use simulator_system::{lock, process};
 
 use crate::{DRIVER, Result, STARTED, topology};
 
@@ -136,11 +136,15 @@ struct Folder {
     entry: Box<dirent64>,
 }
 
-static FOLDERS: Mutex<Vec<Folder>> = Mutex::new(Vec::new());
+static FOLDERS: OnceLock<Mutex<Vec<Folder>>> = OnceLock::new();
 
-/// Until the driver has started there are no folders, and no lock is taken that a `fork` could leave held.
+/// A process that has opened none takes no lock, and nor does a child, in which it may be held for ever.
+fn folders() -> Option<MutexGuard<'static, Vec<Folder>>> {
+    FOLDERS.get().filter(|_| !process::is_forked()).map(lock)
+}
+
 fn next_entry(handle: *mut DIR) -> Option<*mut dirent64> {
-    let mut folders = STARTED.get().map(|_| lock(&FOLDERS))?;
+    let mut folders = folders()?;
     let folder = folders.iter_mut().find(|folder| folder.handle == handle.addr())?;
     let Some(number) = folder.numbers.next() else { return Some(null_mut()) };
     let name = format!("{number}\0");
@@ -158,13 +162,17 @@ unsafe extern "C" fn opendir(path: *const c_char) -> *mut DIR {
     // SAFETY: the path is a C string.
     let handle = unsafe { next(c"/".as_ptr()) };
     let entry = dirent64 { d_ino: 1, d_off: 0, d_reclen: 0, d_type: libc::DT_DIR, d_name: [0; _] };
-    lock(&FOLDERS).push(Folder { handle: handle.addr(), numbers: 0..count, entry: entry.into() });
+    lock(FOLDERS.get_or_init(Mutex::default)).push(Folder {
+        handle: handle.addr(),
+        numbers: 0..count,
+        entry: entry.into(),
+    });
     handle
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn closedir(handle: *mut DIR) -> c_int {
-    STARTED.get().inspect(|_| lock(&FOLDERS).retain(|folder| folder.handle != handle.addr()));
+    folders().iter_mut().for_each(|all| all.retain(|folder| folder.handle != handle.addr()));
     let next = next!("closedir", unsafe extern "C" fn(*mut DIR) -> c_int);
     // SAFETY: the caller keeps this function's contract.
     unsafe { next(handle) }

@@ -235,13 +235,14 @@ impl packets::Queue for Queue {
             cancel: Some(&self.flags.stopped),
         };
         let launch = system.devices[device].launch(&dispatch)?;
+        // ROCr ends the process as it refuses, so the reason comes first.
+        let refusal = Failure::of_scratch_pool(&launch).inspect(|it| simulator_system::report(it));
         if !self.obtain_scratch(&launch)? {
-            // ROCr has told its client.
-            Failure::of_scratch_pool(&launch)
-                .filter(|_| !self.is_stopped())
-                .inspect(|it| simulator_system::report(it));
             self.flags.stopped.store(true, SeqCst);
             return Ok(());
+        } else if refusal.is_some() {
+            // It had room only because this device is smaller than the card.
+            process::exit(process::FAILED);
         }
         let report = system.run(device, &dispatch)?;
         if !is_rocrs {

@@ -21,6 +21,8 @@ const FIRMWARE: u64 = 1023;
 const DOORBELLS_OF_64_BITS: u64 = 2 << 12;
 const SRAM_ECC: u64 = 1 << 26;
 const SHARED_RANGES: u64 = 1 << 27;
+/// Only then does ROCr say where its list of code objects is.
+const DEBUGGING: u64 = 1 << 29;
 
 // Links.
 const PCI_EXPRESS: u64 = 2;
@@ -47,7 +49,10 @@ pub fn open(path: &str) -> Option<io::Result<File>> {
 
 /// How many numbered entries the folder at `path` has, unless it is not the driver's.
 pub fn entries(path: &str) -> Option<usize> {
-    (path.strip_prefix(ROOT)? == "nodes").then(|| 1 + DRIVER.system.devices.len())
+    match path {
+        "/sys/module/amdgpu/holders" => Some(0),
+        _ => (path.strip_prefix(ROOT)? == "nodes").then(|| 1 + DRIVER.system.devices.len()),
+    }
 }
 
 fn text(system: &System, path: &str) -> Option<String> {
@@ -142,6 +147,7 @@ fn gpu(system: &System, device: usize) -> Properties {
         ("max_engine_clk_fcompute", 1700),
     ];
     let capability = DOORBELLS_OF_64_BITS
+        | DEBUGGING
         | if system.target.sramecc == Feature::On { SRAM_ECC } else { 0 }
         | if system.memory.xnack() { SHARED_RANGES } else { 0 };
     let wide = [("capability", capability), ("fw_version", FIRMWARE)];

@@ -50,7 +50,7 @@ fn advice(fault: &Fault) -> String {
 pub enum Route {
     /// To the queue's handler.
     Queue(Status),
-    /// To every handler of system events, with the address.
+    /// To every handler of system events, with the address of the page.
     MemoryFault(u64),
 }
 
@@ -83,7 +83,7 @@ impl Failure {
         Route::Queue(match fault.kind {
             FaultKind::WildPointer { address, .. }
             | FaultKind::MisalignedAtomic { address, .. }
-            | FaultKind::WildJump(address) => return Route::MemoryFault(address),
+            | FaultKind::WildJump(address) => return Route::MemoryFault(address & !0xfff),
             FaultKind::UnknownKernel(_) => Status::INVALID_CODE_OBJECT,
             FaultKind::InvalidGrid { .. } => Status::INVALID_ARGUMENT,
             FaultKind::TooMuchLds { .. } => Status::INVALID_ALLOCATION,

@@ -59,7 +59,8 @@ pub fn is_forked() -> bool {
 
 /// Ends a [forked](is_forked) child that has asked for `what`.
 pub fn refuse_child(what: &str) -> ! {
-    let message = "a child of `fork` cannot use its parent's devices\nhelp: fork before the first use of a device, or call `exec`";
+    let message =
+        "a child of `fork` cannot use its parent's devices\nhelp: call `exec` in it first";
     fail(FAILED, format_args!("{what}: {message}"))
 }
 

@@ -1,12 +1,13 @@
 //! Installing what is missing, and saying so first.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use toolchain::install::{Package, apt_get, has_conda};
+use toolchain::install::{Package, apt_get, conda_prefix, has_conda};
 use toolchain::process::{run, shell_words};
-use toolchain::{Llvm, Rust, host_runtime, rocm};
+use toolchain::{Llvm, Rust, cache, host_runtime, rocm};
 
 /// A file, by its path from LLVM's prefix or the root or by its name on the `PATH`, and the Debian
 /// package that provides it.
@@ -16,13 +17,16 @@ type Need = (&'static str, &'static str);
 pub const FLANG: Need = ("bin/flang", "flang-22");
 
 /// What `cargo xtask test` needs.
-pub const FOR_TESTS: [Need; 6] = [
+pub const FOR_TESTS: [Need; 9] = [
     FLANG,
     ("cmake", "cmake"),
     ("make", "make"),
     ("mpirun", "openmpi-bin"),
     ("/usr/lib/x86_64-linux-gnu/openmpi/include/mpi.h", "libopenmpi-dev"),
     ("shellcheck", "shellcheck"),
+    ("rocminfo", "rocminfo"),
+    ("/usr/include/hip/hip_runtime.h", "libamdhip64-dev"),
+    ("/usr/include/rocprim/rocprim.hpp", "librocprim-dev"),
 ];
 
 /// Installs what building gcnrt and running C programs need, and `extra`.
@@ -55,10 +59,24 @@ pub fn install_missing(extra: &[Need]) -> Result<()> {
 
 /// What `find` finds, once the package that it lacks has been installed.
 pub fn provide<T>(find: impl Fn() -> toolchain::Result<T>) -> Result<T> {
+    // Tests ask from several threads and processes at once.
+    let _lock = cache::lock(&cache::dir()?.join("fetching-rocr"))?;
     if let Some(package) = find().as_ref().err().and_then(toolchain::Error::missing_package) {
         install(package)?;
     }
     Ok(find()?)
+}
+
+/// The folder of conda-forge's `libamdhip64.so`. Debian's is too old for the code that LLVM 22 writes.
+pub fn hip_runtime() -> toolchain::Result<PathBuf> {
+    let (name, version) = ("hip-runtime-amd", toolchain::rocr::CONDA_VERSION);
+    let folder = conda_prefix(name, version)?.join("lib");
+    folder.join("libamdhip64.so").is_file().then_some(folder).ok_or_else(|| {
+        toolchain::Error::Missing {
+            what: "HIP's runtime".into(),
+            package: Package::Conda { name, version: version.into() },
+        }
+    })
 }
 
 /// Runs `apt-get update`.

@@ -1,14 +1,18 @@
-// A host call that nobody serves ends in a trap.
+// An image that nobody serves traps in its first host call. With assertions on, so does any call that is not answered.
 // @opt 2
 // @exit nonzero
 // @stderr trap
-// @stdout served
 // @timeout 25
 // @simulator-only only the simulator names the trap
+// @flags -fopenmp-target-debug=1
 // @variant never-connected
 // @args 0
 // @variant never-answered
 // @args 1
+// @variant no-longer-answered
+// @args served 1
+// @env LIBOMPTARGET_DEVICE_RTL_DEBUG=1
+// @stdout served
 #include "conformance.h"
 #include <stdint.h>
 
@@ -32,8 +36,10 @@ static void cut_off(int stays_connected) {
 
 int main(int argc, char **argv) {
   int stays_connected = atoi(argv[argc - 1]);
+  if (argc > 2) {
 #pragma omp target
-  puts("served");
+    puts("served");
+  }
   fflush(stdout);
 #pragma omp target
   cut_off(stays_connected);

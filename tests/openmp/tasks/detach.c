@@ -4,13 +4,19 @@
 // @args never
 // @opt 2
 // @exit 1
+// @simulator-only only the simulator sees that no wave can go on
+// @stderr deadlock: every wave of the team waits
+// @variant no-other-wave
+// @args no other
+// @opt 2
+// @exit 1
 // @stderr a detached task's event is still open
 #include "conformance.h"
 
 int main(int argc, char **argv) {
   omp_event_handle_t shared_event;
   int data = 0;
-#pragma omp target parallel num_threads(128) map(shared_event, data)
+#pragma omp target parallel num_threads(argc > 2 ? 8 : 128) map(shared_event, data)
   {
 #pragma omp single
     {

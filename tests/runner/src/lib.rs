@@ -4,6 +4,7 @@ mod decoder;
 mod directives;
 mod kernels;
 mod matrix;
+mod owner_report;
 mod programs;
 mod report;
 mod session;
@@ -35,6 +36,7 @@ const SUITES: [(&str, &str); 2] = [("openmp", "tests/openmp"), ("workloads", "be
 
 /// The options of `cargo xtask gpu-test`.
 #[derive(clap::Parser)]
+#[command(group = clap::ArgGroup::new("beneath_rocr").args(["hardware", "rocm"]))]
 pub struct Args {
     /// Run only the cases whose names contain one of these
     filters: Vec<String>,
@@ -83,6 +85,9 @@ pub struct Args {
     /// Write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Write versions, verdicts and the workloads' kernel times, for the project's maintainers [default with --hardware: gcnrt-hardware.json]
+    #[arg(long, value_name = "FILE", requires = "beneath_rocr")]
+    report: Option<PathBuf>,
     /// Print the selected cases instead of running them
     #[arg(long)]
     list: bool,
@@ -128,7 +133,8 @@ pub fn run(workspace: &Workspace, mut args: Args) -> Result<()> {
         jobs.iter().for_each(|(case, config)| println!("{} [{config}]", case.name()));
         return Ok(());
     }
-    if let Some(path) = &args.junit {
+    let report = args.report.clone().or(args.hardware.then(|| owner_report::DEFAULT_FILE.into()));
+    for path in args.junit.iter().chain(&report) {
         // An unwritable file should not cost a whole run.
         fs::write(path, "").at(path)?;
     }
@@ -159,6 +165,14 @@ pub fn run(workspace: &Workspace, mut args: Args) -> Result<()> {
         fs::write(path, report::junit(&outcomes, &device)?).at(path)?;
     }
     println!("{}", report::summary(&outcomes, &device));
+    if let Some(path) = &report {
+        fs::write(
+            path,
+            format!("{:#}\n", owner_report::make(workspace, &session, &outcomes, &device)?),
+        )
+        .at(path)?;
+        eprintln!("wrote {}", path.display());
+    }
     if args.matrix.spread || args.matrix.all {
         let files = Vec::from_iter(session.built.into_inner().expect("a case panicked"));
         let count = pool.install(|| decoder::compare(workspace, &files))?;

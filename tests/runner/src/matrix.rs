@@ -74,6 +74,14 @@ impl Matrix {
             // The choice looks random, but stays the same as other cases come and go. A file's
             // variants get the same one, so that they can share a build.
             let file = name.split(':').next();
+            // Unoptimised builds are the slowest, so only every other file has one on the default processor.
+            if case.levels.is_empty()
+                && !name.starts_with("workloads/")
+                && name != "kernels"
+                && cache::digest(file).as_str() < "8"
+            {
+                configs.retain(|config| config.level != 0);
+            }
             let others = main().into_iter().chain(users());
             let others = others.filter(|other| allowed(other) && !configs.contains(other));
             configs.extend(others.min_by_key(|other| cache::digest((file, other.to_string()))));
@@ -158,7 +166,9 @@ mod tests {
                 assert!(configs.contains(&format!("{processor} -O{level}")), "{configs:?}");
             }
         }
-        assert_eq!(names(spread(), "openmp/a.c", &Directives::default()).len(), 3);
+        let counts =
+            (0..20).map(|n| names(spread(), &format!("{n}.c"), &Directives::default()).len());
+        assert_eq!(std::collections::BTreeSet::from_iter(counts), [2, 3].into());
     }
 
     #[test]

@@ -50,6 +50,17 @@ impl Outcome {
         !self.passed() && !self.excluded
     }
 
+    pub fn to_json(&self) -> serde_json::Value {
+        serde_json::json!({
+            "name": self.name,
+            "configuration": self.config.to_string(),
+            "passed": self.passed(),
+            "seconds": self.time.as_secs_f64(),
+            "reason": self.problem.as_ref().map(|it| &it.reason),
+            "transcript": self.problem.as_ref().map(|it| &it.transcript),
+        })
+    }
+
     /// One line, and the transcript of a failure.
     pub fn progress(&self) -> String {
         let mut text = format!("{} ({:.1} s)", self.line(), self.time.as_secs_f64());

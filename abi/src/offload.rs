@@ -1,0 +1,111 @@
+//! What a host program passes to libomptarget 22.
+
+use core::ffi::{c_char, c_void};
+use core::slice;
+
+/// The bits of a map's kind.
+pub mod map {
+    /// It is copied to the device.
+    pub const TO: u64 = 0x1;
+    /// It is copied back.
+    pub const FROM: u64 = 0x2;
+    /// Even if it is present already, or stays so.
+    pub const ALWAYS: u64 = 0x4;
+    /// The base is the address of a pointer to it, which the device's copy of that is made to match.
+    pub const POINTER_AND_OBJECT: u64 = 0x10;
+    /// The kernel gets a copy of its own.
+    pub const PRIVATE: u64 = 0x80;
+    /// The base is the argument's value.
+    pub const LITERAL: u64 = 0x100;
+    /// No clause names it.
+    pub const IMPLICIT: u64 = 0x200;
+    /// It only makes the device's copy of the pointer at the base match the start.
+    pub const ATTACH: u64 = 0x4000;
+    /// The start is a description of a section with gaps.
+    pub const STRIDED: u64 = 1 << 44;
+    /// The place, from 1, of the map that it is a part of.
+    pub const MEMBER_OF: u64 = 0xffff << 48;
+}
+
+/// The maps of one construct. Each array has `count` elements.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Maps {
+    /// In [`KernelArguments`], their version.
+    pub version: u32,
+    /// How many there are.
+    pub count: u32,
+    /// Where each whole variable starts.
+    pub bases: *const u64,
+    /// Where its mapped part starts.
+    pub starts: *const u64,
+    /// The bytes of that.
+    pub sizes: *const u64,
+    /// Bits from [`map`].
+    pub kinds: *const u64,
+    /// Null, or texts of the form `;NAME;FILE;LINE;COLUMN;;`.
+    pub names: *const *const c_char,
+    /// Null, or functions that give a map's parts.
+    pub mappers: *const *const c_void,
+}
+
+/// The last argument of `__tgt_target_kernel`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct KernelArguments {
+    /// What the kernel gets, and what else the construct maps.
+    pub maps: Maps,
+    /// The iterations of its loop, if it has one.
+    pub trip_count: u64,
+    /// The lowest bit is `nowait`.
+    pub flags: u64,
+    /// The teams and the threads along each axis, and the dynamic LDS.
+    pub shape: [u32; 7],
+}
+
+/// A kernel or a variable that the host and the device both have.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    reserved: [u32; 3],
+    /// 0 for a kernel, and for a variable that is always on the device.
+    pub flags: u32,
+    /// The host's address of it.
+    pub address: u64,
+    /// Its symbol.
+    pub name: *const c_char,
+    /// A variable's size; 0 for a kernel.
+    pub bytes: u64,
+    unused: [u64; 2],
+}
+
+/// The images and entries of one program or shared library.
+#[repr(C)]
+#[derive(Debug)]
+pub struct Binary {
+    image_count: u32,
+    /// The start and end of each, and two pointers to entries.
+    images: *const [*const u8; 4],
+    entries: [*const Entry; 2],
+}
+
+impl Binary {
+    /// The bytes of each image.
+    pub fn images(&self) -> impl Iterator<Item = &[u8]> {
+        // SAFETY: the fields are private, so only the linker makes one, and it points to what it says.
+        (0..self.image_count as usize).map(|index| unsafe {
+            let [start, end, ..] = *self.images.add(index);
+            slice::from_raw_parts(start, end.addr() - start.addr())
+        })
+    }
+
+    /// Its kernels and variables.
+    pub fn entries(&self) -> &[Entry] {
+        let [first, end] = self.entries;
+        match (end.addr() - first.addr()) / size_of::<Entry>() {
+            0 => &[],
+            // SAFETY: as above.
+            count => unsafe { slice::from_raw_parts(first, count) },
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Mends for libomptarget's faults, which show only on AMD's own HSA runtime.
+//!
+//! This becomes one object in each program. The linker's `--wrap` sends the program's calls of libomptarget here
+//! first, so the mends also hold for objects that were compiled without the plugin. `gcnrt-errata` describes the faults.
+
+#![no_std]
+
+mod firstprivate;
+mod fork;
+
+use core::ffi::{c_char, c_int, c_void};
+
+use gcnrt_abi::hostcall::Client;
+use gcnrt_abi::offload::{Binary, KernelArguments};
+
+unsafe extern "C" {
+    safe fn abort() -> !;
+    fn memmem(text: *const u8, length: usize, part: *const u8, part_length: usize) -> *const u8;
+    fn setenv(name: *const c_char, value: *const c_char, replaces: c_int) -> c_int;
+    fn __real___tgt_register_lib(binary: &Binary);
+    fn __real___tgt_unregister_lib(binary: &Binary);
+    fn __real___tgt_target_kernel(
+        place: *const c_void,
+        device: i64,
+        teams: i32,
+        threads: i32,
+        kernel: *const c_void,
+        arguments: *mut KernelArguments,
+    ) -> c_int;
+}
+
+/// Called before `main`, and before HSA starts.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __wrap___tgt_register_lib(binary: &Binary) {
+    fork::watch();
+    // SAFETY: the descriptor is the linker's, and the texts are C strings.
+    unsafe {
+        let name = Client::SYMBOL;
+        let has_client = |image: &[u8]| {
+            !memmem(image.as_ptr(), image.len(), name.as_ptr(), name.len()).is_null()
+        };
+        if binary.images().any(has_client) {
+            // When the heap cannot grow, ROCr would wait for the scratch of the very kernel that has asked.
+            setenv(c"HSA_ENABLE_SCRATCH_ASYNC_RECLAIM".as_ptr(), c"0".as_ptr(), 0);
+        }
+        __real___tgt_register_lib(binary);
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __wrap___tgt_unregister_lib(binary: &Binary) {
+    if !fork::is_child() {
+        // SAFETY: it is the program's own call.
+        unsafe { __real___tgt_unregister_lib(binary) };
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __wrap___tgt_target_kernel(
+    place: *const c_void,
+    device: i64,
+    teams: i32,
+    threads: i32,
+    kernel: *const c_void,
+    arguments: *mut KernelArguments,
+) -> c_int {
+    fork::refuse_child(device);
+    // SAFETY: it is the program's own call, with the same arguments or their equal.
+    unsafe {
+        firstprivate::unpacked(arguments, |arguments| {
+            __real___tgt_target_kernel(place, device, teams, threads, kernel, arguments)
+        })
+    }
+}
+
+#[cfg(panic = "abort")]
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    abort()
+}
