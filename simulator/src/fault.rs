@@ -5,7 +5,7 @@ use std::fmt;
 use simulator_isa::DecodeError;
 use simulator_machine::{Exception, LaunchError};
 
-use crate::{Access, Allocation, AllocationKind, Finding, Site};
+use crate::{Access, Allocation, AllocationKind, Diagnosis, Finding, Site};
 
 /// What went wrong.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -64,6 +64,8 @@ pub enum FaultKind {
     Deadlock,
     #[error(transparent)]
     Check(Box<Finding>),
+    #[error(transparent)]
+    Diagnosis(Box<Diagnosis>),
 }
 
 impl FaultKind {
@@ -167,9 +169,12 @@ impl fmt::Display for Fault {
             .try_for_each(|kernel| write!(f, "kernel `{}`: ", kernel.escape_debug()))?;
         write!(f, "{}", self.kind)?;
         self.site.iter().try_for_each(|site| write!(f, "\n  {site}"))?;
-        if let FaultKind::Check(finding) = &self.kind
-            && let Some((part, site)) = finding.other_site()
-        {
+        let other = match &self.kind {
+            FaultKind::Check(finding) => finding.other_site(),
+            FaultKind::Diagnosis(diagnosis) => diagnosis.other_site(),
+            _ => None,
+        };
+        if let Some((part, site)) = other {
             write!(f, "\n  {part}: {site}")?;
         }
         Ok(())

@@ -59,7 +59,7 @@ mod run;
 
 pub use {simulator_check as check, simulator_isa as isa, simulator_machine as machine};
 
-pub use check::{Finding, Gap, Place, Scope};
+pub use check::{Diagnosis, Finding, Gap, Place, Scope};
 pub use counters::Counters;
 pub use device::{Config, Device, Dispatch, NotSimulated};
 pub use fault::{Fault, FaultKind};

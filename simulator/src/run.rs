@@ -8,7 +8,7 @@ use simulator_check::Checker;
 use simulator_machine::{Halt, Launch, Listener, Machine, RoundRobin, Scheduler, Seeded, Status};
 
 use crate::profile::{Profiler, Symboliser};
-use crate::{Config, Counters, Fault, FaultKind, Finding, Report, Site};
+use crate::{Config, Counters, Diagnosis, Fault, FaultKind, Report, Site};
 
 /// How long every wave must have waited for the device's memory before the caller hears of it.
 pub const STANDSTILL: Duration = Duration::from_secs(10);
@@ -22,7 +22,7 @@ type Tally = (Counters, Option<Profiler>);
 /// Why a host thread has given up, if the machine does not know.
 enum Abandoned {
     Cancelled,
-    Found(Box<(Finding, Site)>),
+    Found(Box<(Diagnosis, Site)>),
 }
 
 struct Run<'a> {
@@ -51,7 +51,9 @@ pub(crate) fn to_its_end(
     let (kind, site) = match (run.machine.halt(), outcome) {
         (Some(Halt::Exception(exception, site)), _) => (exception.into(), Some(site)),
         (_, Err(Abandoned::Cancelled)) => (FaultKind::Cancelled, None),
-        (_, Err(Abandoned::Found(found))) => (FaultKind::Check(Box::new(found.0)), Some(found.1)),
+        (_, Err(Abandoned::Found(found))) => {
+            (FaultKind::Diagnosis(Box::new(found.0)), Some(found.1))
+        }
         (_, Ok((counters, profiler))) => {
             return Ok(Report {
                 kernel: launch.kernel.clone(),
@@ -121,7 +123,7 @@ impl Run<'_> {
         &self,
         scheduler: impl Scheduler,
         mut listener: L,
-        deadlock: impl Fn(&mut L) -> Option<(Finding, Site)>,
+        deadlock: impl Fn(&mut L) -> Option<(Diagnosis, Site)>,
     ) -> Result<L, Abandoned> {
         let (mut runner, mut idle_since) = (self.machine.runner(scheduler), None);
         while !self.cancel.is_some_and(|cancel| cancel.load(Relaxed)) {

@@ -61,11 +61,7 @@ pub(crate) struct History {
 impl History {
     /// Calls `visit` with each cell of `addresses`, and with the addresses that the cell stands for.
     #[inline]
-    pub fn visit<E>(
-        &mut self,
-        addresses: Range<u64>,
-        mut visit: impl FnMut(&mut Cell, Range<u64>) -> Result<(), E>,
-    ) -> Result<(), E> {
+    pub fn visit(&mut self, addresses: Range<u64>, mut visit: impl FnMut(&mut Cell, Range<u64>)) {
         let whole_words = (addresses.start | addresses.end).is_multiple_of(4);
         let mut address = addresses.start;
         while address < addresses.end {
@@ -74,10 +70,9 @@ impl History {
                 *page = page.iter().flat_map(|word| [word; 4]).cloned().collect();
             }
             let (index, bytes) = locate(page, address);
-            visit(&mut page[index], address..address + bytes)?;
+            visit(&mut page[index], address..address + bytes);
             address += bytes;
         }
-        Ok(())
     }
 
     pub fn cell(&self, address: u64) -> Option<&Cell> {

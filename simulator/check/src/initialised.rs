@@ -32,6 +32,32 @@ impl Records {
             }
         }
     }
+
+    /// The runs of bytes among `addresses` that have no value.
+    pub fn unwritten(&self, addresses: Range<u64>) -> Vec<Range<u64>> {
+        let (mut runs, mut address) = (Vec::<Range<u64>>::new(), addresses.start);
+        while address < addresses.end {
+            let (alike, record) = self.find(address);
+            let end = alike.end.min(addresses.end);
+            for (record, start) in
+                record.iter().flat_map(|it| std::iter::repeat(it).zip((address..end).step_by(64)))
+            {
+                let mut unset = record.unset(start, (end - start).min(64) as u32);
+                while unset != 0 {
+                    let first = unset.trailing_zeros();
+                    let past = first + (unset >> first).trailing_ones();
+                    let run = start + u64::from(first)..start + u64::from(past);
+                    match runs.last_mut() {
+                        Some(last) if last.end == run.start => last.end = run.end,
+                        _ => runs.push(run),
+                    }
+                    unset &= u64::MAX.unbounded_shl(past);
+                }
+            }
+            address = end;
+        }
+        runs
+    }
 }
 
 impl HostListener for Records {

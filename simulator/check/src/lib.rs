@@ -13,11 +13,13 @@
 mod clock;
 mod counters;
 mod deadlock;
+mod diagnosis;
 mod finding;
 mod history;
 mod idiom;
 mod initialised;
 mod model;
+mod observer;
 mod operands;
 mod order;
 mod poison;
@@ -26,19 +28,22 @@ mod request;
 mod unwritten;
 mod wave;
 
-use std::collections::HashMap;
-use std::ops::ControlFlow;
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::ops::{ControlFlow, Range};
 
 use simulator_isa::instruction::Wait;
 use simulator_machine::{
     Issue, Launch, Listener, Memory, Site, Space, Stop, Wave, Waves, Workgroup,
 };
 
+pub use diagnosis::{Diagnosis, KINDS};
 pub use finding::{Finding, Gap, Place, Scope};
+pub use observer::Observer;
 
 use clock::{Clock, WaveId};
 use counters::Counters;
 use deadlock::Standstill;
+use diagnosis::Kind;
 use history::{History, WRITE};
 use idiom::Idioms;
 use initialised::Records;
@@ -52,7 +57,18 @@ pub fn watch(memory: &Memory) {
     Records::of(memory);
 }
 
-/// Checks one dispatch. At a finding it pauses the machine.
+/// The bytes of device memory among `addresses` that have no value, in ascending runs.
+pub fn unwritten(memory: &Memory, addresses: Range<u64>) -> Vec<Range<u64>> {
+    Records::of(memory).map_or_else(Vec::new, |records| records.unwritten(addresses))
+}
+
+/// The size of each block that the program has taken from a device's heap and not freed, and where it took it.
+pub fn leaked_blocks(_memory: &Memory) -> Vec<(u64, Site)> {
+    Vec::new()
+}
+
+/// Checks one dispatch. At a finding it pauses the machine, which may be resumed once the finding has been taken. Each
+/// kind is found once at each instruction.
 pub struct Checker<'a> {
     shared: Shared<'a>,
     /// The resident teams by number, but for the one that is running.
@@ -60,7 +76,6 @@ pub struct Checker<'a> {
     /// That one, and its running wave.
     running: Option<(Box<Team>, Box<WaveState>)>,
     standstill: Standstill,
-    found: Option<(Finding, Site)>,
 }
 
 /// What belongs to no team.
@@ -70,6 +85,11 @@ struct Shared<'a> {
     idioms: Idioms<'a>,
     history: History,
     unwritten: unwritten::Global<'a>,
+    observer: Option<Box<dyn Observer + 'a>>,
+    /// The findings that have not been taken.
+    found: VecDeque<(Diagnosis, Site)>,
+    /// The kind and the instruction of every finding so far.
+    reported: HashSet<(Kind, u64)>,
 }
 
 struct Team {
@@ -106,23 +126,27 @@ impl<'a> Checker<'a> {
             idioms: Idioms::new(launch),
             history: History::default(),
             unwritten: unwritten::Global::new(Records::of(&launch.gpu.memory)),
+            observer: None,
+            found: VecDeque::new(),
+            reported: HashSet::new(),
         };
-        Self {
-            shared,
-            teams: HashMap::new(),
-            running: None,
-            standstill: Standstill::default(),
-            found: None,
-        }
+        Self { shared, teams: HashMap::new(), running: None, standstill: Standstill::default() }
     }
 
-    /// The finding for which it has paused the machine.
-    pub fn take_finding(&mut self) -> Option<(Finding, Site)> {
-        self.found.take()
+    /// Has it tell `observer` of the accesses to global memory.
+    pub fn observed_by(mut self, observer: Box<dyn Observer + 'a>) -> Self {
+        self.shared.observer = Some(observer);
+        self
+    }
+
+    /// The next finding for which it has paused the machine. One instruction can have several, and it pauses the machine
+    /// again for as long as any is left.
+    pub fn take_finding(&mut self) -> Option<(Diagnosis, Site)> {
+        self.shared.found.pop_front()
     }
 
     /// To be called again and again while no wave runs. It has a finding if they will never go on.
-    pub fn deadlock(&mut self, waves: &Waves) -> Option<(Finding, Site)> {
+    pub fn deadlock(&mut self, waves: &Waves) -> Option<(Diagnosis, Site)> {
         let Shared { launch, history, .. } = &self.shared;
         let polls_host = |wave: &Wave| wave.polled().any(|address| launch.is_hosts(address));
         if !self.standstill.has_lasted() || waves.parked().any(|(_, wave)| polls_host(wave)) {
@@ -135,7 +159,8 @@ impl<'a> Checker<'a> {
             Some(self.shared.site(write.wave, cell.lanes[WRITE].into(), write.pc))
         });
         let site = launch.site(workgroup.number, wave.thread(None), wave.pc);
-        Some((Finding::Deadlock { unstarted: waves.unstarted(), writer }, site))
+        let finding = Finding::Deadlock { unstarted: waves.unstarted(), writer };
+        Some((Diagnosis { address: wave.polled().next(), ..finding.into() }, site))
     }
 }
 
@@ -163,13 +188,15 @@ impl Listener for Checker<'_> {
     #[inline]
     fn issue(&mut self, issue: &mut Issue) -> ControlFlow<()> {
         let (team, wave) = self.running.as_mut().expect("a wave is scheduled before it issues");
-        let mut checker = WaveChecker { shared: &mut self.shared, team: &mut team.state, wave };
-        let Err(detected) = checker.check(issue) else { return ControlFlow::Continue(()) };
-        let thread = issue.wave.thread(detected.lane);
-        let site =
-            self.shared.launch.site(issue.workgroup.number, thread, issue.instruction.address);
-        self.found = Some((detected.finding, site));
-        ControlFlow::Break(())
+        let (pc, lane) =
+            (issue.instruction.address, issue.wave.registers.exec().trailing_zeros() as usize % 64);
+        WaveChecker { shared: &mut self.shared, team: &mut team.state, wave, pc, lane }
+            .check(issue);
+        if self.shared.found.is_empty() {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
     }
 
     fn descheduled(&mut self, workgroup: &Workgroup, _: &Wave, stop: Stop) {

@@ -16,6 +16,7 @@ pub(crate) struct Origin {
     pub pc: u64,
     pub lane: usize,
     pub space: Space,
+    pub address: u64,
 }
 
 /// The poisoned bits of one word in each lane. A scalar register has only lane 0.
@@ -214,6 +215,11 @@ impl ShadowRegisters {
             vgpr.0[lane].update(|word| word & !bits | filling.0[lane].get() & bits);
         }
         write(to, register, &vgpr);
+    }
+
+    /// Takes `register` to have a value, so that one fault is not reported at each later use.
+    pub fn forgive(&mut self, register: Register) {
+        self.change(register, |poison| poison.lanes = 0);
     }
 
     /// The first lane for which EXEC is poisoned.

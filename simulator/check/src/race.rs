@@ -36,10 +36,13 @@ pub(crate) struct Detector<'a, Peek> {
     pub peek: Peek,
     /// The write that the lane before this one synchronised with, and the event that took its place.
     pub followed: Option<(Rc<Event>, Rc<Event>)>,
+    /// The first race.
+    pub conflict: Option<Conflict>,
 }
 
 impl<Peek: FnMut(u64) -> Option<u8>> Detector<'_, Peek> {
-    pub fn run(mut self, history: &mut History) -> Result<(), Box<Conflict>> {
+    /// Records every access, whether or not one races.
+    pub fn run(mut self, history: &mut History) -> Option<Conflict> {
         let request = self.request;
         let mut before = None;
         for lane in lanes(request.active) {
@@ -49,19 +52,14 @@ impl<Peek: FnMut(u64) -> Option<u8>> Detector<'_, Peek> {
             });
             before = Some(lane);
             if !repeats {
-                history.visit(addresses, |cell, addresses| self.access(cell, lane, addresses))?;
+                history.visit(addresses, |cell, addresses| self.access(cell, lane, addresses));
             }
         }
-        Ok(())
+        self.conflict
     }
 
     #[inline]
-    fn access(
-        &mut self,
-        cell: &mut Cell,
-        lane: usize,
-        addresses: Range<u64>,
-    ) -> Result<(), Box<Conflict>> {
+    fn access(&mut self, cell: &mut Cell, lane: usize, addresses: Range<u64>) {
         cell.atomic |= self.certain;
         let access = self.event.access;
         let slots = match access {
@@ -86,10 +84,11 @@ impl<Peek: FnMut(u64) -> Option<u8>> Detector<'_, Peek> {
                 // A later store must still follow this one, just as it must follow a read.
                 cell.agreed |= slot == WRITE;
                 self.record_read(cell, lane);
-                return Ok(());
+                return;
             }
             let (address, earlier) = (addresses.start, earlier.clone());
-            return Err(Box::new(Conflict { lane, address, gap, earlier, earlier_lane }));
+            self.conflict.get_or_insert(Conflict { lane, address, gap, earlier, earlier_lane });
+            break;
         }
 
         let followed =
@@ -104,7 +103,6 @@ impl<Peek: FnMut(u64) -> Option<u8>> Detector<'_, Peek> {
                 cell.events[WRITE + 1..].fill(None);
             }
         }
-        Ok(())
     }
 
     /// The narrowest scope that has both this wave and the one of `other`.

@@ -190,7 +190,7 @@ pub(crate) fn transfer(
     for lane in lanes(request.active) {
         let start = request.addresses(lane).start;
         let words = (0..words).map(|index| (index, start.wrapping_add(4 * u64::from(index))));
-        let here = Some(Origin { pc, lane, space: request.space });
+        let here = Some(Origin { pc, lane, space: request.space, address: start });
         match request.action {
             Action::Load { to, signed, half } => words.for_each(|(index, address)| {
                 let (bits, origin) = shadow.load(lane, address, bytes);

@@ -9,9 +9,10 @@ use simulator_isa::instruction::{
     Transfer, sgpr,
 };
 use simulator_isa::opcode::Level;
-use simulator_machine::{Executor, Issue, Registers, Space, Wave, Workgroup};
+use simulator_machine::{Executor, Issue, Registers, Site, Space, Wave, Workgroup};
 
 use crate::counters::{Counter, Outstanding, Work};
+use crate::diagnosis::Kind;
 use crate::history::Event;
 use crate::model::Atomicity;
 use crate::operands::{self, Register};
@@ -19,7 +20,7 @@ use crate::poison::Origin;
 use crate::race::{Conflict, Detector};
 use crate::request::{self, Bases, Request, SPACES, Spaces};
 use crate::unwritten::{self, STACK_POINTER, Shadow};
-use crate::{Finding, Place, Scope, Shared, TeamState, WaveState};
+use crate::{Diagnosis, Finding, Place, Scope, Shared, TeamState, WaveState, observer};
 
 const BRANCH: &str = "a branch";
 const ADDRESS: &str = "an address";
@@ -28,33 +29,19 @@ pub(crate) struct WaveChecker<'a, 'launch> {
     pub shared: &'a mut Shared<'launch>,
     pub team: &'a mut TeamState,
     pub wave: &'a mut WaveState,
-}
-
-/// A finding, before it is known which wave and instruction it belongs to.
-pub(crate) struct Detected {
-    pub finding: Finding,
-    /// `None` if it is the whole wave's.
-    pub lane: Option<usize>,
-}
-
-type Outcome = Result<(), Box<Detected>>;
-
-#[cold]
-fn report(finding: Finding, lane: Option<usize>) -> Box<Detected> {
-    Box::new(Detected { finding, lane })
-}
-
-fn first_lane(registers: &Registers) -> usize {
-    registers.exec().trailing_zeros() as usize % 64
+    /// The instruction's address.
+    pub pc: u64,
+    /// The first active lane.
+    pub lane: usize,
 }
 
 impl WaveChecker<'_, '_> {
     #[inline]
-    pub fn check(&mut self, issue: &mut Issue) -> Outcome {
+    pub fn check(&mut self, issue: &mut Issue) {
         let Issue { instruction, wave, workgroup: team, executor } = issue;
         let operation = &instruction.operation;
         if self.wave.counters.awaits_registers() {
-            self.expect_loaded(operation, &wave.registers)?;
+            self.expect_loaded(operation, &wave.registers);
         }
         match operation {
             Operation::Memory(op) => return self.memory(executor, team, wave, instruction, op),
@@ -66,26 +53,43 @@ impl WaveChecker<'_, '_> {
             _ => {}
         }
         if self.wave.shadows.is_empty() {
-            return Ok(());
+            return;
         }
         let rehearse = |wave: &mut Wave| executor.rehearse(team, wave, instruction);
         self.wave.shadows.compute(operation, wave, rehearse);
-        match self.wave.shadows.in_exec(&wave.registers) {
-            Some((lane, origin)) => Err(self.uninitialised(BRANCH, origin, lane, instruction)),
-            None => Ok(()),
+        if let Some((lane, origin)) = self.wave.shadows.in_exec(&wave.registers) {
+            self.uninitialised(BRANCH, origin, lane);
+            operands::scalars(wave.registers.mask(sgpr::EXEC))
+                .for_each(|half| self.wave.shadows.forgive(half));
         }
     }
 
-    fn expect_loaded(&self, operation: &Operation, registers: &Registers) -> Outcome {
+    /// Reports a fault of `lane`, unless this instruction has had one of that kind.
+    #[cold]
+    pub fn report(&mut self, kind: Kind, lane: usize, diagnose: impl FnOnce(&Self) -> Diagnosis) {
+        if self.shared.reported.insert((kind, self.pc)) {
+            let found = (diagnose(self), self.site(lane, self.pc));
+            self.shared.found.push_back(found);
+        }
+    }
+
+    /// Describes one of this wave's lanes at an instruction.
+    pub fn site(&self, lane: usize, pc: u64) -> Site {
+        self.shared.site(self.wave.order.wave, lane, pc)
+    }
+
+    fn expect_loaded(&mut self, operation: &Operation, registers: &Registers) {
         let mut early = None;
         operands::visit(operation, registers, |register, written| {
             if !written && let Some(pc) = self.wave.counters.load_of(register) {
                 early = Some((register, pc));
             }
         });
-        let Some((register, pc)) = early else { return Ok(()) };
-        let load = self.shared.site(self.wave.order.wave, first_lane(registers), pc);
-        Err(report(Finding::NotWaitedFor { register: operands::name(register), load }, None))
+        let Some((register, pc)) = early else { return };
+        self.report(Kind::MissingWait, self.lane, |this| {
+            let load = this.site(this.lane, pc);
+            Finding::NotWaitedFor { register: operands::name(register), load }.into()
+        });
     }
 
     /// Counts an operation that completes later, and writes its registers only then.
@@ -100,59 +104,58 @@ impl WaveChecker<'_, '_> {
     }
 
     #[cold]
-    fn uninitialised(
-        &self,
-        decides: &'static str,
-        origin: Option<Origin>,
-        lane: usize,
-        at: &Instruction,
-    ) -> Box<Detected> {
-        let origin = origin.unwrap_or(Origin { pc: at.address, lane, space: Space::Stack });
+    fn uninitialised(&mut self, decides: &'static str, origin: Option<Origin>, lane: usize) {
+        let origin =
+            origin.unwrap_or(Origin { pc: self.pc, lane, space: Space::Stack, address: 0 });
         let memory = match origin.space {
             Space::Global => "device memory",
             Space::Lds => "LDS",
             Space::Stack => "stack memory",
         };
-        let load = self.shared.site(self.wave.order.wave, origin.lane, origin.pc);
-        report(Finding::Uninitialised { memory, decides, load }, Some(lane))
+        self.report(Kind::Uninitialised, lane, |this| {
+            let load = this.site(origin.lane, origin.pc);
+            let address = (origin.space == Space::Global).then_some(origin.address);
+            Diagnosis { address, ..Finding::Uninitialised { memory, decides, load }.into() }
+        });
     }
 
-    /// Fails if one of `parts` is poisoned for one of the `active` lanes.
+    /// Reports it if one of `parts` is poisoned for one of the `active` lanes.
     #[inline]
     fn expect_defined(
-        &self,
+        &mut self,
         parts: impl Iterator<Item = Register>,
         active: u64,
         decides: &'static str,
-        at: &Instruction,
-    ) -> Outcome {
-        let shadows = &self.wave.shadows;
-        for part in parts.take_while(|_| !shadows.is_empty()) {
-            if let lanes @ 1.. = shadows.among(part, active) {
-                let lane = lanes.trailing_zeros() as usize;
-                return Err(self.uninitialised(decides, shadows.of(part).origin, lane, at));
+    ) {
+        if self.wave.shadows.is_empty() {
+            return;
+        }
+        for part in parts {
+            if let lanes @ 1.. = self.wave.shadows.among(part, active) {
+                let origin = self.wave.shadows.of(part).origin;
+                self.uninitialised(decides, origin, lanes.trailing_zeros() as usize);
+                self.wave.shadows.forgive(part);
             }
         }
-        Ok(())
     }
 
-    fn control(&mut self, wave: &Wave, instruction: &Instruction, op: &Control) -> Outcome {
+    fn control(&mut self, wave: &Wave, instruction: &Instruction, op: &Control) {
         let registers = &wave.registers;
-        let first = 1 << first_lane(registers);
+        let first = 1 << self.lane;
         match *op {
             Control::Branch(Condition::Scc(_), _) => {
-                self.expect_defined([sgpr::SCC.into()].into_iter(), first, BRANCH, instruction)?;
+                self.expect_defined([sgpr::SCC.into()].into_iter(), first, BRANCH);
             }
             Control::Branch(Condition::Any(mask, _), _) if !self.wave.shadows.is_empty() => {
                 let halves = operands::scalars(registers.mask(mask));
                 let settles =
                     |half| registers.scalars[half] & !self.wave.shadows.of(half).bits(0) != 0;
                 if !halves.clone().any(settles) {
-                    self.expect_defined(halves, first, BRANCH, instruction)?;
+                    self.expect_defined(halves, first, BRANCH);
                 }
             }
             Control::Jump { target, link } => {
-                self.expect_defined(operands::scalars(target), first, BRANCH, instruction)?;
+                self.expect_defined(operands::scalars(target), first, BRANCH);
                 if link == sgpr::DISCARD {
                     self.wave.stack.jump(registers.read(target));
                 } else {
@@ -185,21 +188,20 @@ impl WaveChecker<'_, '_> {
         if !self.wave.shadows.is_empty() {
             self.wave.shadows.clear_results(&instruction.operation, registers);
         }
-        Ok(())
     }
 
-    fn scalar_load(&mut self, wave: &Wave, instruction: &Instruction, op: &ScalarLoad) -> Outcome {
+    fn scalar_load(&mut self, wave: &Wave, instruction: &Instruction, op: &ScalarLoad) {
         let (registers, pc) = (&wave.registers, instruction.address);
-        let lane = first_lane(registers);
+        let lane = self.lane;
         let parts = operands::scalars(op.base).chain(operands::scalars(op.offset));
-        self.expect_defined(parts, 1 << lane, ADDRESS, instruction)?;
+        self.expect_defined(parts, 1 << lane, ADDRESS);
         self.start(Counter::Scalar, Work::Other, instruction, registers);
 
         let address = registers.scalar_address(op);
         for (register, offset) in (usize::from(op.destination)..).zip((0..op.bytes).step_by(4)) {
             let address = address.wrapping_add(offset.into());
             let bits = self.shared.unwritten.load(lane, address, op.bytes.min(4)).0;
-            let origin = Some(Origin { pc, lane, space: Space::Global });
+            let origin = Some(Origin { pc, lane, space: Space::Global, address });
             self.wave.shadows.change(register, |poison| poison.set(0, bits, origin));
         }
 
@@ -214,7 +216,8 @@ impl WaveChecker<'_, '_> {
             vgprs: &[],
         };
         let atomicity = self.shared.idioms.atomicity(instruction, Atomicity::PLAIN, registers);
-        self.detect_races(&request, pc, atomicity, |_| None)
+        self.tell_observer(&request, wave.first_thread);
+        self.detect_races(&request, pc, atomicity, |_| None);
     }
 
     fn memory(
@@ -224,11 +227,11 @@ impl WaveChecker<'_, '_> {
         wave: &Wave,
         instruction: &Instruction,
         op: &MemoryOp,
-    ) -> Outcome {
+    ) {
         let (registers, pc) = (&wave.registers, instruction.address);
         let parts = operands::of_address(&op.address);
-        self.expect_defined(parts, registers.exec(), ADDRESS, instruction)?;
-        let Some((bases, spaces)) = request::locate(op, registers) else { return Ok(()) };
+        self.expect_defined(parts, registers.exec(), ADDRESS);
+        let Some((bases, spaces)) = request::locate(op, registers) else { return };
         let mut atomicity = Atomicity::PLAIN;
         if spaces[Space::Global as usize] | spaces[Space::Lds as usize] != 0 {
             self.wave.counters.issued = self.wave.counters.issued.saturating_add(1);
@@ -248,6 +251,7 @@ impl WaveChecker<'_, '_> {
                 match space {
                     Space::Global => {
                         unwritten::transfer(&mut self.shared.unwritten, &request, pc, shadows, old);
+                        self.tell_observer(&request, wave.first_thread);
                     }
                     Space::Lds => {
                         unwritten::transfer(&mut self.team.unwritten, &request, pc, shadows, old);
@@ -258,10 +262,9 @@ impl WaveChecker<'_, '_> {
                     }
                 }
                 let byte = |address| Some(executor.peek(team, space, address, 1)? as u8);
-                self.detect_races(&request, pc, atomicity, byte)?;
+                self.detect_races(&request, pc, atomicity, byte);
             }
         }
-        Ok(())
     }
 
     /// Enters a vector memory operation in its counters. A flat one is in two, of which one usually has no work.
@@ -298,7 +301,7 @@ impl WaveChecker<'_, '_> {
         pc: u64,
         Atomicity { reach, certain }: Atomicity,
         peek: impl FnMut(u64) -> Option<u8>,
-    ) -> Outcome {
+    ) {
         let WaveState { order, counters, .. } = &mut *self.wave;
         let (space, access) = (request.space, request.action.access());
         let releases = access != Access::Read && reach > Scope::Wave;
@@ -313,20 +316,31 @@ impl WaveChecker<'_, '_> {
             invalidated: &self.team.invalidated,
             peek,
             followed: None,
+            conflict: None,
         };
         let history =
             if space == Space::Lds { &mut self.team.history } else { &mut self.shared.history };
-        detector.run(history).map_err(|conflict| self.race(space, access, &conflict))
+        if let Some(conflict) = detector.run(history) {
+            self.report(Kind::Race, conflict.lane, |this| this.race(space, access, &conflict));
+        }
     }
 
-    #[cold]
-    fn race(&self, space: Space, access: Access, conflict: &Conflict) -> Box<Detected> {
-        let Conflict { lane, address, gap, ref earlier, earlier_lane } = *conflict;
+    fn race(&self, space: Space, access: Access, conflict: &Conflict) -> Diagnosis {
+        let Conflict { address, gap, ref earlier, earlier_lane, .. } = *conflict;
         let place = match space {
             Space::Lds => Place::Lds(address),
             _ => Place::Global(address, self.shared.launch.gpu.memory.find(address)),
         };
         let other = self.shared.site(earlier.wave, earlier_lane, earlier.pc);
-        report(Finding::Race { access, place, gap, earlier: earlier.access, other }, Some(lane))
+        let finding = Finding::Race { access, place, gap, earlier: earlier.access, other };
+        Diagnosis { address: (space == Space::Global).then_some(address), ..finding.into() }
+    }
+
+    fn tell_observer(&mut self, request: &Request, first_thread: u32) {
+        let Some(observer) = &mut self.shared.observer else { return };
+        let (team, access) = (self.wave.order.wave.team, request.action.access());
+        observer::runs(request, |lane, addresses| {
+            observer.access(self.pc, team, first_thread + lane as u32, access, addresses);
+        });
     }
 }
