@@ -109,3 +109,19 @@ impl Binary {
         }
     }
 }
+
+/// The function that a program built with `--check-host` calls, if it is there, before it touches its own memory. It takes
+/// the address, the bytes, one of [`host_access`] and a text of the form `;FILE;FUNCTION;LINE;COLUMN;;`.
+pub const HOST_ACCESS: &str = "__gcnrt_host_access";
+
+/// What the host is about to do.
+pub mod host_access {
+    /// It reads the bytes.
+    pub const READ: u32 = 0;
+    /// It writes them.
+    pub const WRITE: u32 = 1;
+    /// They become a new variable.
+    pub const BIRTH: u32 = 2;
+    /// It frees the object at the address, or hands it to a library that may write any of it.
+    pub const RELEASE: u32 = 3;
+}

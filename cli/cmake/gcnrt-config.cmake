@@ -8,6 +8,7 @@
 #   GCNRT_ARCH          a list of processors; by default this machine's GPU, or else gfx90a
 #   GCNRT_WAVE64        whether waves have 64 lanes on Radeon processors
 #   GCNRT_HEAP_LIMIT    a bound on the device heap, such as 64M
+#   GCNRT_CHECK_HOST    whether `gcnrt run --check` sees the host's reads
 #   GCNRT_DISABLE_PASS  a list of passes to switch off, or all
 if(TARGET gcnrt::offload)
   return()
@@ -19,6 +20,9 @@ function(_gcnrt_flags result)
   list(TRANSFORM GCNRT_DISABLE_PASS PREPEND --disable-pass=)
   if(GCNRT_HEAP_LIMIT)
     list(APPEND ARGN "--heap-limit=${GCNRT_HEAP_LIMIT}")
+  endif()
+  if(GCNRT_CHECK_HOST)
+    list(APPEND ARGN --check-host)
   endif()
   if(GCNRT_WAVE64)
     list(APPEND ARGN --wave64)

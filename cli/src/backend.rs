@@ -8,12 +8,14 @@ use clap::value_parser;
 use code_object::CodeObject;
 use gcnrt_abi::processor::{Feature, TargetId};
 use host_loader::Hsa;
+use simulator_report::Policy;
 use simulator_settings::{PRODUCT_PREFIX, Settings};
 use toolchain::rocr::{self, Rocr};
+use toolchain::workspace::SIMULATOR_FILE;
 use toolchain::{At, default_target};
 
 use crate::failure::{Failure, Result};
-use crate::{embedded, rocm, terminal};
+use crate::{check, embedded, environment, rocm, terminal};
 
 /// Set in a `gcnrt` that has started itself again, over the simulated driver.
 const RESTARTED: &str = "GCNRT_RESTARTED";
@@ -22,10 +24,12 @@ const RESTARTED: &str = "GCNRT_RESTARTED";
 #[command(args_override_self = true)]
 pub struct Options {
     /// Fail rather than simulate when there is no GPU
-    #[arg(long, conflicts_with = "Simulation")]
+    #[arg(long, conflicts_with_all = ["Simulation", "Checking"])]
     hardware: bool,
     #[command(flatten)]
     simulation: Simulation,
+    #[command(flatten)]
+    checking: check::Options,
 }
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -49,10 +53,10 @@ struct Simulation {
     /// Run every wave on one host thread, in an order that this number repeats
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Report races, uninitialised data, missing waits and deadlocks, and exit with 1
+    /// Report mistakes in maps, races, uninitialised data, bad accesses and deadlocks, and exit with 1
     #[arg(long)]
     check: bool,
-    /// Write each launch's counts to this file, as JSON
+    /// Write each launch's counts to this file, as JSON. %p in its name is the process, and %r the MPI rank
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
     /// List the executed instructions by function and, with -g, by source line
@@ -64,6 +68,8 @@ struct Simulation {
 pub struct Backend {
     /// The device's processor and features.
     pub target: TargetId,
+    /// What becomes of the findings, if the run is checked.
+    pub policy: Option<Policy>,
     kind: Kind,
 }
 
@@ -77,17 +83,19 @@ impl Options {
     /// Chooses a device that can run one of `images`, or any device if there are none. It says so
     /// when it simulates without having been told to. `libraries` are those that the program loads.
     pub fn choose(&self, images: &[TargetId], libraries: &[PathBuf]) -> Result<Backend> {
-        let backend = if self.simulation != Simulation::default() {
-            self.simulation.backend(images, libraries)?
+        let backend = if self.simulation != Simulation::default()
+            || self.checking != Default::default()
+        {
+            self.simulation.backend(images, libraries, &self.checking)?
         } else {
             match find_gpu()? {
                 Ok(hsa) => {
                     let gpus = Vec::from_iter(hsa.devices().iter().map(|it| it.target()));
-                    Backend { target: fittest(&gpus, images), kind: Kind::Gpu(hsa) }
+                    Backend { target: fittest(&gpus, images), policy: None, kind: Kind::Gpu(hsa) }
                 }
                 Err(reason) if self.hardware => return Err(Failure::unusable(reason)),
                 Err(_) => {
-                    let backend = self.simulation.backend(images, libraries)?;
+                    let backend = self.simulation.backend(images, libraries, &self.checking)?;
                     let processor = backend.target.processor;
                     terminal::say("note", format!("no AMD GPU was found; simulating {processor}"));
                     backend
@@ -118,7 +126,12 @@ pub fn find_gpu() -> Result<std::result::Result<Hsa, String>> {
 }
 
 impl Simulation {
-    fn backend(&self, images: &[TargetId], libraries: &[PathBuf]) -> Result<Backend> {
+    fn backend(
+        &self,
+        images: &[TargetId],
+        libraries: &[PathBuf],
+        checking: &check::Options,
+    ) -> Result<Backend> {
         let own = images.iter().copied().find(|&image| simulated(image).is_some());
         let wanted =
             self.simulate.or(own).or(images.first().copied()).unwrap_or_else(default_target);
@@ -134,8 +147,13 @@ impl Simulation {
             compute_units: self.compute_units.unwrap_or(inherited.compute_units),
             threads: self.host_threads.or(inherited.threads),
             seed: self.seed.or(inherited.seed),
-            check: self.check || inherited.check,
-            stats: self.stats.as_deref().map(start_stats).transpose()?.or(inherited.stats),
+            check: self.check || inherited.check || *checking != Default::default(),
+            stats: self
+                .stats
+                .as_deref()
+                .map(|it| check::prepare_output(it, "{\"launches\": []}\n"))
+                .transpose()?
+                .or(inherited.stats),
             profile: self.profile || inherited.profile,
             xnack: target.xnack == Feature::On || target.xnack == Feature::Any && inherited.xnack,
         };
@@ -148,11 +166,12 @@ impl Simulation {
                 format!("{processor} has no XNACK, so HSA_XNACK=1 shares no memory with it"),
             );
         }
-        let kind = match self.rocm || rocm::uses_hip(libraries) || rocm::is_preloaded() {
+        let policy = settings.check.then(|| checking.policy()).transpose()?;
+        let kind = match self.rocm || rocm::uses_hip(libraries) || environment::has_driver() {
             true => Kind::BeneathRocr { rocr: rocm::runtime(libraries)?, settings },
             false => Kind::Simulator { library: embedded::simulator()?, settings },
         };
-        Ok(Backend { target, kind })
+        Ok(Backend { target, policy, kind })
     }
 }
 
@@ -161,13 +180,6 @@ fn simulated(target: TargetId) -> Option<TargetId> {
     let candidates = target.processor.members().chain([target.processor]);
     let processor = candidates.into_iter().find(|processor| processor.simulated)?;
     Some(TargetId { processor, ..target })
-}
-
-/// Writes the statistics of no launches, so that an unwritable file is found before the run and an
-/// old one is never mistaken for its result. The path is absolute, as a program may change folder.
-fn start_stats(path: &Path) -> Result<PathBuf> {
-    std::fs::write(path, "{\"launches\": []}\n").at(path)?;
-    Ok(std::path::absolute(path).at(path)?)
 }
 
 impl Backend {
@@ -216,12 +228,21 @@ impl Backend {
             .help(help))
     }
 
-    /// Makes a program's libomptarget find this device.
-    pub fn configure(&self, program: &mut Command) -> Result<()> {
+    /// Makes a program's libomptarget find this device. The simulator comes before libomptarget too, to learn the
+    /// maps' names, in a checked run and in a program that is known to have target regions.
+    pub fn configure(&self, program: &mut Command, has_regions: bool) -> Result<()> {
+        if let Some(policy) = &self.policy {
+            program.envs(policy.variables());
+            // A buffer that libomptarget recycles would seem to have a value, and its old address to be valid.
+            environment::set_default(program, "LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", "0");
+        }
         let mut folders = Vec::new();
         let library = &match &self.kind {
             Kind::Gpu(hsa) => hsa.path().into(),
             Kind::Simulator { library, settings } => {
+                if has_regions || settings.check {
+                    environment::preload(program, SIMULATOR_FILE);
+                }
                 program.envs(settings.variables());
                 library.clone()
             }
@@ -271,11 +292,15 @@ impl Backend {
             Kind::BeneathRocr { .. } => {
                 let program = std::env::current_exe().at("/proc/self/exe")?;
                 let mut again = Command::new(&program);
-                self.configure(again.args(std::env::args_os().skip(1)).env(RESTARTED, "1"))?;
+                self.configure(again.args(std::env::args_os().skip(1)).env(RESTARTED, "1"), false)?;
                 Err(toolchain::Error::Spawn { cause: again.exec(), program }.into())
             }
             Kind::Simulator { library, settings } => {
-                for (name, value) in settings.variables() {
+                for (name, value) in settings
+                    .variables()
+                    .into_iter()
+                    .chain(self.policy.iter().flat_map(Policy::variables))
+                {
                     // SAFETY: there is no other thread to read the environment meanwhile.
                     unsafe { std::env::set_var(name, value) };
                 }

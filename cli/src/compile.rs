@@ -17,14 +17,16 @@ use toolchain::{At, Driver, Language};
 use crate::failure::{FAILED, Failure, Result};
 use crate::{embedded, images, terminal};
 
+const CHECK_HOST: &str = "--check-host";
 const HEAP_LIMIT: &str = "--heap-limit";
 const DISABLE_PASS: &str = "--disable-pass";
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The compiler's own arguments. Without --offload-arch=GFX, the code is for this machine's GPU,
-    /// or else for gfx90a. Two options are gcnrt's: --heap-limit=SIZE, when linking, bounds the device heap,
-    /// and --disable-pass=NAME switches off one mend, or with `all` every pass
+    /// or else for gfx90a. Three options are gcnrt's: --heap-limit=SIZE, when linking, bounds the device heap;
+    /// --check-host lets `gcnrt run --check` see the host's reads; and --disable-pass=NAME switches off one mend, or
+    /// with `all` every pass
     #[arg(allow_hyphen_values = true, trailing_var_arg = true, value_hint = clap::ValueHint::FilePath)]
     args: Vec<OsString>,
 }
@@ -102,12 +104,23 @@ pub struct Options {
     /// Switch off the mend for one of the compilers' faults, or with `all`, load no pass
     #[arg(long, value_name = "NAME")]
     disable_pass: Vec<Disabled>,
+    /// Let `gcnrt run --check` see the host's reads, and so find results that were never copied back
+    #[arg(long)]
+    check_host: bool,
 }
 
 impl Options {
     pub fn driver(self) -> Result<Driver> {
         let mut driver = embedded::driver()?;
-        driver.llvm = driver.llvm.without(self.disable_pass.into_iter().collect());
+        driver.llvm = driver
+            .llvm
+            .without(self.disable_pass.into_iter().collect())
+            .checking_host(self.check_host);
+        if self.check_host && driver.llvm.disabled().is_whole_plugin() {
+            return Err(Failure::unusable(format!(
+                "{CHECK_HOST} is a pass, so it cannot go with {DISABLE_PASS}=all"
+            )));
+        }
         if let Some(bytes) = self.heap_limit {
             driver.limit_heap(bytes)?;
         }
@@ -122,6 +135,10 @@ impl Options {
             let text = arg.to_string_lossy();
             let (name, joined) =
                 text.split_once('=').map_or((&*text, None), |(name, value)| (name, Some(value)));
+            if text == CHECK_HOST {
+                options.check_host = true;
+                continue;
+            }
             if ![HEAP_LIMIT, DISABLE_PASS].contains(&name) {
                 rest.push(arg);
                 continue;

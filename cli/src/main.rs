@@ -2,9 +2,11 @@
 
 mod backend;
 mod build;
+mod check;
 mod compile;
 mod doctor;
 mod embedded;
+mod environment;
 mod failure;
 mod images;
 mod inspect;

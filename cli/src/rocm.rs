@@ -1,7 +1,5 @@
 //! Simulating beneath AMD's own HSA runtime.
 
-use std::env;
-use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -11,6 +9,7 @@ use toolchain::process::run;
 use toolchain::rocr::Rocr;
 use toolchain::workspace::DRIVER_FILE;
 
+use crate::environment::{self, set_default};
 use crate::failure::Result;
 use crate::terminal;
 
@@ -40,30 +39,14 @@ pub fn runtime(libraries: &[PathBuf]) -> Result<Rocr> {
     Ok(Rocr::for_simulation()?)
 }
 
-/// Whether this process runs over the simulated driver.
-pub fn is_preloaded() -> bool {
-    env::var_os("LD_PRELOAD").is_some_and(|list| list.to_string_lossy().contains(DRIVER_FILE))
-}
-
-/// Puts the simulated driver beneath `program`. Its folder must be on the library path, since `LD_PRELOAD`
-/// cannot hold a space.
+/// Puts the simulated driver beneath `program`.
 pub fn preload(program: &mut Command, is_checked: bool) {
-    let mut list = env::var_os("LD_PRELOAD").unwrap_or_default();
-    if !is_preloaded() {
-        list.extend([OsString::from(if list.is_empty() { "" } else { ":" }), DRIVER_FILE.into()]);
-    }
-    program.env("LD_PRELOAD", list).env("HSA_ENABLE_SDMA", "0").env("HSA_DISABLE_IMAGE", "1");
+    environment::preload(program, DRIVER_FILE);
+    program.env("HSA_ENABLE_SDMA", "0").env("HSA_DISABLE_IMAGE", "1");
     // A host that spins while it waits takes a core from the waves.
     set_default(program, "LIBOMPTARGET_AMDGPU_STREAM_BUSYWAIT", "0");
     if is_checked {
         // The driver would see only the 2 MiB blocks from which ROCr cuts small buffers.
         set_default(program, "HSA_DISABLE_FRAGMENT_ALLOCATOR", "1");
-    }
-}
-
-/// Sets a variable, unless the user has.
-pub fn set_default(program: &mut Command, name: &str, value: &str) {
-    if env::var_os(name).is_none() {
-        program.env(name, value);
     }
 }

@@ -13,7 +13,7 @@ use toolchain::program;
 use toolchain::rocr::Rocr;
 
 use crate::failure::{Failure, Result};
-use crate::{backend, images, rocm, terminal};
+use crate::{backend, check, environment, images, terminal};
 
 const OFFLOAD: &str = "OMP_TARGET_OFFLOAD";
 
@@ -27,7 +27,7 @@ pub struct Args {
     command: Vec<OsString>,
 }
 
-/// Becomes the program, so that its exit status and signals are the caller's to see.
+/// Unless the run is checked, becomes the program, so that its exit status and signals are the caller's to see.
 pub fn run(args: Args) -> Result<ExitCode> {
     let path = locate(&args.command[0])?;
     let config = Config::from_env().map_err(Error::Config)?;
@@ -73,10 +73,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
     command.envs(config.variables());
     if loaded.iter().any(|image| image.symbol(Client::SYMBOL).is_some()) {
         // When the heap cannot grow, ROCr would wait for the scratch of the very kernel that has asked.
-        rocm::set_default(&mut command, "HSA_ENABLE_SCRATCH_ASYNC_RECLAIM", "0");
+        environment::set_default(&mut command, "HSA_ENABLE_SCRATCH_ASYNC_RECLAIM", "0");
     }
     forbid_host_fallback(&mut command);
-    backend.configure(&mut command)?;
+    backend.configure(
+        &mut command,
+        libraries.iter().any(|it| it.to_string_lossy().contains("libomptarget.so")),
+    )?;
+    if let Some(policy) = backend.policy {
+        return check::supervise(command, policy);
+    }
     Err(toolchain::Error::Spawn { cause: command.exec(), program: path }.into())
 }
 

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use gcnrt_abi::processor::Processor;
+use simulator_check::Observer;
 use simulator_machine::{Clock, Gpu, Launch, Request};
 
 use crate::profile::Symboliser;
-use crate::{Fault, Image, LoadError, Memory, Report, Site, run};
+use crate::{Fault, FaultKind, Image, LoadError, Memory, Report, Supervisor, run};
 
 /// What a [`Device`] is like, and how it is simulated.
 #[derive(Clone, Copy, Debug)]
@@ -111,18 +112,25 @@ impl Device {
     /// Runs a kernel to its end. The packet's header and completion signal are the caller's
     /// business.
     pub fn dispatch(&self, dispatch: &Dispatch) -> Result<Report, Fault> {
-        self.run(&self.launch(dispatch)?, dispatch.cancel, &|_| {})
+        let (report, fault) = self.run(&self.launch(dispatch)?, &dispatch.cancel, None);
+        let Some(mut fault) = fault else { return Ok(report) };
+        if let FaultKind::Diagnosis(diagnosis) = &fault.kind
+            && let Some(finding) = diagnosis.finding()
+        {
+            fault.kind = FaultKind::Check(Box::new(finding.clone()));
+        }
+        Err(fault)
     }
 
-    /// Runs a [launch](Self::launch) to its end. If its waves all wait for a [`STANDSTILL`](crate::STANDSTILL),
-    /// `watcher` is told where one does. They go on waiting, since the host could yet copy to the device.
-    pub fn run(
-        &self,
-        launch: &Launch,
-        cancel: Option<&AtomicBool>,
-        watcher: &(dyn Fn(&Site) + Sync),
-    ) -> Result<Report, Fault> {
-        run::to_its_end(launch, &self.config, cancel, watcher, &self.symboliser)
+    /// Runs a [launch](Self::launch) until it ends or has a fault, and says what it had cost by then. In a checked run,
+    /// `observer` is told of its accesses to global memory.
+    pub fn run<'a>(
+        &'a self,
+        launch: &'a Launch<'a>,
+        supervisor: &'a dyn Supervisor,
+        observer: Option<Box<dyn Observer + 'a>>,
+    ) -> (Report, Option<Fault>) {
+        run::to_its_end(launch, &self.config, supervisor, observer, &self.symboliser)
     }
 
     /// The machine's own view of it.
@@ -135,7 +143,7 @@ impl Device {
         let Dispatch { packet, queue, id, .. } = *dispatch;
         Launch::new(&self.gpu, Request { packet, queue, id }).map_err(|refusal| Fault {
             kernel: refusal.kernel,
-            ..crate::FaultKind::of_launch(refusal.cause, self.config.processor.name).into()
+            ..FaultKind::of_launch(refusal.cause, self.config.processor.name).into()
         })
     }
 }

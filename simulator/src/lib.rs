@@ -70,4 +70,4 @@ pub use machine::{
     MemoryError, Site, SourceLine, Symbol, SymbolKind, clock,
 };
 pub use report::{ProfileEntry, Report};
-pub use run::STANDSTILL;
+pub use run::{STANDSTILL, Supervisor};

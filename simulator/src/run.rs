@@ -1,10 +1,11 @@
 //! Steps the machine until a dispatch ends, with the threads, the scheduler and the listeners that the
 //! device's configuration asks for.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use simulator_check::Checker;
+use simulator_check::{Checker, Observer};
 use simulator_machine::{Halt, Launch, Listener, Machine, RoundRobin, Scheduler, Seeded, Status};
 
 use crate::profile::{Profiler, Symboliser};
@@ -13,8 +14,26 @@ use crate::{Config, Counters, Diagnosis, Fault, FaultKind, Report, Site};
 /// How long every wave must have waited for the device's memory before the caller hears of it.
 pub const STANDSTILL: Duration = Duration::from_secs(10);
 
-/// Is told, once, where a wave waits at a [`STANDSTILL`].
-pub(crate) type Watcher<'a> = &'a (dyn Fn(&Site) + Sync);
+/// Follows one launch, and may end it early.
+pub trait Supervisor: Sync {
+    /// Whether it is to end with [`FaultKind::Cancelled`].
+    fn is_cancelled(&self) -> bool;
+
+    /// Every wave has waited for a [`STANDSTILL`], and this is one of them. They go on waiting, since the host could yet
+    /// copy to the device.
+    fn standstill(&self, _: &Site) {}
+
+    /// A checked run has found something. With `Break`, that is the launch's fault.
+    fn found(&self, _: &Diagnosis, _: &Site) -> ControlFlow<()> {
+        ControlFlow::Break(())
+    }
+}
+
+impl Supervisor for Option<&AtomicBool> {
+    fn is_cancelled(&self) -> bool {
+        self.is_some_and(|cancel| cancel.load(Relaxed))
+    }
+}
 
 /// What every host thread listens with.
 type Tally = (Counters, Option<Profiler>);
@@ -29,63 +48,68 @@ struct Run<'a> {
     launch: &'a Launch<'a>,
     machine: Machine<'a>,
     config: &'a Config,
-    cancel: Option<&'a AtomicBool>,
-    watcher: Watcher<'a>,
+    supervisor: &'a dyn Supervisor,
     has_told: AtomicBool,
 }
 
-pub(crate) fn to_its_end(
-    launch: &Launch,
-    config: &Config,
-    cancel: Option<&AtomicBool>,
-    watcher: Watcher,
+pub(crate) fn to_its_end<'a>(
+    launch: &'a Launch<'a>,
+    config: &'a Config,
+    supervisor: &'a dyn Supervisor,
+    observer: Option<Box<dyn Observer + 'a>>,
     symboliser: &Symboliser,
-) -> Result<Report, Fault> {
+) -> (Report, Option<Fault>) {
     let (start, machine) = (Instant::now(), Machine::new(launch));
-    let run = Run { launch, machine, config, cancel, watcher, has_told: false.into() };
-    let outcome = match config.seed {
-        Some(seed) if config.check => run.checked(Seeded(seed), Checker::new(launch)),
+    let run = Run { launch, machine, config, supervisor, has_told: false.into() };
+    let ((counters, profiler), abandoned) = match config.seed {
+        Some(seed) if config.check => run.checked(
+            Seeded(seed),
+            observer.into_iter().fold(Checker::new(launch), Checker::observed_by),
+        ),
         Some(seed) => run.plain(Seeded(seed)),
         None => run.in_parallel(launch.workgroups().min(config.host_threads.get() as u64)),
     };
-    let (kind, site) = match (run.machine.halt(), outcome) {
+    let report = Report {
+        kernel: launch.kernel.clone(),
+        counts: counters.counts,
+        vgprs: launch.descriptor.vgprs(config.processor),
+        lds_bytes: launch.packet.group_segment_size,
+        stack_bytes: launch.packet.private_segment_size,
+        peak_stack_bytes: counters.peak_stack_bytes,
+        seconds: start.elapsed().as_secs_f64(),
+        profile: profiler.map_or_else(Vec::new, |it| symboliser.entries(launch, &it)),
+    };
+    let (kind, site) = match (run.machine.halt(), abandoned) {
         (Some(Halt::Exception(exception, site)), _) => (exception.into(), Some(site)),
-        (_, Err(Abandoned::Cancelled)) => (FaultKind::Cancelled, None),
-        (_, Err(Abandoned::Found(found))) => {
+        (_, Some(Abandoned::Cancelled)) => (FaultKind::Cancelled, None),
+        (_, Some(Abandoned::Found(found))) => {
             (FaultKind::Diagnosis(Box::new(found.0)), Some(found.1))
         }
-        (_, Ok((counters, profiler))) => {
-            return Ok(Report {
-                kernel: launch.kernel.clone(),
-                counts: counters.counts,
-                vgprs: launch.descriptor.vgprs(config.processor),
-                lds_bytes: launch.packet.group_segment_size,
-                stack_bytes: launch.packet.private_segment_size,
-                peak_stack_bytes: counters.peak_stack_bytes,
-                seconds: start.elapsed().as_secs_f64(),
-                profile: profiler.map_or_else(Vec::new, |it| symboliser.entries(launch, &it)),
-            });
-        }
+        (_, None) => return (report, None),
     };
     let seed = config.seed.filter(|_| site.is_some());
-    Err(Fault { kind, kernel: Some(launch.kernel.clone()), site: site.map(Box::new), seed })
+    (
+        report,
+        Some(Fault { kind, kernel: Some(launch.kernel.clone()), site: site.map(Box::new), seed }),
+    )
 }
 
 impl Run<'_> {
-    fn in_parallel(&self, threads: u64) -> Result<Tally, Abandoned> {
+    fn in_parallel(&self, threads: u64) -> (Tally, Option<Abandoned>) {
         std::thread::scope(|scope| {
             // A helper that cannot be started only costs time.
             let spawn =
                 |_| std::thread::Builder::new().spawn_scoped(scope, || self.plain(RoundRobin)).ok();
             let helpers: Vec<_> = (1..threads).filter_map(spawn).collect();
-            let (mut counters, mut profiler) = self.plain(RoundRobin)?;
+            let ((mut counters, mut profiler), mut abandoned) = self.plain(RoundRobin);
             for helper in helpers {
-                let theirs =
-                    helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+                let (theirs, why) =
+                    helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
                 counters.merge(theirs.0);
                 profiler.iter_mut().zip(theirs.1).for_each(|(own, theirs)| own.merge(theirs));
+                abandoned = abandoned.or(why);
             }
-            Ok((counters, profiler))
+            ((counters, profiler), abandoned)
         })
     }
 
@@ -93,15 +117,20 @@ impl Run<'_> {
         (Counters::default(), self.config.profile.then(Profiler::default))
     }
 
-    fn plain(&self, scheduler: impl Scheduler) -> Result<Tally, Abandoned> {
-        self.steps(scheduler, self.tally(), |_| None)
+    fn plain(&self, scheduler: impl Scheduler) -> (Tally, Option<Abandoned>) {
+        let mut tally = self.tally();
+        let abandoned = self.steps(scheduler, &mut tally, |_, _| None);
+        (tally, abandoned)
     }
 
-    fn checked(&self, scheduler: impl Scheduler, checker: Checker) -> Result<Tally, Abandoned> {
-        let deadlock =
-            |(_, checker): &mut (Tally, Checker)| checker.deadlock(&self.machine.waves());
-        let (tally, mut checker) = self.steps(scheduler, (self.tally(), checker), deadlock)?;
-        checker.take_finding().map_or(Ok(tally), |found| Err(Abandoned::Found(Box::new(found))))
+    fn checked(&self, scheduler: impl Scheduler, checker: Checker) -> (Tally, Option<Abandoned>) {
+        let mut listener = (self.tally(), checker);
+        let abandoned = self.steps(scheduler, &mut listener, |(_, checker), status| match status {
+            Status::Waiting => checker.deadlock(&self.machine.waves()),
+            _ => std::iter::from_fn(|| checker.take_finding())
+                .find(|it| self.supervisor.found(&it.0, &it.1).is_break()),
+        });
+        (listener.0, abandoned)
     }
 
     /// Waiting for the host's memory, as for blocked output, is no standstill.
@@ -114,34 +143,43 @@ impl Run<'_> {
             && !waves.are_running()
             && !self.has_told.swap(true, Relaxed)
         {
-            (self.watcher)(&self.launch.site(workgroup.number, wave.thread(None), wave.pc));
+            self.supervisor.standstill(&self.launch.site(
+                workgroup.number,
+                wave.thread(None),
+                wave.pc,
+            ));
         }
     }
 
-    /// One host thread's part. `deadlock` is asked while every wave waits.
+    /// One host thread's part. `fault` is asked while every wave waits, and when the listener has paused the machine.
     fn steps<L: Listener>(
         &self,
         scheduler: impl Scheduler,
-        mut listener: L,
-        deadlock: impl Fn(&mut L) -> Option<(Diagnosis, Site)>,
-    ) -> Result<L, Abandoned> {
+        listener: &mut L,
+        fault: impl Fn(&mut L, Status) -> Option<(Diagnosis, Site)>,
+    ) -> Option<Abandoned> {
         let (mut runner, mut idle_since) = (self.machine.runner(scheduler), None);
-        while !self.cancel.is_some_and(|cancel| cancel.load(Relaxed)) {
-            match runner.step(&mut listener) {
+        while !self.supervisor.is_cancelled() {
+            let status = runner.step(listener);
+            match status {
                 Status::Ran => idle_since = None,
-                Status::Waiting => match deadlock(&mut listener) {
-                    Some(found) => return Err(Abandoned::Found(Box::new(found))),
-                    None => {
-                        if idle_since.get_or_insert_with(Instant::now).elapsed() > STANDSTILL {
-                            self.tell_of_standstill();
-                            idle_since = None;
-                        }
-                        runner.wait()
+                Status::Finished => return None,
+                Status::Halted if matches!(self.machine.halt(), Some(Halt::Exception(..))) => {
+                    return None;
+                }
+                _ if let Some(found) = fault(listener, status) => {
+                    return Some(Abandoned::Found(Box::new(found)));
+                }
+                Status::Halted => self.machine.resume(),
+                Status::Waiting => {
+                    if idle_since.get_or_insert_with(Instant::now).elapsed() > STANDSTILL {
+                        self.tell_of_standstill();
+                        idle_since = None;
                     }
-                },
-                Status::Finished | Status::Halted => return Ok(listener),
+                    runner.wait();
+                }
             }
         }
-        Err(Abandoned::Cancelled)
+        Some(Abandoned::Cancelled)
     }
 }

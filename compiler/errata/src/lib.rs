@@ -21,6 +21,9 @@ pub use speed::*;
 /// The file beside the plugin that names the passes to leave out, one on each line.
 pub const DISABLED_FILE: &str = "disabled-passes";
 
+/// A line of that file which switches the pass for `--check-host` on.
+pub const CHECK_HOST: &str = "+host-accesses";
+
 /// The function that flang's plugin calls before a loop, for the pass of [`FLANG_SCHEDULE`]. It takes
 /// clang's number for the schedule, its chunk size, and that of `dist_schedule`; 0 for any that is
 /// not given.

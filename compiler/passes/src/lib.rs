@@ -5,6 +5,7 @@
 //! | `mend` | A pass for each fault in `gcnrt-errata` that IR can mend or refuse |
 //! | `speed` | Passes that make a right program leaner |
 //! | `occupancy` | Passes that keep code which seldom runs from costing registers, stack and LDS |
+//! | `host_accesses` | What `--check-host` adds to the host's code |
 //! | `finish` | What rustc's bitcode needs before it can be linked for the device |
 //! | `shape` | Readers for the code that the compilers emit |
 //! | `ir` | A safe layer over LLVM's C API |
@@ -14,6 +15,7 @@
 //! itself, which is how `tests/ir` shows each before and after.
 
 mod finish;
+mod host_accesses;
 mod ir;
 mod mend;
 mod occupancy;
@@ -111,6 +113,8 @@ const PASSES: &[Pass] = {
         pass(errata::STRIDED_UPDATE.name, &[Compile], Host(mend::strided_update::run)),
         pass(errata::CONSTANT_MAPPED_BACK.name, &[Compile], Host(mend::constant_mapped_back::run)),
         pass(errata::MAPPER_COUNTS.name, &[Compile], Host(mend::mapper_counts::run)),
+        // After the host's mends, which look for the code that the front end wrote.
+        pass("host-accesses", &[Compile], Host(host_accesses::run)),
         // Again at the link, for the locks that inlining has brought into one function.
         pass(errata::LOCK_TURNS.name, &[Compile, Link], Device(mend::lock_turns::run)),
         pass(errata::DYNAMIC_ALLOCA.name, &[Compile, Link], Device(mend::dynamic_alloca::run)),

@@ -33,6 +33,7 @@ pub struct Llvm {
     version: String,
     plugin: Option<PathBuf>,
     disabled: Disabled,
+    checks_host: bool,
 }
 
 impl Llvm {
@@ -56,7 +57,13 @@ impl Llvm {
         let resources = output(Command::new(&clang).arg("-print-resource-dir"))?;
         let prefix = Path::new(resources.trim_end_matches('\n')).join("../../..");
         let prefix = prefix.canonicalize().at(prefix)?;
-        Ok(Self { prefix, version, plugin: None, disabled: Disabled::default() })
+        Ok(Self {
+            prefix,
+            version,
+            plugin: None,
+            disabled: Disabled::default(),
+            checks_host: false,
+        })
     }
 
     /// The same, with the pass plugin at `path`.
@@ -67,6 +74,11 @@ impl Llvm {
     /// The same, with some mends switched off.
     pub fn without(self, disabled: Disabled) -> Self {
         Self { disabled, ..self }
+    }
+
+    /// The same, with or without the pass that lets a checked run see the host's accesses.
+    pub fn checking_host(self, checks_host: bool) -> Self {
+        Self { checks_host, ..self }
     }
 
     /// The mends that are switched off.
@@ -86,7 +98,8 @@ impl Llvm {
         if self.disabled.is_whole_plugin() {
             return Ok(None);
         }
-        let (plugin, passes) = (self.plugin()?, self.disabled.names());
+        let (plugin, mut passes) = (self.plugin()?, self.disabled.names());
+        passes.extend(self.checks_host.then_some(crate::errata::CHECK_HOST));
         if passes.is_empty() {
             return Ok(Some(plugin));
         }

@@ -15,7 +15,7 @@ use rustix::fs::fstat;
 use rustix::io::Errno;
 use simulator::{Dispatch, Memory};
 use simulator_system::packets::{self, PACKET_BYTES, nap};
-use simulator_system::{Failure, Route, lock, process, records};
+use simulator_system::{Failure, Route, lock, process};
 
 use crate::uapi::{CreateQueue, UpdateQueue};
 use crate::{Driver, Result, sparse_file, topology};
@@ -244,10 +244,7 @@ impl packets::Queue for Queue {
             // It had room only because this device is smaller than the card.
             process::exit(process::FAILED);
         }
-        let report = system.run(device, &dispatch)?;
-        if !is_rocrs {
-            records::add(report);
-        }
+        system.run(device, &dispatch, !is_rocrs)?;
         self.release_scratch()
     }
 

@@ -16,7 +16,7 @@ use crate::refusal::{Refusal, Result};
 use crate::ring::Ring;
 use crate::runtime::Runtime;
 use crate::signal::{Signal, Test};
-use crate::{lock, process, records};
+use crate::{lock, process};
 
 /// The packets that a queue may hold. A smaller request is raised, as HSA allows.
 pub const QUEUE_SIZES: RangeInclusive<u32> = 64..=1 << 17;
@@ -158,8 +158,7 @@ impl packets::Queue for Served<'_> {
         runtime.optional_signal(packet.completion_signal)?;
         let dispatch =
             Dispatch { packet: address, queue: queue.address(), id, cancel: Some(&queue.stopped) };
-        records::add(runtime.run(queue.device, &dispatch)?);
-        Ok(())
+        Ok(runtime.run(queue.device, &dispatch, true)?)
     }
 
     fn load(&self, signal: u64) -> Result<i64, Failure> {

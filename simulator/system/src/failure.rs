@@ -35,15 +35,13 @@ pub enum Failure {
 /// What the user of a program can do about a fault, each on a new line.
 fn advice(fault: &Fault) -> String {
     let seed = fault.seed.map(|seed| format!("\nnote: `--seed {seed}` repeats this"));
-    let stack = match fault.kind {
-        FaultKind::StackOverflow { limit, .. } => {
-            format!(
-                "\nhelp: if the kernel has a dynamic stack, set LIBOMPTARGET_STACK_SIZE above {limit}"
-            )
-        }
-        _ => String::new(),
-    };
-    seed.unwrap_or_default() + &stack
+    seed.unwrap_or_default()
+        + &help(fault).map(|help| format!("\nhelp: {help}")).unwrap_or_default()
+}
+
+pub(crate) fn help(fault: &Fault) -> Option<String> {
+    let FaultKind::StackOverflow { limit, .. } = fault.kind else { return None };
+    Some(format!("if the kernel has a dynamic stack, set LIBOMPTARGET_STACK_SIZE above {limit}"))
 }
 
 /// The two ways in which ROCr reports a failure.

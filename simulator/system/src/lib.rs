@@ -2,18 +2,20 @@
 //! and have the [packet processor](packets::serve) take the packets of each of their queues.
 
 mod failure;
+mod launch;
 pub mod packets;
-pub mod process;
 pub mod records;
 
 use std::num::NonZero;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use gcnrt_abi::processor::{Feature, TargetId, TargetIdError};
-use simulator::{Config, Device, Dispatch, Memory, NotSimulated, Report, STANDSTILL, Site};
+use simulator::{Config, Device, Memory, NotSimulated};
+use simulator_report::{Policy, PolicyError, ending};
 use simulator_settings::Settings;
 
 pub use failure::{Failure, Route};
+pub use simulator_report::{lock, process};
 
 /// The simulated GPUs of this process.
 #[non_exhaustive]
@@ -37,6 +39,10 @@ enum StartError {
     NotSimulated(#[from] NotSimulated),
     #[error(transparent)]
     Stats(#[from] records::StatsError),
+    #[error(transparent)]
+    Policy(#[from] PolicyError),
+    #[error("cannot watch for interrupts: {0}")]
+    Signals(#[from] std::io::Error),
 }
 
 impl System {
@@ -82,30 +88,19 @@ impl System {
         };
         let device = |index| Device::new(memory.clone(), Config { index, ..config });
         let devices = (0..visible(settings.devices)).map(device).collect::<Result<_, _>>()?;
-        records::start(settings.stats)?;
         process::watch_for_forks();
+        ending::prepare(launch::wind_up, settings.stats.is_some() || settings.profile)?;
+        records::start(settings.stats)?;
+        if settings.check {
+            simulator_report::start(Policy::from_env()?)?;
+        }
+        simulator_mapping::start(memory.clone());
         Ok(Self { target, devices, memory })
     }
 
     /// The PCI id of its devices. libomptarget tells an MI300A, which shares the host's memory, from an MI300X by this.
     pub fn chip_id(&self) -> u32 {
         if self.memory.xnack() { 0x74a0 } else { 0x74a1 }
-    }
-
-    /// Runs a kernel to its end, unless ROCr would have no room for its stacks on a real card.
-    pub fn run(&self, device: usize, dispatch: &Dispatch) -> Result<Report, Failure> {
-        let device = &self.devices[device];
-        let launch = device.launch(dispatch)?;
-        Failure::of_scratch_pool(&launch).map_or(Ok(()), Err)?;
-        let warn = |site: &Site| {
-            process::say(&format!(
-                "warning: kernel `{}` has stood still for {} s: every wave waits at a barrier or polls device memory\n  \
-                 {site}\nhelp: if nothing will write there, it is a deadlock; `--check` stops at one\n",
-                launch.kernel.escape_debug(),
-                STANDSTILL.as_secs()
-            ));
-        };
-        Ok(device.run(&launch, dispatch.cancel, &warn)?)
     }
 }
 
@@ -118,9 +113,4 @@ pub fn report(failure: impl std::fmt::Display) {
 /// The most bytes that may be allocated in all, so that a program runs out of device memory before the host runs out.
 pub fn capacity() -> u64 {
     process::physical_memory() / 4 * 3
-}
-
-/// Locks a mutex. A panic in the simulator ends the process, so none is ever seen poisoned.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

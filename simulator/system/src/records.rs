@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::PathBuf;
-use std::sync::{Mutex, Once};
+use std::sync::Mutex;
 
 use serde_json::json;
 use simulator::{Location, Report, SourceLine};
@@ -12,6 +12,8 @@ use crate::{lock, process};
 
 /// The most rows in each table of a profile.
 const PROFILE_ROWS: usize = 25;
+
+const NO_LAUNCHES: &str = "{\"launches\": []}\n";
 
 struct Records {
     stats_file: Option<PathBuf>,
@@ -34,13 +36,12 @@ static RECORDS: Mutex<Records> = Mutex::new(Records {
 #[error("cannot write the statistics to {0:?}: {1}")]
 pub(crate) struct StatsError(PathBuf, std::io::Error);
 
-/// Finds out early whether the file can be written, and arranges for that to happen at exit.
+/// Finds out early whether the file can be written.
 pub(crate) fn start(stats_file: Option<PathBuf>) -> Result<(), StatsError> {
-    static AT_EXIT: Once = Once::new();
-    AT_EXIT.call_once(|| process::at_exit(write));
     // The program may change its working directory.
     let prepare = |path: PathBuf| {
-        let absolute = std::fs::File::create(&path).and_then(|_| std::path::absolute(&path));
+        let path = simulator_report::output::path(&path);
+        let absolute = std::fs::write(&path, NO_LAUNCHES).and_then(|()| std::path::absolute(&path));
         absolute.map_err(|error| StatsError(path, error))
     };
     let mut records = lock(&RECORDS);
@@ -49,11 +50,11 @@ pub(crate) fn start(stats_file: Option<PathBuf>) -> Result<(), StatsError> {
     Ok(())
 }
 
-/// Records a finished launch.
-pub fn add(report: Report) {
+/// Records a launch, or what it had done before it was stopped.
+pub(crate) fn add(report: Report, has_finished: bool) {
     let mut records = lock(&RECORDS);
     if records.stats_file.is_some() {
-        let launch = json!({
+        let mut launch = json!({
             "kernel": report.kernel,
             "instructions": report.counts.instructions,
             "memory_operations": report.counts.memory_operations,
@@ -65,6 +66,9 @@ pub fn add(report: Report) {
             "peak_stack_bytes": report.peak_stack_bytes,
             "seconds": report.seconds,
         });
+        if !has_finished {
+            launch["finished"] = false.into();
+        }
         records.launches.push(format!("\n  {launch}"));
         records.unwritten = true;
     }
@@ -74,7 +78,7 @@ pub fn add(report: Report) {
 }
 
 /// Brings the statistics file up to date, and shows the profile.
-pub extern "C" fn write() {
+pub fn write() {
     if process::is_forked() {
         return;
     }

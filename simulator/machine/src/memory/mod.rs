@@ -199,7 +199,8 @@ impl Memory {
 
     /// Allocates page-aligned device memory, full of garbage.
     pub fn allocate_device(&self, bytes: u64) -> Result<u64, MemoryError> {
-        Ok(self.adopt(pages::map_garbage(bytes)?, bytes, AllocationKind::Device, 0))
+        let gap = self.listener.get().map_or(pages::GAP, |_| pages::WIDE_GAP);
+        Ok(self.adopt(pages::map_garbage(bytes, gap)?, bytes, AllocationKind::Device, 0))
     }
 
     /// Allocates page-aligned host memory, full of zeros.

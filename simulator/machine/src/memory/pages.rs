@@ -10,20 +10,31 @@ use memmap2::MmapMut;
 use super::{GARBAGE, MemoryError};
 
 /// Unused bytes behind each allocation, so that running off its end never lands in the next.
-const GAP: u64 = 4096;
+pub(super) const GAP: u64 = 4096;
+
+/// The same in a checked run, where an access should miss other allocations even from afar.
+pub(super) const WIDE_GAP: u64 = 64 << 20;
 
 /// The size of the file of garbage that large allocations share until they are written.
 const SHEET: usize = 2 << 20;
 
 /// Maps zeroed pages.
 pub(crate) fn map_pages(bytes: u64) -> Result<MmapMut, MemoryError> {
-    MmapMut::map_anon(bytes.saturating_add(GAP) as usize)
+    map_with_gap(bytes, GAP)
+}
+
+fn map_with_gap(bytes: u64, gap: u64) -> Result<MmapMut, MemoryError> {
+    MmapMut::map_anon(bytes.saturating_add(gap) as usize)
         .map_err(|source| MemoryError::Exhausted { bytes, source })
 }
 
 /// Maps pages of garbage. Those of a large allocation take no memory until they are written.
-pub(super) fn map_garbage(bytes: u64) -> Result<MmapMut, MemoryError> {
-    let mut pages = map_pages(bytes)?;
+pub(super) fn map_garbage(bytes: u64, gap: u64) -> Result<MmapMut, MemoryError> {
+    let mut pages = map_with_gap(bytes, gap)?;
+    if gap > GAP {
+        // The gap would let the first write of a small allocation take a huge page. It is only advice.
+        _ = pages.advise(memmap2::Advice::NoHugePage);
+    }
     let (sheets, rest) = pages[..bytes.next_multiple_of(4) as usize].as_chunks_mut::<SHEET>();
     rest.as_chunks_mut().0.fill(GARBAGE.to_le_bytes());
     let covered = sheets.iter_mut().try_for_each(cover);

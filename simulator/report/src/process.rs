@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
 use std::thread::JoinHandle;
 
 /// The exit status when a kernel or a check has failed.
@@ -36,17 +37,15 @@ pub fn exit(status: i32) -> ! {
     unsafe { libc::_exit(status) }
 }
 
-pub(crate) fn at_exit(handler: extern "C" fn()) {
-    // SAFETY: the library is linked never to be unloaded, so the handler stays mapped.
-    unsafe { libc::atexit(handler) };
-}
+/// It is shared with the handler of interrupts.
+pub(crate) static IS_FORKED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-static IS_FORKED: AtomicBool = AtomicBool::new(false);
-
-pub(crate) fn watch_for_forks() {
+/// Makes [`is_forked`] true in this process's children.
+pub fn watch_for_forks() {
     extern "C" fn in_child() {
         IS_FORKED.store(true, Relaxed);
     }
+    LazyLock::force(&IS_FORKED);
     // SAFETY: the library is never unloaded, and the handler only stores to an atomic variable.
     unsafe { libc::pthread_atfork(None, None, Some(in_child)) };
 }
@@ -95,7 +94,7 @@ pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> std::io::Resul
 }
 
 /// The bytes of the host's physical memory.
-pub(crate) fn physical_memory() -> u64 {
+pub fn physical_memory() -> u64 {
     // SAFETY: `sysconf` has no precondition.
     unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) as u64 * libc::sysconf(libc::_SC_PAGESIZE) as u64 }
 }
