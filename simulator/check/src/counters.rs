@@ -25,6 +25,8 @@ pub(crate) enum Counter {
 pub(crate) enum Work {
     /// The access with this number, to memory that waves share.
     Access(u32),
+    /// Likewise, one that counts as a load and writes LDS.
+    LoadToLds(u32),
     WriteBack,
     Other,
 }
@@ -109,12 +111,17 @@ impl Counters {
     pub fn complete(&self) -> Marks {
         let until = |counter: Counter| {
             let oldest = self.queues[counter as usize].iter().find_map(|op| match op.work {
-                Work::Access(number) => Some(number - 1),
+                Work::Access(number) | Work::LoadToLds(number) => Some(number - 1),
                 _ => None,
             });
             oldest.unwrap_or(self.issued)
         };
         let global = until(Counter::Loads).min(until(Counter::Stores));
-        Marks { issued: self.issued, lds: until(Counter::Lds), team: global, device: global }
+        let arriving = self.queues[Counter::Loads as usize].iter().find_map(|op| match op.work {
+            Work::LoadToLds(number) => Some(number - 1),
+            _ => None,
+        });
+        let lds = until(Counter::Lds).min(arriving.unwrap_or(self.issued));
+        Marks { issued: self.issued, lds, team: global, device: global }
     }
 }

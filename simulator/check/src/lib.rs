@@ -20,6 +20,7 @@ mod initialised;
 mod model;
 mod operands;
 mod order;
+mod pieces;
 mod poison;
 mod race;
 mod request;

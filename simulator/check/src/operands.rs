@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use simulator_isa::instruction::{
     Address, Condition, Control, FIRST_AGPR, LaneOp, Operand, Operation, Pattern, Scalar,
-    ScalarForm, ScalarOp, VectorOp, sgpr,
+    ScalarForm, ScalarOp, StagedOp, Staging, VectorOp, sgpr,
 };
 use simulator_isa::semantics::Type;
 use simulator_machine::Registers;
@@ -44,8 +44,17 @@ pub(crate) fn visit(
     registers: &Registers,
     mut visit: impl FnMut(Register, bool),
 ) {
-    operation
-        .visit_vgprs(&mut |vgprs, written| vgprs.for_each(|number| visit(vgpr(number), written)));
+    let mut vgprs =
+        |vgprs: Range<u16>, written| vgprs.for_each(|number| visit(vgpr(number), written));
+    match operation {
+        // If it names more than the wave has, it is about to fault.
+        Operation::Matrix(op) => {
+            op.visit_vgprs(registers.lanes() as usize, &mut |first, count, written| {
+                vgprs(first..(first + count as u16).min(registers.vgprs.len() as u16), written)
+            })
+        }
+        _ => operation.visit_vgprs(&mut vgprs),
+    }
     let mut scalar = |scalar, written| scalars(scalar).for_each(|number| visit(number, written));
     match operation {
         Operation::Scalar(op) => visit_scalar(op, &mut scalar),
@@ -57,30 +66,49 @@ pub(crate) fn visit(
             let words = (op.destination..=u8::MAX).take(op.bytes.div_ceil(4) as usize);
             words.for_each(|word| scalar(Scalar::Word(word), true));
         }
-        Operation::Memory(op) => scalar(address_scalar(&op.address), false),
+        Operation::Memory(op) => visit_address(&op.address, &mut scalar),
+        Operation::Staged(op) => visit_staged(op, &mut scalar),
         Operation::Control(op) => visit_control(op, registers, &mut scalar),
-        Operation::Invalid(_) => {}
+        Operation::Matrix(_) | Operation::Invalid(_) => {}
     }
 }
 
 /// The registers that an address is made from.
 pub(crate) fn of_address(address: &Address) -> impl Iterator<Item = Register> {
-    let vgprs = match *address {
-        Address::Flat(first) | Address::Global(first) => vgpr(first)..vgpr(first + 2),
-        Address::Based(_, only) | Address::Lds(only) => vgpr(only)..vgpr(only + 1),
-        Address::Scratch(_, only) | Address::Buffer { lane_offset: only, .. } => {
-            only.map_or(0..0, |only| vgpr(only)..vgpr(only + 1))
-        }
-    };
-    vgprs.chain(scalars(address_scalar(address)))
+    let [a, b] = address_scalars(address);
+    address.vgprs().map(vgpr).chain(a).chain(b)
 }
 
-fn address_scalar(address: &Address) -> Scalar {
+fn address_scalars(address: &Address) -> [Range<Register>; 2] {
     match *address {
-        Address::Based(base, _)
-        | Address::Scratch(base, _)
-        | Address::Buffer { wave_offset: base, .. } => base,
-        Address::Flat(_) | Address::Global(_) | Address::Lds(_) => Scalar::ZERO,
+        Address::Based(base, _) | Address::Scratch(base, _) | Address::GlobalByLane(base) => {
+            [scalars(base), 0..0]
+        }
+        Address::Buffer { descriptor, wave_offset: offset, .. }
+        | Address::ScalarBuffer { descriptor, offset } => {
+            [descriptor.into()..usize::from(descriptor) + 4, scalars(offset)]
+        }
+        Address::Scalar { base, offset } => [base, offset].map(scalars),
+        Address::LdsByM0 { .. } => [scalars(Scalar::Word(sgpr::M0)), 0..0],
+        Address::Flat(_) | Address::Global(_) | Address::Lds(_) => [0..0, 0..0],
+    }
+}
+
+fn visit_address(address: &Address, scalar: &mut impl FnMut(Scalar, bool)) {
+    let words = address_scalars(address).into_iter().flatten();
+    words.for_each(|word| scalar(Scalar::Word(word as u8), false));
+}
+
+fn visit_staged(op: &StagedOp, scalar: &mut impl FnMut(Scalar, bool)) {
+    visit_address(&op.memory.address, scalar);
+    match op.staging {
+        Staging::Scalars(first) => {
+            for (count, written) in op.words().into_iter().zip([false, true]) {
+                (first..first + count).for_each(|word| scalar(Scalar::Word(word), written));
+            }
+        }
+        Staging::Lds { .. } => scalar(Scalar::Word(sgpr::M0), false),
+        Staging::Count { .. } => {}
     }
 }
 

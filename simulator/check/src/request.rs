@@ -17,7 +17,7 @@ pub(crate) type Spaces = [u64; 3];
 
 pub(crate) const SPACES: [Space; 3] = [Space::Global, Space::Lds, Space::Stack];
 
-/// There is no answer if the instruction is about to fault.
+/// There is no answer if the instruction has only pieces, or is about to fault.
 #[inline]
 pub(crate) fn locate(op: &MemoryOp, registers: &Registers) -> Option<(Bases, Spaces)> {
     let (active, mut spaces) = (registers.exec(), [0; 3]);

@@ -22,7 +22,7 @@ use crate::unwritten::{self, STACK_POINTER, Shadow};
 use crate::{Finding, Place, Scope, Shared, TeamState, WaveState};
 
 const BRANCH: &str = "a branch";
-const ADDRESS: &str = "an address";
+pub(crate) const ADDRESS: &str = "an address";
 
 pub(crate) struct WaveChecker<'a, 'launch> {
     pub shared: &'a mut Shared<'launch>,
@@ -37,7 +37,7 @@ pub(crate) struct Detected {
     pub lane: Option<usize>,
 }
 
-type Outcome = Result<(), Box<Detected>>;
+pub(crate) type Outcome = Result<(), Box<Detected>>;
 
 #[cold]
 fn report(finding: Finding, lane: Option<usize>) -> Box<Detected> {
@@ -58,6 +58,9 @@ impl WaveChecker<'_, '_> {
         }
         match operation {
             Operation::Memory(op) => return self.memory(executor, team, wave, instruction, op),
+            Operation::Staged(op) => {
+                return self.staged(executor, team, &wave.registers, instruction, op);
+            }
             Operation::ScalarLoad(op) => return self.scalar_load(wave, instruction, op),
             Operation::Control(op) => return self.control(wave, instruction, op),
             Operation::Lanes(_) if instruction.opcode.is_some_and(|it| it.unit() == Unit::Lds) => {
@@ -89,7 +92,7 @@ impl WaveChecker<'_, '_> {
     }
 
     /// Counts an operation that completes later, and writes its registers only then.
-    fn start(&mut self, counter: Counter, work: Work, of: &Instruction, registers: &Registers) {
+    pub fn start(&mut self, counter: Counter, work: Work, of: &Instruction, registers: &Registers) {
         let mut to: Range<Register> = 0..0;
         operands::visit(&of.operation, registers, |register, written| {
             if written {
@@ -119,7 +122,7 @@ impl WaveChecker<'_, '_> {
 
     /// Fails if one of `parts` is poisoned for one of the `active` lanes.
     #[inline]
-    fn expect_defined(
+    pub fn expect_defined(
         &self,
         parts: impl Iterator<Item = Register>,
         active: u64,
@@ -228,7 +231,9 @@ impl WaveChecker<'_, '_> {
         let (registers, pc) = (&wave.registers, instruction.address);
         let parts = operands::of_address(&op.address);
         self.expect_defined(parts, registers.exec(), ADDRESS, instruction)?;
-        let Some((bases, spaces)) = request::locate(op, registers) else { return Ok(()) };
+        let Some((bases, spaces)) = request::locate(op, registers) else {
+            return self.by_piece(executor, team, registers, instruction, op);
+        };
         let mut atomicity = Atomicity::PLAIN;
         if spaces[Space::Global as usize] | spaces[Space::Lds as usize] != 0 {
             self.wave.counters.issued = self.wave.counters.issued.saturating_add(1);
@@ -243,29 +248,48 @@ impl WaveChecker<'_, '_> {
             for &Transfer { offset, action } in [op.first].iter().chain(&op.second) {
                 let (bases, bytes, vgprs) = (&bases, op.bytes, &*registers.vgprs);
                 let request = Request { space, active, bases, offset, bytes, action, vgprs };
-                let shadows = &mut self.wave.shadows;
-                let old = |address| executor.peek(team, space, address, bytes);
-                match space {
-                    Space::Global => {
-                        unwritten::transfer(&mut self.shared.unwritten, &request, pc, shadows, old);
-                    }
-                    Space::Lds => {
-                        unwritten::transfer(&mut self.team.unwritten, &request, pc, shadows, old);
-                    }
-                    Space::Stack => {
-                        self.wave.stack.transfer(&request, pc, shadows);
-                        continue;
-                    }
-                }
-                let byte = |address| Some(executor.peek(team, space, address, 1)? as u8);
-                self.detect_races(&request, pc, atomicity, byte)?;
+                self.access(executor, team, &request, pc, atomicity)?;
             }
         }
         Ok(())
     }
 
+    #[inline]
+    pub fn access(
+        &mut self,
+        executor: &mut Executor,
+        team: &Workgroup,
+        request: &Request,
+        pc: u64,
+        atomicity: Atomicity,
+    ) -> Outcome {
+        let Request { space, bytes, .. } = *request;
+        let shadows = &mut self.wave.shadows;
+        let old = |address| executor.peek(team, space, address, bytes);
+        match space {
+            Space::Global => {
+                unwritten::transfer(&mut self.shared.unwritten, request, pc, shadows, old);
+            }
+            Space::Lds => {
+                unwritten::transfer(&mut self.team.unwritten, request, pc, shadows, old);
+            }
+            Space::Stack => {
+                self.wave.stack.transfer(request, pc, shadows);
+                return Ok(());
+            }
+        }
+        let byte = |address| Some(executor.peek(team, space, address, 1)? as u8);
+        self.detect_races(request, pc, atomicity, byte)
+    }
+
     /// Enters a vector memory operation in its counters. A flat one is in two, of which one usually has no work.
-    fn count(&mut self, of: &Instruction, op: &MemoryOp, spaces: Spaces, registers: &Registers) {
+    pub fn count(
+        &mut self,
+        of: &Instruction,
+        op: &MemoryOp,
+        spaces: Spaces,
+        registers: &Registers,
+    ) {
         let [global, lds, stack] = spaces.map(|lanes| lanes != 0);
         let (returns, half) = match op.first.action {
             Action::Load { half, .. } => (true, half.is_some()),
@@ -275,7 +299,7 @@ impl WaveChecker<'_, '_> {
         let vector = if returns { Counter::Loads } else { Counter::Stores };
         let (uses_vector, uses_lds) = match op.address {
             Address::Flat(_) => (true, true),
-            Address::Lds(_) => (false, true),
+            Address::Lds(_) | Address::LdsByM0 { .. } => (false, true),
             _ => (true, false),
         };
         let access = Work::Access(self.wave.counters.issued);

@@ -79,6 +79,14 @@ impl<'a> Line<'a> {
             .filter_map(vgprs)
             .flatten()
             .collect();
+        if let Operation::Matrix(op) = &instruction.operation
+            && registers != printed
+        {
+            // The listing does not say how large its waves are.
+            op.visit_vgprs(32, &mut |first, count, _| {
+                registers.extend(first..first + count as u16)
+            });
+        }
         // A packed instruction may leave half of a pair unread.
         let agrees = if instruction.opcode.is_some_and(|it| matches!(it.shape(), Shape::Packed(..)))
         {

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use gcnrt_abi::processor::Processor;
 use simulator_isa::Decoder;
-use simulator_isa::instruction::{Access, Control, Instruction, Operation};
+use simulator_isa::instruction::{Access, Control, Instruction, Operation, StagedOp};
 
 use crate::execute::{Run, Writes, find_runs};
 
@@ -34,14 +34,19 @@ impl std::ops::AddAssign for Counts {
 
 impl Counts {
     fn of(operation: &Operation) -> Self {
-        let is_atomic = matches!(operation, Operation::Memory(op) if op.first.action.access() == Access::Atomic);
+        let access = match operation {
+            Operation::Memory(memory) | Operation::Staged(StagedOp { memory, .. }) => {
+                Some(memory.first.action.access())
+            }
+            Operation::ScalarLoad(_) => Some(Access::Read),
+            _ => None,
+        };
         let arrives =
             matches!(operation, Operation::Control(Control::Barrier { arrive: true, .. }));
         Self {
             instructions: 1,
-            memory_operations: matches!(operation, Operation::Memory(_) | Operation::ScalarLoad(_))
-                .into(),
-            atomics: is_atomic.into(),
+            memory_operations: access.is_some().into(),
+            atomics: (access == Some(Access::Atomic)).into(),
             barriers: arrives.into(),
         }
     }

@@ -33,7 +33,7 @@ pub use clock::{CLOCK_FREQUENCY, Clock, VirtualTime, clock};
 pub use code::{BasicBlock, Code, Counts};
 pub use event::{Breakpoint, Issue, Listener};
 pub use exception::{Exception, LaunchError, Refusal, Site};
-pub use execute::{Executor, Registers, Space, State, Stop, Wave};
+pub use execute::{Executor, Piece, Registers, Space, State, Stop, Wave};
 pub use gpu::Gpu;
 pub use image::{Image, LoadError, Location, SourceLine, Symbol, SymbolKind};
 pub use launch::{Launch, Request};

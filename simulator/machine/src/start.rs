@@ -86,7 +86,8 @@ fn architected_scratch(family: Family) -> bool {
 pub(crate) fn first_mode(descriptor: &KernelDescriptor) -> u32 {
     let rsrc1 = descriptor.rsrc1;
     let rounding_and_subnormals = rsrc1.0 >> 12 & 0xff;
-    rounding_and_subnormals | u32::from(rsrc1.dx10_clamp()) << 8 | u32::from(rsrc1.ieee_mode()) << 9
+    let flags = [(rsrc1.dx10_clamp(), 8), (rsrc1.ieee_mode(), 9), (rsrc1.fp16_overflow(), 23)];
+    flags.iter().fold(rounding_and_subnormals, |mode, &(set, bit)| mode | u32::from(set) << bit)
 }
 
 /// What all waves of a dispatch start with.

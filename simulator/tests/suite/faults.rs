@@ -88,7 +88,11 @@ fn other_faults_name_their_cause() {
         ("gfx90a", "__asm__ volatile(\".long 0xffffffff\");", "illegal instruction: 0xffffffff"),
         ("gfx90a", "__asm__ volatile(\"v_mov_b32 v200, 0\");", "vector registers beyond"),
         ("gfx90a", "__asm__ volatile(\"scratch_load_dword v0, off, s0\");", "set up its scratch"),
-        ("gfx1030", "__asm__ volatile(\"s_round_mode 1\");", "rounding other than to nearest"),
+        (
+            "gfx1030",
+            "__asm__ volatile(\"s_setreg_imm32_b32 hwreg(1, 23, 1), 1\");",
+            "`f16` saturates",
+        ),
         (
             "gfx90a",
             "SHARED volatile u32 flag; flag = 0; BARRIER(); while (THREAD < 64 && !flag) {} BARRIER();",

@@ -1,6 +1,7 @@
 //! Generates `simulator-isa`'s tables. Mnemonics are taken apart here, once, so that the decoder and its
 //! clients have only types to match on.
 
+mod matrix;
 mod probe;
 mod shape;
 

@@ -28,7 +28,9 @@ pub fn encodings(generation: u32) -> Vec<Encoding> {
     const VGPRS: &[u64] = &[0, 0x100 << 32, 0x2_0100 << 32, 0x402_0100 << 32, 0x1800_0100_0000_4000];
     // Without a scalar address, and with the bit that makes an atomic return the old value.
     const FLAT: &[u64] = &[0, 0x7f << 48, 0x7d << 48, 0x7c << 48, 0x7c, 1 << 16, 1 << 14, 1 << 52];
-    const BUFFER: &[u64] = &[0, 1 << 14, 1 << 55, 3 << 54 | 1 << 52];
+    const BUFFER: &[u64] = &[0, 1 << 14, 1 << 16, 1 << 55, 3 << 54 | 1 << 52];
+    // Some exist only for the global data share.
+    const DS: &[u64] = &[0, 1 << 16, 1 << 17];
     let encoding = |name, mask, value, shift, bits, operands| Encoding { name, mask, value, shift, bits, operands };
     let mut encodings = vec![
         encoding("sop1", 0xff80_0000, 0xbe80_0000, 8, 8, ZEROS),
@@ -45,13 +47,13 @@ pub fn encodings(generation: u32) -> Vec<Encoding> {
             encoding("vop3p", 0xff80_0000, 0xd380_0000, 16, 7, VGPRS),
             encoding("vop3", 0xfc00_0000, 0xd000_0000, 16, 10, VGPRS),
             encoding("smem", 0xfc00_0000, 0xc000_0000, 18, 8, ZEROS),
-            encoding("ds", 0xfc00_0000, 0xd800_0000, 17, 8, ZEROS),
+            encoding("ds", 0xfc00_0000, 0xd800_0000, 17, 8, &DS[..2]),
         ],
         _ => [
             encoding("vop3p", 0xff00_0000, 0xcc00_0000, 16, 7, VGPRS),
             encoding("vop3", 0xfc00_0000, 0xd400_0000, 16, 10, VGPRS),
             encoding("smem", 0xfc00_0000, 0xf400_0000, if generation < 12 { 18 } else { 13 }, 8, ZEROS),
-            encoding("ds", 0xfc00_0000, 0xd800_0000, 18, 8, ZEROS),
+            encoding("ds", 0xfc00_0000, 0xd800_0000, 18, 8, DS),
         ],
     });
     let segment = if generation < 11 { 14 } else { 16 };

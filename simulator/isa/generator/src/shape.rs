@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::matrix;
+
 /// Words that later generations added to the names of older operations.
 const NOISE: [&str; 3] = ["dual", "nc", "num"];
 
@@ -98,7 +100,8 @@ impl Names {
         let name = SYNONYMS.into_iter().fold(format!("_{}_", kept.join("_")), replace);
         let words = Vec::from_iter(name.trim_matches('_').split('_'));
         let shape = cache(mnemonic).or_else(|| match (encoding, &words[1..]) {
-            (_, [first, ..]) if OWN.contains(first) || MATRIX.contains(first) => None,
+            (_, [first, ..]) if OWN.contains(first) => None,
+            (_, words @ [first, ..]) if MATRIX.contains(first) => matrix::shape(words),
             ("sopp", _) => None,
             ("smem" | "ds" | "flat" | "global" | "scratch" | "buffer", rest) => {
                 self.memory(encoding, rest)
@@ -131,6 +134,7 @@ impl Names {
             [first, "saveexec", ref rest @ ..] => (first, rest, "AE", "SaveExec"),
             [first, "wrexec", ref rest @ ..] => (first, rest, "AE", "WriteExec"),
             ["s", first, ref rest @ ..] => (first, rest, "ABC", "ToScalar"),
+            ["cvt", "pkaccum", ..] => ("cvt", &words[1..], "ABD", "Plain"),
             ["movk", _] => ("mov", &["b32"][..], "KD", "Plain"),
             ["cmovk", _] => ("cselect", &["b32"][..], "KD", "Plain"),
             [first, ref rest @ ..] => {
@@ -160,8 +164,11 @@ impl Names {
 
     fn memory(&mut self, encoding: &str, words: &[&str]) -> Option<String> {
         match (encoding, words) {
+            ("smem", ["buffer", rest @ ..]) => {
+                Some(format!("InBuffer(&{})", self.memory(encoding, rest)?))
+            }
+            (_, ["load", "lds", rest @ ..]) => Some(format!("LoadToLds({})", format(rest)?)),
             (_, ["load" | "read", rest @ ..]) => Some(format!("Load({})", format(rest)?)),
-            ("smem", _) => None,
             (_, ["store" | "write", rest @ ..]) => Some(format!("Store({})", format(rest)?)),
             ("ds", _) => {
                 let name =
@@ -199,6 +206,7 @@ fn format(words: &[&str]) -> Option<String> {
         match word {
             "d16" => rest += &format!(".half({})", words.contains(&"hi")),
             "2addr" => rest += if words.contains(&"stride64") { ".twice(64)" } else { ".twice(1)" },
+            "addtid" => rest += ".by_lane()",
             "hi" | "stride64" => {}
             "byte" | "ubyte" | "sbyte" => bytes = 1,
             "short" | "ushort" | "sshort" => bytes = 2,

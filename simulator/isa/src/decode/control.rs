@@ -51,6 +51,11 @@ pub(super) fn decode(reader: &Reader) -> Decoded<Option<Operation>> {
         | O::SWaitExpcnt
         | O::SWaitSamplecnt
         | O::SWaitBvhcnt => Control::Nop,
+        // They are taken only under a debugger.
+        O::SCbranchCdbgsys
+        | O::SCbranchCdbguser
+        | O::SCbranchCdbgsysOrUser
+        | O::SCbranchCdbgsysAndUser => Control::Nop,
         O::SEndpgm => Control::End,
         O::SBranch => Control::Branch(Condition::Always, target),
         O::SCbranchScc0 => Control::Branch(Condition::Scc(false), target),
@@ -182,7 +187,9 @@ pub(super) fn decode_memory(reader: &Reader, destination: u8) -> Decoded<Control
             | O::SPrefetchInstPcRel
             | O::SPrefetchData
             | O::SPrefetchDataPcRel
-            | O::SBufferPrefetchData,
+            | O::SBufferPrefetchData
+            | O::SAtcProbe
+            | O::SAtcProbeBuffer,
             _,
         ) => Ok(Control::Nop),
         (_, Shape::Cache(effect)) => Ok(Control::Cache(effect, CachePolicy::default())),

@@ -1,56 +1,26 @@
-//! The memory encodings: SMEM, DS, FLAT with its global and scratch forms, and MUBUF.
+//! The vector memory encodings: DS, FLAT with its global and scratch forms, and MUBUF.
 
 use gcnrt_abi::processor::Family;
 
+use super::Decoded;
 use super::reader::Reader;
-use super::{Decoded, control};
 use crate::DecodeError;
 use crate::instruction::{
     Action, Address, CachePolicy, Control, FIRST_AGPR, Inactive, LaneOp, MemoryOp, Operation,
-    Pattern, Scalar, ScalarLoad, Transfer, sgpr,
+    Pattern, Scalar, StagedOp, Staging, Transfer, sgpr,
 };
-use crate::opcode::{Encoding, Format, Opcode as O, Shape};
+use crate::opcode::{Encoding, Format, Opcode as O, Shape, Stem, Suffix};
 use crate::semantics::{Class, Type};
 
 impl Format {
-    fn action(&self, shape: Shape, to: u16, from: u16) -> Action {
+    pub(super) fn action(&self, shape: Shape, to: u16, from: u16) -> Action {
         match shape {
-            Shape::Load(_) => Action::Load { to, signed: self.signed, half: self.half },
+            Shape::Load(_) | Shape::LoadToLds(_) => {
+                Action::Load { to, signed: self.signed, half: self.half }
+            }
             _ => Action::Store { from, shift: self.half.map_or(0, |half| half.shift) },
         }
     }
-}
-
-pub(super) fn decode_scalar(reader: &Reader) -> Decoded {
-    let destination = reader.register(reader.field(12, 6));
-    let Shape::Load(format) = reader.opcode.shape() else {
-        return control::decode_memory(reader, destination).map(Operation::Control);
-    };
-    let offset = reader.scalar(reader.field(63, 57), Type::B32)?;
-    let immediate = reader.signed_field(if reader.generation < 12 { 52 } else { 55 }, 32);
-    let (offset, immediate) = match (reader.generation, reader.bit(14), reader.bit(17)) {
-        (9, false, false) => (reader.scalar(reader.field(38, 32), Type::B32)?, 0),
-        (9, false, true) => (Scalar::ZERO, immediate),
-        (9, true, false) => (offset, 0),
-        _ => (offset, immediate),
-    };
-    let policy = match reader.generation {
-        9 => CachePolicy { glc: reader.bit(16), ..CachePolicy::default() },
-        10 => CachePolicy { glc: reader.bit(16), dlc: reader.bit(14), ..CachePolicy::default() },
-        11 => CachePolicy { glc: reader.bit(14), dlc: reader.bit(13), ..CachePolicy::default() },
-        _ => CachePolicy { scope: reader.field(22, 21) as u8, ..CachePolicy::default() },
-    };
-    let base = reader.scalar(2 * reader.field(5, 0), Type::U64)?;
-    let Format { bytes, signed, .. } = format;
-    Ok(Operation::ScalarLoad(ScalarLoad {
-        destination,
-        bytes,
-        signed,
-        base,
-        offset,
-        immediate,
-        policy,
-    }))
 }
 
 /// What to add to the numbers of data registers, given the bit that makes them accumulation
@@ -73,6 +43,7 @@ pub(super) fn decode_lds(reader: &Reader) -> Decoded {
         Ok(Operation::Lanes(LaneOp::Gather { to, from, pattern, inactive }))
     };
     let permuted = Pattern::Addressed { addresses, offset, reach };
+    let mut address = Address::Lds(addresses);
     let (bytes, first, second) = match (reader.opcode, reader.opcode.shape()) {
         (O::DsNop, _) => return Ok(Operation::Control(Control::Nop)),
         (O::DsSwizzleB32, _) => {
@@ -84,7 +55,18 @@ pub(super) fn decode_lds(reader: &Reader) -> Decoded {
             let from = data[0];
             return Ok(Operation::Lanes(LaneOp::Scatter { to, from, addresses, offset, reach }));
         }
+        (O::DsAppend, _) => return count_lanes(reader, Stem::Add, to),
+        (O::DsConsume, _) => return count_lanes(reader, Stem::Sub, to),
+        (_, Shape::Atomic(Stem::Wrxchg2 | Stem::Swap2addr, suffix, _)) => {
+            swap_two(reader, suffix, 1, data, to)?
+        }
+        (_, Shape::Atomic(Stem::Wrxchg2st64 | Stem::Swap2addrStride64, suffix, _)) => {
+            swap_two(reader, suffix, 64, data, to)?
+        }
         (_, shape @ (Shape::Load(format) | Shape::Store(format))) => {
+            if format.by_lane {
+                address = Address::LdsByM0 { step: 4 };
+            }
             let transfer = |index: usize, offset: u32| {
                 let to = to + index as u16 * format.bytes as u16 / 4;
                 Transfer { offset: offset as i32, action: format.action(shape, to, data[index]) }
@@ -107,12 +89,51 @@ pub(super) fn decode_lds(reader: &Reader) -> Decoded {
         _ => return Err(reader.unknown()),
     };
     Ok(Operation::Memory(MemoryOp {
-        address: Address::Lds(addresses),
+        address,
         bytes,
         first,
         second,
         policy: CachePolicy::default(),
     }))
+}
+
+/// Adds the number of active lanes to a counter in LDS, or subtracts it.
+fn count_lanes(reader: &Reader, stem: Stem, to: u16) -> Decoded {
+    let semantics = reader.semantics(Class::Atomic, (stem, Suffix::U32))?;
+    let action = Action::Atomic { semantics, data: [0; 2], old_to: Some(0) };
+    let memory = MemoryOp {
+        address: Address::LdsByM0 { step: 0 },
+        bytes: 4,
+        first: Transfer { offset: reader.field(15, 0) as i32, action },
+        second: None,
+        policy: CachePolicy::default(),
+    };
+    Ok(Operation::Staged(StagedOp { memory, staging: Staging::Count { to } }))
+}
+
+/// The size of a value and the two exchanges, at offsets that count `stride` values.
+fn swap_two(
+    reader: &Reader,
+    suffix: Suffix,
+    stride: u32,
+    data: [u16; 2],
+    to: u16,
+) -> Decoded<(u32, Transfer, Option<Transfer>)> {
+    let semantics = reader.semantics(Class::Atomic, (Stem::Swap, suffix))?;
+    let (words, offsets) =
+        (semantics.result.words() as u16, [reader.field(7, 0), reader.field(15, 8)]);
+    let (bytes, results) = (4 * u32::from(words), [to, to + words]);
+    let transfer = |index: usize| Transfer {
+        offset: (offsets[index] * stride * bytes) as i32,
+        action: Action::Atomic { semantics, data: [data[index], 0], old_to: Some(results[index]) },
+    };
+    // The hardware reads everything before it writes.
+    let may_lead = |&index: &usize| {
+        offsets[0] != offsets[1] && results[index].abs_diff(data[1 - index]) >= words
+    };
+    let first =
+        (0..2).find(may_lead).ok_or(DecodeError::Unsupported("two exchanges that overlap"))?;
+    Ok((bytes, transfer(first), Some(transfer(1 - first))))
 }
 
 /// FLAT, GLOBAL, SCRATCH and MUBUF.
@@ -126,7 +147,18 @@ pub(super) fn decode_vector(reader: &Reader) -> Decoded {
         (_, false) => (40, 56),
     };
     let [from, to] = [from, to].map(|low| reader.vgpr(low) + bank(reader, 55));
-    let (bytes, action) = match reader.opcode.shape() {
+    let to_lds = match reader.generation {
+        11.. => false,
+        _ if buffer => reader.bit(16),
+        _ => reader.family != Family::Gfx94 && reader.bit(13),
+    };
+    let shape = match reader.opcode.shape() {
+        Shape::Load(format) if to_lds => Shape::LoadToLds(format),
+        Shape::Store(_) | Shape::Atomic(..) if to_lds => return Err(reader.illegal()),
+        shape => shape,
+    };
+    let (bytes, action) = match shape {
+        Shape::LoadToLds(format) => (format.bytes, format.action(shape, 0, 0)),
         Shape::Cache(effect) => return Ok(Operation::Control(Control::Cache(effect, policy))),
         Shape::Atomic(stem, suffix, _) => {
             let semantics = reader.semantics(Class::Atomic, (stem, suffix))?;
@@ -137,19 +169,29 @@ pub(super) fn decode_vector(reader: &Reader) -> Decoded {
                 Action::Atomic { semantics, data, old_to: returns.then_some(to) },
             )
         }
-        shape @ (Shape::Load(format) | Shape::Store(format)) => {
+        Shape::Load(format) | Shape::Store(format) => {
             (format.bytes, format.action(shape, to, from))
         }
         _ => return Err(reader.unknown()),
     };
     let (address, offset) = if buffer { buffer_address(reader)? } else { flat_address(reader)? };
-    Ok(Operation::Memory(MemoryOp {
-        address,
-        bytes,
-        first: Transfer { offset, action },
-        second: None,
-        policy,
-    }))
+    let mut memory =
+        MemoryOp { address, bytes, first: Transfer { offset, action }, second: None, policy };
+    match shape {
+        Shape::LoadToLds(_) => {
+            let address_bits = if reader.family == Family::Gfx94 { 18 } else { 16 };
+            return Ok(Operation::Staged(StagedOp {
+                memory,
+                staging: Staging::Lds { address_bits },
+            }));
+        }
+        Shape::Load(format) | Shape::Store(format) if format.by_lane => {
+            let base = if let Address::Based(base, _) = address { base } else { Scalar::ZERO };
+            memory.address = Address::GlobalByLane(base);
+        }
+        _ => {}
+    }
+    Ok(Operation::Memory(memory))
 }
 
 fn policy(reader: &Reader, buffer: bool) -> CachePolicy {
@@ -166,8 +208,6 @@ fn policy(reader: &Reader, buffer: bool) -> CachePolicy {
     CachePolicy { glc: reader.bit(glc), slc: reader.bit(slc), dlc, sc1, scope: 0 }
 }
 
-const STRAIGHT_TO_LDS: DecodeError = DecodeError::Unsupported("loads straight into LDS");
-
 fn flat_address(reader: &Reader) -> Decoded<(Address, i32)> {
     /// As a scalar address, it means that there is none.
     const OFF: u32 = 127;
@@ -176,9 +216,6 @@ fn flat_address(reader: &Reader) -> Decoded<(Address, i32)> {
         10 => (reader.vgpr(32), reader.field(54, 48), reader.signed_field(11, 0)),
         _ => (reader.vgpr(32), reader.field(54, 48), reader.signed_field(12, 0)),
     };
-    if reader.generation <= 10 && reader.family != Family::Gfx94 && reader.bit(13) {
-        return Err(STRAIGHT_TO_LDS);
-    }
     let has_scalar = scalar != OFF && reader.register(scalar) != sgpr::DISCARD;
     let address = match reader.encoding {
         Encoding::Flat => Address::Flat(vgpr),
@@ -204,18 +241,21 @@ fn buffer_address(reader: &Reader) -> Decoded<(Address, i32)> {
         12 => (reader.field(47, 41), reader.field(6, 0), reader.vgpr(64), reader.field(95, 72)),
         _ => (4 * reader.field(52, 48), reader.field(63, 56), reader.vgpr(32), reader.field(11, 0)),
     };
-    let offen = match reader.generation {
-        12 => 62,
-        11 => 54,
-        _ => 12,
+    let (offen, tfe) = match reader.generation {
+        12 => (62, 22),
+        11 => (54, 53),
+        _ => (12, 55),
     };
-    if reader.generation <= 10 && reader.bit(16) {
-        return Err(STRAIGHT_TO_LDS);
+    if reader.bit(tfe) && !reader.family.has_unified_registers() {
+        return Err(DecodeError::Unsupported("partially resident buffers"));
     }
-    if reader.bit(offen + 1) {
-        return Err(DecodeError::Unsupported("indexed buffers"));
-    }
-    let (wave_offset, lane_offset) =
-        (reader.scalar(scalar, Type::B32)?, reader.bit(offen).then_some(vgpr));
-    Ok((Address::Buffer { descriptor: descriptor as u8, wave_offset, lane_offset }, offset as i32))
+    let index = reader.bit(offen + 1).then_some(vgpr);
+    let address = Address::Buffer {
+        descriptor: descriptor as u8,
+        wave_offset: reader.scalar(scalar, Type::B32)?,
+        lane_offset: reader.bit(offen).then_some(vgpr + u16::from(index.is_some())),
+        index,
+        generation: reader.generation as u8,
+    };
+    Ok((address, offset as i32))
 }

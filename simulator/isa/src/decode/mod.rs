@@ -1,10 +1,12 @@
 //! Turns machine code into [`Instruction`]s.
 
 mod control;
+mod matrix;
 mod memory;
 mod packed;
 mod reader;
 mod scalar;
+mod scalar_memory;
 mod vector;
 
 use gcnrt_abi::processor::Processor;
@@ -65,6 +67,18 @@ impl Decoder {
         }
     }
 
+    /// Each of the processor's opcodes, with its first word in each encoding that has it. The operands'
+    /// bits are zeros.
+    pub fn opcodes(&self) -> impl Iterator<Item = (Opcode, u32)> {
+        self.tables.iter().flat_map(|Table { numbers, opcodes }| {
+            let word = |number: u32| numbers.value | number << numbers.shift;
+            opcodes
+                .iter()
+                .zip(0..)
+                .filter_map(move |(opcode, number)| Some(((*opcode)?, word(number))))
+        })
+    }
+
     /// The instruction at the start of `words`, which are at `address`, unless there are none.
     pub fn decode(&self, address: u64, words: &[u32]) -> Option<Instruction> {
         let first = *words.first()?;
@@ -84,7 +98,7 @@ impl Decoder {
             Vop3 => vector::decode_long(&reader),
             Vop3p => packed::decode(&reader),
             Vopd => packed::decode_dual(&mut reader, table),
-            Smem => memory::decode_scalar(&reader),
+            Smem => scalar_memory::decode(&reader),
             Ds => memory::decode_lds(&reader),
             Flat | Scratch | Global | Buffer => memory::decode_vector(&reader),
         };

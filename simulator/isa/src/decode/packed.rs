@@ -2,8 +2,10 @@
 
 use super::reader::{FIRST_VGPR, Reader};
 use super::vector::{Fields, Form, copy, long_fields, take_dpp};
-use super::{Decoded, Table};
-use crate::instruction::{FIRST_AGPR, Field, Finish, Operand, Operation, Rest, Scalar, VectorOp};
+use super::{Decoded, Table, matrix};
+use crate::instruction::{
+    Dpp, FIRST_AGPR, Field, Finish, Operand, Operation, Rest, Scalar, VectorOp,
+};
 use crate::opcode::{Opcode as O, Shape, Stem, Suffix};
 use crate::semantics::Type;
 
@@ -15,6 +17,9 @@ struct Halves {
 }
 
 pub(super) fn decode(reader: &Reader) -> Decoded {
+    if let Shape::Matrix(product) = reader.opcode.shape() {
+        return matrix::decode(reader, product);
+    }
     let mut fields = long_fields(reader);
     let dpp = take_dpp(reader, &mut fields);
     let select = [reader.field(13, 11), reader.field(60, 59) | reader.field(14, 14) << 2];
@@ -55,6 +60,16 @@ pub(super) fn decode(reader: &Reader) -> Decoded {
     Ok(Operation::Vector(VectorOp { dpp, ..op }))
 }
 
+/// `v_pk_fmac_f16`, which has the short encoding and so no modifiers.
+pub(super) fn accumulate(reader: &Reader, fields: Fields, dpp: Option<Dpp>) -> Decoded {
+    let form = Form::accumulating(Stem::Fma, Suffix::F16);
+    // From gfx11, an inline constant is in both halves.
+    let repeats = reader.generation >= 11 && matches!(fields.sources[0], 128..=208 | 240..=248);
+    let half =
+        |half, select| Ok(VectorOp { dpp, ..packed_half(reader, &form, fields, select, half)? });
+    Ok(Operation::Dual(Box::new([half(0, 0)?, half(1, 0b1010 | u32::from(!repeats))?])))
+}
+
 /// The operation that gives one half of a packed result.
 fn packed_half(
     reader: &Reader,
@@ -63,7 +78,7 @@ fn packed_half(
     select: u32,
     half: usize,
 ) -> Decoded<VectorOp> {
-    let mut op = form.build(reader, &Fields { high: select & 7, ..fields })?;
+    let mut op = form.build(reader, &Fields { high: select, ..fields })?;
     if op.semantics.result.bits() == 16 {
         op.finish = Finish { field: Field::half(half == 1), rest: Rest::Preserve, ..op.finish };
     } else {
@@ -114,10 +129,14 @@ fn dot_product(reader: &Reader, fields: Fields, halves: &Halves) -> Decoded<Vect
     } else {
         low & 3 | (high & 3) << 2
     } as u8;
-    let float = form.name.1 == Suffix::F32F16;
-    let negate = if float { fields.negate & 0b100 } else { 0 };
-    let mut op = form.build(reader, &Fields { selector, negate, ..fields })?;
-    for index in (0..2).filter(|_| float) {
+    let mut op = form.build(reader, &Fields { selector, negate: 0, ..fields })?;
+    if op.semantics.result == Type::F32 {
+        op.modifiers[2].flip = fields.negate >> 2 << 31;
+    }
+    if op.semantics.result == Type::F32 && form.name.0 == Stem::Dot4 {
+        op.modifiers[2].clear = halves.negate[1] >> 2 << 31;
+    }
+    for index in (0..2).filter(|_| matches!(form.name.1, Suffix::F32F16 | Suffix::F32Bf16)) {
         let sign = |half: usize| {
             (halves.negate[half] >> index & 1) << (15 + 16 * (halves.select[half] >> index & 1))
         };

@@ -6,7 +6,7 @@ use gcnrt_abi::processor::{Family, Processor};
 
 use super::Decoded;
 use crate::instruction::{Operand, PRIVATE_APERTURE, SHARED_APERTURE, Scalar, sgpr};
-use crate::opcode::Encoding;
+use crate::opcode::{Element, Encoding};
 use crate::semantics::{Class, Float, Half, Name, Semantics, Type, Value, Variant};
 use crate::{DecodeError, Opcode};
 
@@ -20,6 +20,8 @@ pub(super) struct Reader {
     pub generation: u32,
     /// Its waves are privileged, so that `s_trap 2` does nothing (LLVM's `priv-enabled-trap2-nop-bug`).
     pub ignores_trap: bool,
+    /// Its 8-bit floats are gfx942's, and not those of the Open Compute Project.
+    pub fnuz: bool,
     pub encoding: Encoding,
     pub opcode: Opcode,
     address: u64,
@@ -44,6 +46,7 @@ impl Reader {
             family: processor.family,
             generation,
             ignores_trap: processor.name.starts_with("gfx110"),
+            fnuz: processor.name.starts_with("gfx94"),
             encoding,
             opcode,
             address,
@@ -101,6 +104,15 @@ impl Reader {
 
     pub fn semantics(&self, class: Class, name: Name) -> Decoded<&'static Semantics> {
         Semantics::find(class, name, Variant::default()).ok_or_else(|| self.unknown())
+    }
+
+    /// What the processor means by a type's name.
+    pub fn element(&self, element: Element) -> Element {
+        match element {
+            Element::Fp8 if self.fnuz => Element::Fp8Fnuz,
+            Element::Bf8 if self.fnuz => Element::Bf8Fnuz,
+            other => other,
+        }
     }
 
     /// A scalar register. The null register is [`sgpr::DISCARD`].

@@ -37,6 +37,7 @@ pub(super) fn decode(reader: &Reader) -> Decoded {
             (ScalarForm::Exec { to, old: effect == Effect::SaveExec }, sgpr::EXEC)
         }
         Effect::Relative(operands) => (ScalarForm::Relative { source: operands & 1 != 0 }, to),
+        Effect::Plain if semantics.rounds() => (ScalarForm::Rounded, to),
         Effect::Plain | Effect::ToScalar => (ScalarForm::Plain, to),
     };
     let sources = [source(0)?, source(1)?, source(2)?];

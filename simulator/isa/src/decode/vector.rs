@@ -1,8 +1,8 @@
 //! The vector arithmetic encodings: VOP1, VOP2 and VOPC, their long form VOP3, and the SDWA and DPP
 //! extensions.
 
-use super::Decoded;
 use super::reader::{FIRST_VGPR, LITERAL, Reader};
+use super::{Decoded, packed};
 use crate::DecodeError;
 use crate::instruction::{
     Control, Dpp, DppPattern, FIRST_AGPR, Field, Finish, Inactive, LaneOp, Modifiers, Operation,
@@ -72,6 +72,11 @@ impl Form {
         Self { name: (stem, suffix), order: [0, 1, 2].map(Some), effect: Effect::Plain }
     }
 
+    /// With the destination for its third source.
+    pub fn accumulating(stem: Stem, suffix: Suffix) -> Self {
+        Self { order: [0, 1, DESTINATION].map(Some), ..Self::plain(stem, suffix) }
+    }
+
     /// That of the reader's opcode.
     pub fn of(reader: &Reader) -> Decoded<Self> {
         let Shape::Arithmetic(stem, suffix, sources, effect) = reader.opcode.shape() else {
@@ -90,7 +95,7 @@ impl Form {
             Semantics::find(
                 Class::Vector,
                 self.name,
-                Variant { saturate, selector: fields.selector },
+                Variant { saturate, selector: fields.selector, fnuz: reader.fnuz },
             )
         };
         let semantics = find(false).ok_or_else(|| reader.unknown())?;
@@ -191,6 +196,9 @@ pub(super) fn decode_short(reader: &Reader) -> Decoded {
     if let Some(operation) = decode_move(reader, &fields)? {
         return Ok(operation);
     }
+    if reader.opcode == O::VPkFmacF16 && !sdwa {
+        return packed::accumulate(reader, fields, dpp);
+    }
     let form = Form::of(reader)?;
     if sdwa {
         return decode_sdwa(reader, &form, fields).map(Operation::Vector);
@@ -223,8 +231,8 @@ fn name_halves(form: &Form, semantics: &Semantics, fields: &mut Fields) {
 }
 
 fn decode_sdwa(reader: &Reader, form: &Form, mut fields: Fields) -> Decoded<VectorOp> {
-    let field = |low| match reader.field(low + 2, low) as u8 {
-        byte @ 0..4 => Field { shift: 8 * byte, bits: 8 },
+    let field = |low| match reader.field(low + 2, low) {
+        byte @ 0..4 => Field::byte(byte),
         half @ 4..6 => Field::half(half == 5),
         _ => Field::WHOLE,
     };
@@ -245,12 +253,12 @@ fn decode_sdwa(reader: &Reader, form: &Form, mut fields: Fields) -> Decoded<Vect
                 (field(low), reader.bit(low + 3));
         }
     }
-    if !compare {
+    if !compare && op.semantics.result.words() == 1 {
         op.finish.field = field(40);
         op.finish.rest = *[Rest::Zero, Rest::SignExtend]
             .get(reader.field(44, 43) as usize)
             .unwrap_or(&Rest::Preserve);
-    } else if reader.bit(47) && op.flags_out != sgpr::DISCARD {
+    } else if compare && reader.bit(47) && op.flags_out != sgpr::DISCARD {
         op.flags_out = reader.register(reader.field(46, 40));
     }
     Ok(op)
@@ -313,6 +321,16 @@ pub(super) fn decode_long(reader: &Reader) -> Decoded {
         (fields.absolute, fields.negate) = (0, 0);
     }
     let mut op = VectorOp { dpp, ..form.build(reader, &fields)? };
+    match form.name {
+        // The two bits of the byte's number are the other way round.
+        (Stem::Cvt, Suffix::F32Fp8 | Suffix::F32Bf8) => {
+            op.modifiers[0].field = Field::byte(fields.high.reverse_bits() >> 30)
+        }
+        (Stem::CvtSr, _) => {
+            (op.finish.field, op.finish.rest) = (Field::byte(fields.high >> 2), Rest::Preserve)
+        }
+        _ => {}
+    }
     if op.semantics.reads_flag && op.semantics.sources[2] == Type::None {
         op.flags_in = reader.scalar(fields.sources[2], Type::U64)?;
     }

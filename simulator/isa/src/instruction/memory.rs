@@ -1,6 +1,7 @@
 //! Loads, stores and atomic operations.
 
 use std::fmt;
+use std::ops::Range;
 
 use super::{Field, Scalar};
 use crate::semantics::Semantics;
@@ -111,24 +112,97 @@ pub enum Address {
     Based(Scalar, u16),
     Lds(u16),
     Scratch(Scalar, Option<u16>),
-    /// The stack, through the descriptor in four scalar registers. The scalar offset counts the
-    /// bytes of all lanes.
+    /// Through the descriptor in four scalar registers. If that is the stack's, the wave's offset
+    /// counts the bytes of all lanes.
     Buffer {
         descriptor: u8,
         wave_offset: Scalar,
         lane_offset: Option<u16>,
+        index: Option<u16>,
+        /// Generations differ in what a descriptor means.
+        generation: u8,
     },
+    /// A scalar base, and a word further for each lane.
+    GlobalByLane(Scalar),
+    /// The low half of M0, and `step` bytes further for each lane.
+    LdsByM0 {
+        step: u8,
+    },
+    Scalar {
+        base: Scalar,
+        offset: Scalar,
+    },
+    ScalarBuffer {
+        descriptor: u8,
+        offset: Scalar,
+    },
+}
+
+impl Address {
+    /// The vector registers that it is made from.
+    pub fn vgprs(&self) -> Range<u16> {
+        let (first, count) = match *self {
+            Self::Flat(first) | Self::Global(first) => (first, 2),
+            Self::Buffer { index: Some(first), lane_offset: Some(_), .. } => (first, 2),
+            Self::Based(_, only)
+            | Self::Lds(only)
+            | Self::Scratch(_, Some(only))
+            | Self::Buffer { index: Some(only), .. }
+            | Self::Buffer { lane_offset: Some(only), .. } => (only, 1),
+            _ => (0, 0),
+        };
+        first..first + count
+    }
+}
+
+/// An access whose data is in no vector register. The registers that its action names are stand-ins,
+/// numbered from 0.
+#[derive(Clone, Copy)]
+pub struct StagedOp {
+    pub memory: MemoryOp,
+    pub staging: Staging,
+}
+
+/// Where the data of a [`StagedOp`] comes from and goes to.
+#[derive(Clone, Copy, Debug)]
+pub enum Staging {
+    /// The scalar registers from this one. The access is made once, even if no lane is active.
+    Scalars(u8),
+    /// Each lane's value goes to LDS, after that of the lane before. The first is at the instruction's
+    /// offset from the address in the low bits of M0.
+    Lds { address_bits: u8 },
+    /// The access is made once, with the number of active lanes. They all get its result.
+    Count { to: u16 },
+}
+
+impl StagedOp {
+    /// The most stand-ins that an operation names.
+    pub const REGISTERS: usize = 16;
+
+    /// How many stand-ins it reads, and how many it writes.
+    pub fn words(&self) -> [u8; 2] {
+        let mut words = [0; 2];
+        self.memory.visit_data(&mut |_, count, written| words[usize::from(written)] += count as u8);
+        words
+    }
+
+    pub(super) fn visit_vgprs(&self, vgprs: &mut dyn FnMut(u16, usize, bool)) {
+        let address = self.memory.address.vgprs();
+        vgprs(address.start, address.len(), false);
+        if let Staging::Count { to } = self.staging {
+            vgprs(to, 1, true);
+        }
+    }
 }
 
 impl MemoryOp {
     pub(super) fn visit_vgprs(&self, vgprs: &mut dyn FnMut(u16, usize, bool)) {
-        match self.address {
-            Address::Flat(vgpr) | Address::Global(vgpr) => vgprs(vgpr, 2, false),
-            Address::Based(_, vgpr) | Address::Lds(vgpr) => vgprs(vgpr, 1, false),
-            Address::Scratch(_, vgpr) | Address::Buffer { lane_offset: vgpr, .. } => {
-                vgpr.into_iter().for_each(|vgpr| vgprs(vgpr, 1, false));
-            }
-        }
+        let address = self.address.vgprs();
+        vgprs(address.start, address.len(), false);
+        self.visit_data(vgprs);
+    }
+
+    fn visit_data(&self, vgprs: &mut dyn FnMut(u16, usize, bool)) {
         let words = self.bytes.div_ceil(4) as usize;
         for transfer in [self.first].iter().chain(&self.second) {
             match transfer.action {

@@ -1,12 +1,14 @@
 //! Decoded instructions. Nothing here, or in what executes it, knows a generation's encodings.
 
 mod control;
+mod matrix;
 mod memory;
 mod vector;
 
 use std::ops::Range;
 
 pub use control::*;
+pub use matrix::*;
 pub use memory::*;
 pub use vector::*;
 
@@ -72,6 +74,8 @@ pub enum Operation {
     Control(Control),
     /// It cannot be executed.
     Invalid(DecodeError),
+    Staged(StagedOp),
+    Matrix(Box<MatrixOp>),
 }
 
 /// A value that all lanes share.
@@ -121,6 +125,8 @@ pub enum ScalarForm {
     Relative {
         source: bool,
     },
+    /// It obeys the rounding mode.
+    Rounded,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -142,6 +148,10 @@ impl Field {
 
     pub const fn half(high: bool) -> Self {
         Self { shift: 16 * high as u8, bits: 16 }
+    }
+
+    pub const fn byte(number: u32) -> Self {
+        Self { shift: 8 * number as u8, bits: 8 }
     }
 
     /// The field of `word`, moved down and extended.
@@ -170,12 +180,15 @@ impl Operation {
                     Branch(..) | Jump { .. } | End | Barrier { .. } | Sleep | Trap(_) | Halt
                 )
             }
-            Self::Memory(memory) => memory.first.action.access() == Access::Atomic,
+            Self::Memory(memory) | Self::Staged(StagedOp { memory, .. }) => {
+                memory.first.action.access() == Access::Atomic
+            }
             other => matches!(other, Self::Invalid(_)),
         }
     }
 
     /// Calls `visit` with each run of vector registers that is named, and whether it is written.
+    /// A matrix is taken to be in a wave of 64 lanes; in one of 32 it has more registers.
     pub fn visit_vgprs(&self, visit: &mut dyn FnMut(Range<u16>, bool)) {
         let mut vgprs = |first: u16, count: usize, written| {
             if count > 0 {
@@ -187,6 +200,8 @@ impl Operation {
             Self::Dual(ops) => ops.iter().for_each(|op| op.visit_vgprs(&mut vgprs)),
             Self::Lanes(op) => op.visit_vgprs(&mut |vgpr, written| vgprs(vgpr, 1, written)),
             Self::Memory(op) => op.visit_vgprs(&mut vgprs),
+            Self::Staged(op) => op.visit_vgprs(&mut vgprs),
+            Self::Matrix(op) => op.visit_vgprs(64, &mut vgprs),
             Self::Scalar(_) | Self::ScalarLoad(_) | Self::Control(_) | Self::Invalid(_) => {}
         }
     }

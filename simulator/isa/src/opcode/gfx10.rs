@@ -1033,6 +1033,12 @@ Ds(0xfc000000, 0xd8000000, 18, 8) [
     19 DsMaxF32;
     20 DsNop;
     21 DsAddF32;
+    24 DsGwsSemaReleaseAll;
+    25 DsGwsInit;
+    26 DsGwsSemaV;
+    27 DsGwsSemaBr;
+    28 DsGwsSemaP;
+    29 DsGwsBarrier;
     30 DsWriteB8;
     31 DsWriteB16;
     32 DsAddRtnU32;
@@ -1066,6 +1072,7 @@ Ds(0xfc000000, 0xd8000000, 18, 8) [
     60 DsReadU16;
     61 DsConsume;
     62 DsAppend;
+    63 DsOrderedCount;
     64 DsAddU64;
     65 DsSubU64;
     66 DsRsubU64;

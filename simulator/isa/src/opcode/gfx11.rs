@@ -1114,6 +1114,12 @@ Ds(0xfc000000, 0xd8000000, 18, 8) [
     19 DsMaxF32;
     20 DsNop;
     21 DsAddF32;
+    24 DsGwsSemaReleaseAll;
+    25 DsGwsInit;
+    26 DsGwsSemaV;
+    27 DsGwsSemaBr;
+    28 DsGwsSemaP;
+    29 DsGwsBarrier;
     30 DsStoreB8;
     31 DsStoreB16;
     32 DsAddRtnU32;
@@ -1147,6 +1153,7 @@ Ds(0xfc000000, 0xd8000000, 18, 8) [
     60 DsLoadU16;
     61 DsConsume;
     62 DsAppend;
+    63 DsOrderedCount;
     64 DsAddU64;
     65 DsSubU64;
     66 DsRsubU64;
@@ -1191,6 +1198,8 @@ Ds(0xfc000000, 0xd8000000, 18, 8) [
     119 DsLoad2addrB64;
     120 DsLoad2addrStride64B64;
     121 DsAddRtnF32;
+    122 DsAddGsRegRtn;
+    123 DsSubGsRegRtn;
     126 DsCondxchg32RtnB64;
     160 DsStoreB8D16Hi;
     161 DsStoreB16D16Hi;

@@ -1423,11 +1423,18 @@ Ds(0xfc000000, 0xd8000000, 17, 8) [
     146 DsMinSrc2F32 "gfx9-generic" "gfx900" "gfx902" "gfx904" "gfx906" "gfx908" "gfx909" "gfx90c";
     147 DsMaxSrc2F32 "gfx9-generic" "gfx900" "gfx902" "gfx904" "gfx906" "gfx908" "gfx909" "gfx90c";
     149 DsAddSrc2F32 "gfx9-generic" "gfx900" "gfx902" "gfx904" "gfx906" "gfx908" "gfx909" "gfx90c";
+    152 DsGwsSemaReleaseAll;
+    153 DsGwsInit;
+    154 DsGwsSemaV;
+    155 DsGwsSemaBr;
+    156 DsGwsSemaP;
+    157 DsGwsBarrier;
     182 DsReadAddtidB32;
     183 DsPkAddRtnF16 "gfx9-4-generic" "gfx942" "gfx950";
     184 DsPkAddRtnBf16 "gfx9-4-generic" "gfx942" "gfx950";
     189 DsConsume;
     190 DsAppend;
+    191 DsOrderedCount "gfx9-generic" "gfx900" "gfx902" "gfx904" "gfx906" "gfx908" "gfx909" "gfx90c";
     192 DsAddSrc2U64 "gfx9-generic" "gfx900" "gfx902" "gfx904" "gfx906" "gfx908" "gfx909" "gfx90c";
     193 DsSubSrc2U64 "gfx9-generic" "gfx900" "gfx902" "gfx904" "gfx906" "gfx908" "gfx909" "gfx90c";
     194 DsRsubSrc2U64 "gfx9-generic" "gfx900" "gfx902" "gfx904" "gfx906" "gfx908" "gfx909" "gfx90c";
@@ -1644,6 +1651,7 @@ Buffer(0xfc000000, 0xe0000000, 18, 7) [
     40 BufferWbl2 "gfx9-4-generic" "gfx90a" "gfx942" "gfx950";
     41 BufferInv "gfx9-4-generic" "gfx942" "gfx950";
     41 BufferInvl2 "gfx90a";
+    61 BufferStoreLdsDword "gfx9-generic" "gfx900" "gfx902" "gfx904" "gfx906" "gfx908" "gfx909" "gfx90a" "gfx90c";
     62 BufferWbinvl1 "gfx9-generic" "gfx900" "gfx902" "gfx904" "gfx906" "gfx908" "gfx909" "gfx90a" "gfx90c";
     63 BufferWbinvl1Vol "gfx9-generic" "gfx900" "gfx902" "gfx904" "gfx906" "gfx908" "gfx909" "gfx90a" "gfx90c";
     64 BufferAtomicSwap;

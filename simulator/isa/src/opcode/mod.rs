@@ -8,7 +8,7 @@ macro_rules! opcodes {
         use super::Effect::*;
         use super::Shape::*;
         use super::sources::*;
-        use super::{CacheEffect, Format, Level, Shape, Unit};
+        use super::{CacheEffect, Element, Format, Level, Product, Shape, Unit};
         use Stem::*;
         use Suffix::*;
 
@@ -53,9 +53,11 @@ mod gfx10;
 mod gfx11;
 mod gfx12;
 mod gfx9;
+mod product;
 mod shape;
 mod table;
 
+pub use product::{Element, Product};
 pub use shape::{CacheEffect, Effect, Format, Level, Shape, Source, Unit, sources};
 pub use table::{Opcode, Stem, Suffix};
 

@@ -1,6 +1,6 @@
 //! What the table says of each opcode.
 
-use super::{Stem, Suffix};
+use super::{Product, Stem, Suffix};
 use crate::instruction::Field;
 
 /// The parts of a compute unit that execute instructions.
@@ -31,13 +31,19 @@ pub enum Shape {
     Arithmetic(Stem, Suffix, [Source; 3], Effect),
     /// It applies the operation to each half of its operands.
     Packed(Stem, Suffix),
+    /// It multiplies matrices.
+    Matrix(Product),
     /// It reads memory.
     Load(Format),
+    /// It copies from other memory to LDS.
+    LoadToLds(Format),
     /// It writes memory.
     Store(Format),
     /// It updates memory. The last field says whether it returns the old value, unless a bit of the
     /// instruction does.
     Atomic(Stem, Suffix, Option<bool>),
+    /// It is such a scalar access, through a buffer descriptor.
+    InBuffer(&'static Shape),
     /// It steers a cache.
     Cache(CacheEffect),
     /// It is like no other, and the decoder knows it by its opcode or not at all.
@@ -103,11 +109,17 @@ pub struct Format {
     pub half: Option<Field>,
     /// Two values move, at offsets that count this many values.
     pub stride: Option<u32>,
+    /// The lane's number takes the place of a register of addresses.
+    pub by_lane: bool,
 }
 
 impl Format {
     pub(super) const fn of(bytes: u32) -> Self {
-        Self { bytes, signed: false, half: None, stride: None }
+        Self { bytes, signed: false, half: None, stride: None, by_lane: false }
+    }
+
+    pub(super) const fn by_lane(self) -> Self {
+        Self { by_lane: true, ..self }
     }
 
     pub(super) const fn signed(self) -> Self {

@@ -14,6 +14,17 @@ pub(super) fn define(name: Name) -> Option<Semantics> {
         (PkAdd, Bf16) => Some(op(|old: [u16; 2], data: [u16; 2]| {
             [0, 1].map(|at| to_bfloat(from_bfloat(old[at]) + from_bfloat(data[at])))
         })),
+        (Wrap, B32) => Some(op(|old: u32, step: u32, restart: u32| {
+            old.checked_sub(step).unwrap_or(old.wrapping_add(restart))
+        })),
+        // The top bit of each word says whether the rest of it is stored.
+        (Condxchg32, B64) => Some(op(|old: u64, data: u64| {
+            let word = |shift: u32| match (data >> shift) as u32 {
+                new @ 0x8000_0000.. => u64::from(new & 0x7fff_ffff) << shift,
+                _ => old & u64::from(u32::MAX) << shift,
+            };
+            word(0) | word(32)
+        })),
         (stem, B32 | U32) => integer::<u32>(stem),
         (stem, B64 | U64) => integer::<u64>(stem),
         (stem, I32) => ordered::<i32>(stem),

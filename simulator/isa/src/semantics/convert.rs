@@ -39,12 +39,33 @@ pub(super) fn define(name: Name) -> Option<Semantics> {
             op(|a: i32, b: i32| [a, b].map(|x| x.clamp(i16::MIN.into(), i16::MAX.into()) as i16))
         }
         (CvtPk, U16U32) => op(|a: u32, b: u32| [a, b].map(|x| x.min(u16::MAX.into()) as u16)),
+        (CvtNorm, I16F16) => op(signed_norm::<Half>),
+        (CvtNorm, U16F16) => op(unsigned_norm::<Half>),
+        (CvtPknorm | CvtPkNorm, I16F16) => op(|a: Half, b: Half| [a, b].map(signed_norm)),
+        (CvtPknorm | CvtPkNorm, U16F16) => op(|a: Half, b: Half| [a, b].map(unsigned_norm)),
+        (CvtPknorm | CvtPkNorm, I16F32) => op(|a: f32, b: f32| [a, b].map(signed_norm)),
+        (CvtPknorm | CvtPkNorm, U16F32) => op(|a: f32, b: f32| [a, b].map(unsigned_norm)),
+        (CvtPk | CvtPkaccum, U8F32) => op(|a: f32, byte: u32, word: u32| {
+            let mut bytes = word.to_le_bytes();
+            bytes[byte as usize % 4] = a.round_ties_even() as u8;
+            u32::from_le_bytes(bytes)
+        }),
         (Cvt, F32Ubyte0) => from_byte(0),
         (Cvt, F32Ubyte1) => from_byte(1),
         (Cvt, F32Ubyte2) => from_byte(2),
         (Cvt, F32Ubyte3) => from_byte(3),
         _ => return None,
     })
+}
+
+/// From -1 to 1, in steps of 1/32767.
+fn signed_norm<T: Float>(value: T) -> i16 {
+    (value.widen().clamp(-1.0, 1.0) * f64::from(i16::MAX)).round_ties_even() as i16
+}
+
+/// From 0 to 1, in steps of 1/65535.
+fn unsigned_norm<T: Float>(value: T) -> u16 {
+    (value.widen() * f64::from(u16::MAX)).round_ties_even() as u16
 }
 
 fn from_byte(byte: u32) -> Semantics {

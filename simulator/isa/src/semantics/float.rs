@@ -23,6 +23,10 @@ pub(super) fn define(name: Name) -> Option<Semantics> {
         (FmaLegacy, F32) => {
             op(|a: f32, b: f32, c: f32| if a == 0.0 || b == 0.0 { c + 0.0 } else { a.fma(b, c) })
         }
+        (MadLegacy, F32) => op(|a: f32, b: f32, c: f32| {
+            let is_zero = a.flushed() == 0.0 || b.flushed() == 0.0;
+            if is_zero { unfused(0.0, 0.0, c) } else { unfused(a, b, c) }
+        }),
         (TrigPreop, F64) => op(two_over_pi),
         _ => match name {
             (stem, F16) => arithmetic::<Half>(stem)?,
@@ -47,11 +51,7 @@ fn arithmetic<T: Float>(stem: Stem) -> Option<Semantics> {
         Subrev => op(|a: T, b: T| T::narrow(b.widen() - a.widen())),
         Mul => common!(|a: T, b: T| T::narrow(a.widen() * b.widen())),
         Fma => common!(T::fma),
-        // It rounds twice, and flushes subnormals whatever the mode.
-        Mad => op(|a: T, b: T, c: T| {
-            let product = T::narrow(a.flushed().widen() * b.flushed().widen()).flushed();
-            T::narrow(product.widen() + c.flushed().widen()).flushed()
-        }),
+        Mad => op(unfused::<T>),
         Min => common!(min::<T>),
         Max => common!(max::<T>),
         Min3 => op(|a: T, b: T, c: T| min(min(a, b), c)),
@@ -88,6 +88,12 @@ fn arithmetic<T: Float>(stem: Stem) -> Option<Semantics> {
         Cos => exact::<T>(|turns| sine(turns % 1.0 + 0.25)),
         _ => return division::define::<T>(stem),
     })
+}
+
+/// `a * b + c`. It rounds twice, and flushes subnormals whatever the mode.
+fn unfused<T: Float>(a: T, b: T, c: T) -> T {
+    let product = T::narrow(a.flushed().widen() * b.flushed().widen()).flushed();
+    T::narrow(product.widen() + c.flushed().widen()).flushed()
 }
 
 fn exact<T: Float>(function: fn(f64) -> f64) -> Semantics {

@@ -88,6 +88,7 @@ fn bits(name: Name, table: u8) -> Option<Semantics> {
         (Alignbyte, B32) => {
             op(|high: u32, low: u32, by: u32| (join(high, low) >> (8 * (by & 3))) as u32)
         }
+        (Prng, B32) => op(|a: u32| a << 1 ^ if a >> 31 != 0 { 197 } else { 0 }),
         (Perm, B32) => op(permute_bytes),
         (Bcnt, U32B32) => op(|a: u32, b: u32| a.count_ones().wrapping_add(b)),
         (Ffbl, B32) | (Ctz, I32B32) => op(|a: u32| lowest_set_bit(a.into())),

@@ -6,13 +6,16 @@
 //! instructions of every generation share these closures.
 
 mod atomic;
+mod byte_float;
 mod compare;
 mod convert;
 mod division;
 mod float;
 mod half;
 mod integer;
+mod matrix;
 mod packed;
+mod rounding;
 mod scalar;
 mod sgpr;
 mod simd;
@@ -23,6 +26,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 pub use half::Half;
+pub use rounding::to_half;
 pub use sgpr::{Bitwise, Scalars, Wiring};
 pub use simd::{SimdFn, vectorised};
 pub use value::{Float, Inputs, Type, Value};
@@ -65,6 +69,8 @@ pub struct Semantics {
     /// Its form for the host's vector unit, if it has one.
     pub simd: Option<Box<SimdFn>>,
     scalar: Option<sgpr::ScalarFn>,
+    /// Its form for the other rounding modes, if it obeys them.
+    directed: Option<rounding::Directed>,
 }
 
 impl Semantics {
@@ -107,6 +113,19 @@ impl Semantics {
             Some(function) => function(scalars, wiring),
             None => self.apply_by_wiring(scalars, wiring),
         }
+    }
+
+    /// Likewise, but it rounds as a `MODE` register says.
+    pub fn round_to_scalars(&self, scalars: &mut Scalars, wiring: &Wiring, mode: u32) {
+        match self.rounded_by(mode) {
+            Some(lane) => wiring.apply(scalars, (self.sources, self.result, false), lane),
+            None => self.apply_to_scalars(scalars, wiring),
+        }
+    }
+
+    /// Whether the rounding mode matters to it.
+    pub(crate) fn rounds(&self) -> bool {
+        self.directed.is_some()
     }
 
     #[inline(never)]
@@ -154,21 +173,25 @@ pub(crate) struct Variant {
     pub saturate: bool,
     /// The truth table of `v_bitop3`, or how a dot product reads its sources.
     pub selector: u8,
+    /// 8-bit floats are gfx942's.
+    pub fnuz: bool,
 }
 
 fn define(class: Class, name: Name, variant: Variant) -> Option<Semantics> {
     let shared =
         || float::define(name).or_else(|| compare::define(name)).or_else(|| convert::define(name));
-    match class {
+    let semantics = match class {
         Class::Vector if variant.saturate => {
             integer::saturating(name).or_else(|| packed::define(name, variant))
         }
         Class::Vector => integer::define(name, variant.selector)
             .or_else(shared)
-            .or_else(|| packed::define(name, variant)),
+            .or_else(|| packed::define(name, variant))
+            .or_else(|| byte_float::define(name, variant)),
         Class::Scalar => scalar::define(name).or_else(shared),
-        Class::Atomic => atomic::define(name),
-    }
+        Class::Atomic => return atomic::define(name),
+    };
+    Some(Semantics { directed: rounding::define(name), ..semantics? })
 }
 
 /// An operation that runs one lane at a time.
@@ -184,6 +207,7 @@ fn op<Arguments, F: Function<Arguments>>(function: F) -> Semantics {
         lane: Box::new(move |inputs| function.call(inputs)),
         simd: None,
         scalar: None,
+        directed: None,
     }
 }
 

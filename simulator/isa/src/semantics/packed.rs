@@ -2,6 +2,7 @@
 //!
 //! `v_pk_*` instructions are not here. The decoder splits each into two ordinary operations.
 
+use super::half::{from_bfloat, to_bfloat};
 use super::{Float, Half, Name, Semantics, Variant, op};
 use crate::opcode::Stem::*;
 use crate::opcode::Suffix::*;
@@ -26,6 +27,18 @@ pub(super) fn define(name: Name, variant: Variant) -> Option<Semantics> {
             };
             (product(0) + product(2) + c.widen()) as f32
         }),
+        (Dot2, F32Bf16) => op(move |a: [u16; 2], b: [u16; 2], c: f32| {
+            let halves = |word: [u16; 2], first| {
+                [first, first + 2].map(|bit| word[usize::from(selected(bit))])
+            };
+            bfloat_dot(halves(a, 0), halves(b, 1), c)
+        }),
+        (Dot2, F16F16) => op(|a: [Half; 2], b: [Half; 2], c: Half| {
+            Half::narrow(a[0].widen() * b[0].widen() + a[1].widen() * b[1].widen() + c.widen())
+        }),
+        (Dot2, Bf16Bf16) => {
+            op(|a: [u16; 2], b: [u16; 2], c: u16| to_bfloat(bfloat_dot(a, b, from_bfloat(c))))
+        }
         (Pack, B32F16) => op(|a: Half, b: Half| [a, b]),
         (SatPk, U8I16) => {
             op(|a: [i16; 2]| u16::from_le_bytes(a.map(|half| half.clamp(0, 255) as u8)))
@@ -35,8 +48,23 @@ pub(super) fn define(name: Name, variant: Variant) -> Option<Semantics> {
         (Sad, U8) => op(|a: u32, b: u32, c: u32| differences(a, b, 8).wrapping_add(c)),
         (SadHi, U8) => op(|a: u32, b: u32, c: u32| (differences(a, b, 8) << 16).wrapping_add(c)),
         (Sad, U16) => op(|a: u32, b: u32, c: u32| differences(a, b, 16).wrapping_add(c)),
+        (Msad, U8) => op(|a: u32, b: u32, c: u32| masked_differences(a, b).wrapping_add(c)),
+        (QsadPk, U16U8) => sliding(|a, b| differences(a, b, 8)),
+        (MqsadPk, U16U8) => sliding(masked_differences),
+        // The third source says which averages round up.
+        (Lerp, U8) => op(|a: u32, b: u32, up: u32| {
+            let average = |at| {
+                (field(a, 8, at, false) + field(b, 8, at, false) + field(up, 1, 8 * at, false)) / 2
+            };
+            u32::from_le_bytes([0, 1, 2, 3].map(|at| average(at) as u8))
+        }),
         _ => return None,
     })
+}
+
+fn bfloat_dot(a: [u16; 2], b: [u16; 2], c: f32) -> f32 {
+    let product = |at: usize| from_bfloat(a[at]).widen() * from_bfloat(b[at]).widen();
+    (product(0) + product(1) + c.widen()) as f32
 }
 
 /// The `index`th field of `width` bits.
@@ -49,6 +77,23 @@ fn differences(a: u32, b: u32, width: u32) -> u32 {
     (0..32 / width)
         .map(|index| field(a, width, index, false).abs_diff(field(b, width, index, false)) as u32)
         .sum()
+}
+
+/// Bytes whose reference is zero do not count.
+fn masked_differences(a: u32, reference: u32) -> u32 {
+    let pairs = a.to_le_bytes().into_iter().zip(reference.to_le_bytes());
+    pairs.filter(|pair| pair.1 != 0).map(|(a, b)| u32::from(a.abs_diff(b))).sum()
+}
+
+/// Compares a word with those at the first four bytes of a longer value, and adds to a sum of 16 bits for each.
+fn sliding(compare: fn(u32, u32) -> u32) -> Semantics {
+    op(move |bytes: u64, reference: u32, sums: u64| {
+        let sum = |at: u32| {
+            (compare((bytes >> (8 * at)) as u32, reference) as u16)
+                .wrapping_add((sums >> (16 * at)) as u16)
+        };
+        (0..4).map(|at| u64::from(sum(at)) << (16 * at)).sum::<u64>()
+    })
 }
 
 fn shift_and_pack(min: i32, max: i32) -> Semantics {

@@ -1,16 +1,20 @@
 //! Branches, waits and hardware registers.
 
 use simulator_isa::instruction::{
-    Condition, Control, HardwareField, HardwareRegister, Scalar, sgpr,
+    Condition, Control, Field, HardwareField, HardwareRegister, Scalar, sgpr,
 };
 
 use super::{Executor, Outcome, Stop, Wave};
 use crate::{Exception, Workgroup};
 
+/// Where M0 keeps the index of the mode that adds one to register numbers, and the operands that get it.
+pub(super) const INDEX: Field = Field { shift: 0, bits: 8 };
+const INDEXED_OPERANDS: Field = Field { shift: 12, bits: 4 };
+
 /// Refuses a `MODE` that would change results in a way that is not simulated.
 pub(crate) fn check_mode(mode: u32) -> Result<u32, &'static str> {
-    const ROUNDING: u32 = 0xf;
-    if mode & ROUNDING == 0 { Ok(mode) } else { Err("rounding other than to nearest") }
+    const FP16_OVFL: u32 = 1 << 23;
+    if mode & FP16_OVFL == 0 { Ok(mode) } else { Err("the mode in which `f16` saturates") }
 }
 
 #[inline(always)]
@@ -75,7 +79,9 @@ impl Executor<'_> {
             }
             Control::Indexing { index, operands } => {
                 if let Some(index) = index {
-                    registers.write(Scalar::Word(sgpr::M0), registers.read(index) & 0xff);
+                    let m0 = INDEX.insert(registers.word(sgpr::M0), registers.read(index) as u32);
+                    let m0 = operands.map_or(m0, |bits| INDEXED_OPERANDS.insert(m0, bits.into()));
+                    registers.write(Scalar::Word(sgpr::M0), m0.into());
                 }
                 registers.indexing = operands.unwrap_or(registers.indexing);
             }

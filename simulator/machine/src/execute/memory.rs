@@ -44,7 +44,7 @@ impl Space {
 
 impl Registers {
     /// Where the lanes' addresses come from: a scalar, plus none, one or two vector registers. Without a
-    /// space they are flat.
+    /// space they are flat. It fails for other addresses, which have only [pieces](Self::pieces).
     #[inline(always)]
     pub fn address_parts(
         &self,
@@ -61,11 +61,13 @@ impl Registers {
                 self.check_flat_scratch()?;
                 (Some(Space::Stack), self.read(base), optional(vgpr))
             }
-            Address::Buffer { descriptor, wave_offset, lane_offset } => {
-                self.check_scratch_buffer(descriptor)?;
+            Address::Buffer { descriptor, wave_offset, lane_offset, index: None, .. }
+                if self.is_scratch_buffer(descriptor) =>
+            {
                 let base = self.read(wave_offset) >> self.lanes().ilog2();
                 (Some(Space::Stack), base, optional(lane_offset))
             }
+            _ => return Err(Exception::Unsupported("this kind of address")),
         })
     }
 
@@ -74,6 +76,22 @@ impl Registers {
     pub fn scalar_address(&self, op: &ScalarLoad) -> u64 {
         let address = self.read(op.base).wrapping_add(self.read(op.offset));
         address.wrapping_add(op.immediate as u64) & !u64::from(op.bytes.min(4) - 1)
+    }
+}
+
+impl Wave {
+    /// Notes what an access says of whether the wave works or waits.
+    #[inline(always)]
+    pub(super) fn note_access(&mut self, space: Space, action: &Action, policy: CachePolicy) {
+        match (space, action) {
+            (Space::Stack, _) | (_, Action::Atomic { .. }) => {}
+            (_, Action::Store { .. }) => {
+                self.stores_in_flight |= space == Space::Global;
+                self.poll.acted();
+            }
+            (Space::Global, _) if policy == CachePolicy::default() => {}
+            (_, Action::Load { .. }) => self.poll.suspect(),
+        }
     }
 }
 
@@ -114,7 +132,9 @@ impl Executor<'_> {
         if active == 0 {
             return Ok(());
         }
-        let (space, base, vgprs) = wave.registers.address_parts(&op.address)?;
+        let Ok((space, base, vgprs)) = wave.registers.address_parts(&op.address) else {
+            return self.by_piece(workgroup, wave, op);
+        };
         let uniform = match vgprs {
             [] => Some(0),
             [vgpr] => vgpr.uniform(active).map(u64::from),
@@ -184,21 +204,13 @@ impl Executor<'_> {
                     }
                     _ => self.transfer(workgroup, wave, &request)?,
                 }
-                match (space, action) {
-                    (Space::Stack, _) | (_, Action::Atomic { .. }) => {}
-                    (_, Action::Store { .. }) => {
-                        wave.stores_in_flight |= space == Space::Global;
-                        wave.poll.acted();
-                    }
-                    (Space::Global, _) if op.policy == CachePolicy::default() => {}
-                    (_, Action::Load { .. }) => wave.poll.suspect(),
-                }
+                wave.note_access(space, &action, op.policy);
             }
         }
         Ok(())
     }
 
-    fn transfer(
+    pub(super) fn transfer(
         &mut self,
         workgroup: &mut Workgroup,
         wave: &mut Wave,

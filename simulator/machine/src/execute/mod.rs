@@ -1,11 +1,13 @@
 //! Runs one wave until it ends, must wait, or has used its time slice.
 
 mod broadcast;
+mod buffer;
 mod carry;
 mod contiguous;
 mod control;
 mod lanes;
 mod memory;
+mod pieces;
 mod poll;
 mod runs;
 mod scalar;
@@ -21,6 +23,7 @@ use simulator_isa::instruction::{Instruction, Operation};
 
 pub(crate) use control::check_mode;
 pub use memory::Space;
+pub use pieces::Piece;
 pub(crate) use runs::{Run, find_runs};
 pub(crate) use snapshot::Writes;
 pub(crate) use wave::WAVE_SCRATCH;
@@ -261,6 +264,8 @@ impl<'a> Executor<'a> {
             Operation::Memory(_) => {
                 self.memory_operations(workgroup, wave, std::slice::from_ref(instruction))?
             }
+            Operation::Staged(op) => self.staged(workgroup, wave, op)?,
+            Operation::Matrix(op) => vector::multiply(&mut wave.registers, op)?,
             Operation::Control(op) => return self.control(workgroup, wave, op),
             Operation::Invalid(error) => return Err(Exception::Invalid(*error).into()),
         }

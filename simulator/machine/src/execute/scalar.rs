@@ -15,12 +15,15 @@ pub(super) fn execute(registers: &mut Registers, op: &ScalarOp) {
             op.semantics.apply_to_scalars(&mut registers.scalars, &op.wiring);
             registers.write(to, if old { before } else { registers.read(exec) });
         }
-        ScalarForm::Relative { source } => relative(registers, op, source),
+        ScalarForm::Relative { .. } | ScalarForm::Rounded => rare(registers, op),
     }
 }
 
 #[cold]
-fn relative(registers: &mut Registers, op: &ScalarOp, source: bool) {
+fn rare(registers: &mut Registers, op: &ScalarOp) {
+    let ScalarForm::Relative { source } = op.form else {
+        return op.semantics.round_to_scalars(&mut registers.scalars, &op.wiring, registers.mode);
+    };
     let mut wiring = op.wiring;
     let register = if source { &mut wiring.registers[0] } else { &mut wiring.destination };
     *register = register.wrapping_add(registers.word(sgpr::M0) as u8) % 128;

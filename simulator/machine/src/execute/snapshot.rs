@@ -10,7 +10,7 @@ use super::Registers;
 #[derive(Default)]
 pub(crate) struct Writes {
     vgprs: Vec<u16>,
-    /// M0 may choose others.
+    /// M0 may choose others, or the size of the wave.
     indexed: bool,
     stack: bool,
 }
@@ -23,7 +23,9 @@ impl Writes {
                 .visit_vgprs(&mut |vgprs, written| writes.vgprs.extend(vgprs.filter(|_| written)));
             match operation {
                 Operation::Vector(op) => writes.indexed |= op.relative != 0,
-                Operation::Control(Control::Indexing { .. }) => writes.indexed = true,
+                Operation::Control(Control::Indexing { .. }) | Operation::Matrix(_) => {
+                    writes.indexed = true
+                }
                 Operation::Memory(op) if op.first.action.access() != Access::Read => {
                     writes.stack |= !matches!(
                         op.address,

@@ -91,15 +91,11 @@ impl Registers {
         if set_up { Ok(()) } else { Err(Exception::ScratchNotSetUp) }
     }
 
-    /// Fails unless the buffer descriptor in these registers is the one of the wave's scratch
-    /// memory.
+    /// Whether the buffer descriptor in these registers is the one of the wave's scratch memory.
     #[inline]
-    pub(super) fn check_scratch_buffer(&self, descriptor: u8) -> Result<(), Exception> {
+    pub(super) fn is_scratch_buffer(&self, descriptor: u8) -> bool {
         const ADDS_LANE: u32 = 1 << 23;
-        if self.word(descriptor + 3) & ADDS_LANE == 0 {
-            return Err(Exception::Unsupported("buffers other than the stack"));
-        }
-        let set_up = self.read(Scalar::Pair(descriptor)) & ((1 << 48) - 1) == WAVE_SCRATCH;
-        if set_up { Ok(()) } else { Err(Exception::ScratchNotSetUp) }
+        self.word(descriptor + 3) & ADDS_LANE != 0
+            && self.read(Scalar::Pair(descriptor)) & ((1 << 48) - 1) == WAVE_SCRATCH
     }
 }

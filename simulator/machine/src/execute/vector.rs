@@ -1,9 +1,12 @@
 //! Vector arithmetic: fetches and modifies the sources, applies the semantics, and stores the result.
 
-use simulator_isa::instruction::{Dpp, Finish, Modifiers, Operand, Rest, Scalar, VectorOp, sgpr};
-use simulator_isa::semantics::{Float, Half, Type, Value, Vgpr, VgprPair, lanes};
+use simulator_isa::instruction::{
+    Dpp, Finish, MatrixOp, Modifiers, Operand, Rest, Scalar, VectorOp, sgpr,
+};
+use simulator_isa::semantics::{Float, Half, Inputs, Type, Value, Vgpr, VgprPair, lanes, to_half};
 
 use super::broadcast::{Broadcasts, Source};
+use super::control::INDEX;
 use super::lanes::dpp_source;
 use super::{Outcome, Registers};
 
@@ -71,6 +74,9 @@ impl Alu {
             }
         }
         let flags = op.semantics.apply_to_wave(result, &sources, active, flags_in(registers, op));
+        if !registers.rounds_to_nearest() {
+            round_again(registers, op, result, &sources, active);
+        }
         let flush = registers.flushes(op.semantics.result)[1];
         if flush && op.semantics.is_product {
             flush_products(result, &sources, active);
@@ -79,11 +85,23 @@ impl Alu {
         if finish.yields_to_ieee && registers.is_ieee() {
             finish.factor = 1.0;
         }
-        if flush || finish.clamp || finish.narrow || finish.factor != 1.0 {
+        if flush || finish.clamp || finish.factor != 1.0 {
             map_floats(op.semantics.result, result, result, active, &finish, flush);
+        }
+        if finish.narrow {
+            narrow(registers, result, active);
         }
         Ok(Pending { destination: op.destination, active, flags })
     }
+}
+
+#[inline(never)]
+pub(super) fn multiply(registers: &mut Registers, op: &MatrixOp) -> Outcome {
+    let (lanes, mut vgprs) = (registers.lanes() as usize, 0);
+    op.visit_vgprs(lanes, &mut |first, count, _| vgprs = vgprs.max(first + count as u16));
+    registers.check_vgprs(vgprs)?;
+    op.apply(&registers.vgprs, lanes, registers.flushes(Type::F32));
+    Ok(())
 }
 
 #[inline(always)]
@@ -106,6 +124,7 @@ fn write_flags(registers: &mut Registers, op: &VectorOp, flags: u64) {
 fn indexed(registers: &mut Registers, op: &VectorOp) -> Outcome<VectorOp> {
     let offset = |bit: usize| match (op.relative | registers.indexing) >> bit & 1 {
         0 => 0,
+        _ if registers.indexing != 0 => INDEX.extract(registers.word(sgpr::M0), false) as u16,
         _ => registers.word(sgpr::M0).min(1 << 10) as u16,
     };
     let mut op = VectorOp { destination: op.destination + offset(3), ..*op };
@@ -156,6 +175,36 @@ fn modify(modifiers: &Modifiers, from: &[Vgpr], to: &VgprPair, active: u64) {
     to[rest.len()].0.iter().zip(words).for_each(|(to, word)| to.set(word & !clear ^ flip));
 }
 
+/// Replaces the results that were rounded to nearest, if the operation obeys another rounding mode.
+#[cold]
+fn round_again(
+    registers: &Registers,
+    op: &VectorOp,
+    result: &VgprPair,
+    sources: &[&VgprPair; 3],
+    active: u64,
+) {
+    let Some(operation) = op.semantics.rounded_by(registers.mode) else { return };
+    let flags = flags_in(registers, op);
+    for lane in lanes(active) {
+        let values = sources.map(|source| Vgpr::read(source, lane));
+        let inputs = Inputs { values, flag: flags >> lane & 1 != 0, lane: lane as u32 };
+        Vgpr::write(result, lane, operation(&inputs).0);
+    }
+}
+
+/// Turns results from `f32` into `f16`.
+fn narrow(registers: &Registers, result: &VgprPair, active: u64) {
+    for lane in lanes(active) {
+        let single = Vgpr::read(result, lane);
+        let half = match registers.rounds_to_nearest() {
+            true => Half::narrow(f32::decode(single).widen()).encode(),
+            false => to_half(single, registers.mode),
+        };
+        Vgpr::write(result, lane, half);
+    }
+}
+
 /// Makes zeros of the products that are normal only because they were rounded as subnormals.
 fn flush_products(result: &VgprPair, sources: &[&VgprPair; 3], active: u64) {
     for lane in lanes(active) {
@@ -167,7 +216,7 @@ fn flush_products(result: &VgprPair, sources: &[&VgprPair; 3], active: u64) {
     }
 }
 
-/// Applies the arithmetic of a [`Finish`], and flushes subnormals if asked.
+/// Applies the factor and the clamp of a [`Finish`], and flushes subnormals if asked.
 fn map_floats(
     kind: Type,
     from: &VgprPair,
@@ -187,7 +236,7 @@ fn map_floats(
         if flush {
             value = value.flushed();
         }
-        if finish.narrow { Half::narrow(value.widen()).encode() } else { value.encode() }
+        value.encode()
     }
     let map = match kind {
         Type::F16 => map::<Half>,

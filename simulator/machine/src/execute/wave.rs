@@ -140,6 +140,11 @@ impl Registers {
         [1, 2].map(|bit| kind.is_float() && kept & bit == 0)
     }
 
+    #[inline]
+    pub(crate) fn rounds_to_nearest(&self) -> bool {
+        self.mode & 0xf == 0
+    }
+
     pub(crate) fn is_ieee(&self) -> bool {
         self.mode >> 9 & 1 != 0
     }
@@ -147,7 +152,7 @@ impl Registers {
     /// No mode changes what a vector instruction does.
     #[inline]
     pub(crate) fn plain(&self) -> bool {
-        self.mode & 0xf0 == 0xf0 && self.indexing == 0
+        self.mode & 0xff == 0xf0 && self.indexing == 0
     }
 }
 
