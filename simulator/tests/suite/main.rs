@@ -1,5 +1,6 @@
 //! Runs kernels that LLVM has compiled or assembled through the simulator's public interface.
 
+mod arithmetic;
 mod assembly;
 mod buffers;
 mod contiguous;
@@ -10,6 +11,7 @@ mod faults;
 mod lanes;
 mod math;
 mod matrix;
+mod rounding;
 mod scheduling;
 mod stepping;
 mod support;

@@ -19,7 +19,7 @@ pub(super) fn define(name: Name) -> Option<Semantics> {
         (FrexpExp, I32F32) => op(|a: f32| split(a).1),
         (FrexpExp, I32F64) => op(|a: f64| split(a).1),
         (Mul, F32) => arithmetic::<f32>(Mul)?.flushing_as_product(),
-        (MulLegacy, F32) => op(|a: f32, b: f32| if a == 0.0 || b == 0.0 { 0.0 } else { a * b }),
+        (MulLegacy, F32) => op(legacy_product),
         (FmaLegacy, F32) => {
             op(|a: f32, b: f32, c: f32| if a == 0.0 || b == 0.0 { c + 0.0 } else { a.fma(b, c) })
         }
@@ -27,6 +27,12 @@ pub(super) fn define(name: Name) -> Option<Semantics> {
             let is_zero = a.flushed() == 0.0 || b.flushed() == 0.0;
             if is_zero { unfused(0.0, 0.0, c) } else { unfused(a, b, c) }
         }),
+        // For lighting, where `b` is a logarithm and `c` must be positive.
+        (Mullit, F32) => op(
+            |a: f32, b: f32, c: f32| {
+                if b > f32::MIN && c > 0.0 { legacy_product(a, b) } else { f32::MIN }
+            },
+        ),
         (TrigPreop, F64) => op(two_over_pi),
         _ => match name {
             (stem, F16) => arithmetic::<Half>(stem)?,
@@ -88,6 +94,11 @@ fn arithmetic<T: Float>(stem: Stem) -> Option<Semantics> {
         Cos => exact::<T>(|turns| sine(turns % 1.0 + 0.25)),
         _ => return division::define::<T>(stem),
     })
+}
+
+/// Zero times anything is +0.
+fn legacy_product(a: f32, b: f32) -> f32 {
+    if a == 0.0 || b == 0.0 { 0.0 } else { a * b }
 }
 
 /// `a * b + c`. It rounds twice, and flushes subnormals whatever the mode.

@@ -229,6 +229,11 @@ fn ordering<T: Value + Ord>(stem: Stem) -> Option<Semantics> {
     })
 }
 
+/// A result that carries or borrows becomes `limit`.
+fn limited((value, flag): (u32, bool), limit: u32) -> (u32, bool) {
+    (if flag { limit } else { value }, flag)
+}
+
 /// The operations with the `clamp` bit.
 pub(super) fn saturating(name: Name) -> Option<Semantics> {
     Some(match name {
@@ -245,6 +250,15 @@ pub(super) fn saturating(name: Name) -> Option<Semantics> {
         (AddCo, U32) => op(|a: u32, b: u32| (a.saturating_add(b), a.checked_add(b).is_none())),
         (SubCo, U32) => op(|a: u32, b: u32| (a.saturating_sub(b), a < b)),
         (SubrevCo, U32) => op(|a: u32, b: u32| (b.saturating_sub(a), b < a)),
+        (AddcCo, U32) => {
+            op(|a: u32, b: u32, carry: bool| limited(add_with_carry(a, b, carry), u32::MAX))
+        }
+        (SubbCo, U32) => {
+            op(|a: u32, b: u32, borrow: bool| limited(subtract_with_borrow(a, b, borrow), 0))
+        }
+        (SubbrevCo, U32) => {
+            op(|a: u32, b: u32, borrow: bool| limited(subtract_with_borrow(b, a, borrow), 0))
+        }
         (Mad, U16) => op(|a: u16, b: u16, c: u16| a.saturating_mul(b).saturating_add(c)),
         (Mad, I16) => op(|a: i16, b: i16, c: i16| {
             (i32::from(a) * i32::from(b) + i32::from(c)).clamp(i16::MIN.into(), i16::MAX.into())
