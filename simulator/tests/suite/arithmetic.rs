@@ -47,6 +47,9 @@ fn packing_and_bytes() {
         ("v_mqsad_pk_u16_u8 v[20:21], v[16:17], v18, 1", [0x0403_0201, 0x0807_0605, 0x0001_0101], 0x0006_0004),
         ("v_mad_legacy_f32 v20, v16, v17, v18", [0, f(f32::INFINITY), f(3.0)], f(3.0)),
         ("v_mov_b32 v20, v18; v_pk_fmac_f16 v20, v16, v17", [0x4000_3c00, 0x4200_4000, 0x3c00_4000], 0x4700_4400),
+        ("v_mad_legacy_u16 v20, v16, v17, v18", [2, 3, 4], 10),
+        // The same with bit 3 of `op_sel`, which LLVM does not assemble.
+        (".long 0xd1eb4014, 0x044a2310", [2, 3, 4], 0x000a_bbbb),
         // Only the index, and the operands that get it, change in M0.
         ("s_mov_b32 m0, 0x10500; s_set_gpr_idx_on 2, gpr_idx(SRC0); v_mov_b32 v20, v16; s_set_gpr_idx_off; v_add_u32 v20, m0, v20", [0, 0, 1], 0x1_1503),
     ]);

@@ -144,7 +144,10 @@ impl Form {
             (finish.factor, finish.clamp) = (fields.factor, fields.clamp);
             finish.yields_to_ieee = fields.factor != 1.0 && reader.generation < 12;
         }
-        if semantics.result.bits() == 16 && !to_scalar && !zeroes_high_half(reader, self.name.0) {
+        if semantics.result.bits() == 16
+            && !to_scalar
+            && !zeroes_high_half(reader, self.name.0, fields)
+        {
             (finish.field, finish.rest) =
                 (Field::half(fields.high >> DESTINATION != 0), Rest::Preserve);
         }
@@ -172,8 +175,9 @@ impl Form {
     }
 }
 
-/// The 16-bit instructions that gfx9 took over from gfx8 clear the other half of their destination.
-fn zeroes_high_half(reader: &Reader, stem: Stem) -> bool {
+/// The 16-bit instructions that gfx9 took over from gfx8 clear the high half of their destination, unless
+/// they can write it and do.
+fn zeroes_high_half(reader: &Reader, stem: Stem, fields: &Fields) -> bool {
     /// Lower VOP3 opcodes are the long forms of short instructions.
     const FIRST_LONG_ONLY: u32 = 0x1c0;
     let short = reader.encoding != Encoding::Vop3 || reader.field(25, 16) < FIRST_LONG_ONLY;
@@ -185,7 +189,8 @@ fn zeroes_high_half(reader: &Reader, stem: Stem) -> bool {
             | O::VFmaLegacyF16
             | O::VDivFixupLegacyF16
     );
-    reader.generation == 9 && (short && stem != Stem::Mad || legacy)
+    reader.generation == 9
+        && (short && stem != Stem::Mad || legacy && fields.high >> DESTINATION == 0)
 }
 
 pub(super) fn decode_short(reader: &Reader) -> Decoded {

@@ -1,7 +1,7 @@
 //! Arithmetic that rounds other than to nearest. The host has no portable way to do that, and kernels rarely
 //! ask, so it is done in software.
 //!
-//! The operations that are not here are exact, or approximate, or have a rounding in their name.
+//! The operations that are not here are exact, or approximate, or always round in one way.
 
 use rustc_apfloat::ieee::{Double, Half, Single};
 use rustc_apfloat::{Float, FloatConvert, Round};
@@ -17,7 +17,7 @@ pub(super) type Directed = fn(&Inputs, Round) -> u64;
 fn direction(mode: u32, kind: Type) -> Round {
     let directions =
         [Round::NearestTiesToEven, Round::TowardPositive, Round::TowardNegative, Round::TowardZero];
-    let shift = if matches!(kind, Type::F16 | Type::F16x2 | Type::F64) { 2 } else { 0 };
+    let shift = if matches!(kind, Type::F16 | Type::F64) { 2 } else { 0 };
     directions[mode as usize >> shift & 3]
 }
 
@@ -45,10 +45,6 @@ pub(super) fn define(name: Name) -> Option<Directed> {
         (Cvt, F16U16) => |it, round| from_integer::<Half>((it.values[0] as u16).into(), round),
         (Cvt, F32F64) => |it, round| convert::<Double, Single>(it.values[0], round),
         (Cvt, F16F32) => |it, round| convert::<Single, Half>(it.values[0], round),
-        (CvtPk, F16F32) => |it, round| {
-            let [low, high, _] = it.values.map(|bits| convert::<Single, Half>(bits, round));
-            high << 16 | low
-        },
         (stem, F16) => arithmetic::<Half>(stem)?,
         (stem, F32) => arithmetic::<Single>(stem)?,
         (stem, F64) => arithmetic::<Double>(stem)?,
