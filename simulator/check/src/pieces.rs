@@ -3,13 +3,13 @@
 
 use simulator_isa::instruction::{Action, Address, Instruction, MemoryOp, StagedOp, Staging};
 use simulator_isa::semantics::{Vgpr, lanes};
-use simulator_machine::{Executor, Piece, Registers, Space, Workgroup};
+use simulator_machine::{Executor, Piece, Space, Wave, Workgroup};
 
 use crate::counters::{Counter, Work};
 use crate::operands::{self, FIRST_VGPR, Register};
 use crate::poison::ShadowRegisters;
 use crate::request::{Bases, Request};
-use crate::wave::{ADDRESS, Outcome, WaveChecker};
+use crate::wave::{ADDRESS, WaveChecker};
 
 /// Gives the `active` lanes of `to` the poison that `lane` has in a register of `from`.
 fn copy(
@@ -29,39 +29,34 @@ impl WaveChecker<'_, '_> {
         &mut self,
         executor: &mut Executor,
         team: &Workgroup,
-        registers: &Registers,
+        wave: &Wave,
         instruction: &Instruction,
         op: &MemoryOp,
-    ) -> Outcome {
-        let Ok(pieces) = registers.pieces(op, registers.exec()) else { return Ok(()) };
+    ) {
+        let registers = &wave.registers;
+        let Ok(pieces) = registers.pieces(op, registers.exec()) else { return };
         let mut spaces = [0; 3];
         pieces.iter().for_each(|piece| spaces[piece.space as usize] = registers.exec());
         self.wave.counters.issued = self.wave.counters.issued.saturating_add(1);
         self.count(instruction, op, spaces, registers);
-        let pc = instruction.address;
         pieces
             .iter()
-            .try_for_each(|piece| self.piece(executor, team, piece, &registers.vgprs, op, pc))
+            .for_each(|piece| self.piece(executor, team, wave, piece, &registers.vgprs, op));
     }
 
     pub fn staged(
         &mut self,
         executor: &mut Executor,
         team: &Workgroup,
-        registers: &Registers,
+        wave: &Wave,
         instruction: &Instruction,
         op: &StagedOp,
-    ) -> Outcome {
+    ) {
+        let (registers, lane) = (&wave.registers, self.lane);
         let (exec, [read, written]) = (registers.exec(), op.words());
-        let lane = exec.trailing_zeros() as usize % 64;
         let active = if let Staging::Scalars(_) = op.staging { 1 << lane } else { exec };
-        self.expect_defined(
-            operands::of_address(&op.memory.address),
-            active,
-            ADDRESS,
-            instruction,
-        )?;
-        let Ok((vgprs, pieces)) = registers.stage(op) else { return Ok(()) };
+        self.expect_defined(operands::of_address(&op.memory.address), active, ADDRESS);
+        let Ok((vgprs, pieces)) = registers.stage(op) else { return };
         let number = self.wave.counters.issued.saturating_add(1);
         self.wave.counters.issued = number;
         let (counter, work) = match op.staging {
@@ -79,12 +74,12 @@ impl WaveChecker<'_, '_> {
             }
         }
         std::mem::swap(&mut shadows, &mut self.wave.shadows);
-        let checked = pieces.iter().try_for_each(|piece| {
+        for piece in &pieces {
             if let Staging::Lds { .. } = op.staging {
                 preview(executor, team, piece, &vgprs);
             }
-            self.piece(executor, team, piece, &vgprs, &op.memory, instruction.address)
-        });
+            self.piece(executor, team, wave, piece, &vgprs, &op.memory);
+        }
         std::mem::swap(&mut shadows, &mut self.wave.shadows);
         for index in 0..usize::from(written) {
             let (to, active) = match op.staging {
@@ -94,18 +89,17 @@ impl WaveChecker<'_, '_> {
             };
             copy((&shadows, FIRST_VGPR + index, lane), (&mut self.wave.shadows, to), active);
         }
-        checked
     }
 
     fn piece(
         &mut self,
         executor: &mut Executor,
         team: &Workgroup,
+        wave: &Wave,
         piece: &Piece,
         vgprs: &[Vgpr],
         op: &MemoryOp,
-        pc: u64,
-    ) -> Outcome {
+    ) {
         let Piece { space, active, bytes, action, .. } = *piece;
         if active != 0 {
             let bases = &Bases::Each(Box::new(piece.addresses));
@@ -114,7 +108,7 @@ impl WaveChecker<'_, '_> {
                 (op.address, op.first.action) = (Address::Lds(0), action);
             }
             let request = Request { space, active, bases, offset: 0, bytes, action, vgprs };
-            self.access(executor, team, &request, pc, self.shared.model.atomicity(&op))?;
+            self.access(executor, team, wave, &request, self.shared.model.atomicity(&op));
         }
         let (results, field) = piece.results();
         for vgpr in results.map(operands::vgpr) {
@@ -124,7 +118,6 @@ impl WaveChecker<'_, '_> {
                 }
             });
         }
-        Ok(())
     }
 }
 

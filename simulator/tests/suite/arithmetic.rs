@@ -7,23 +7,11 @@ use crate::assembly::{Pieces, Vgprs};
 type Case = (&'static str, [u32; 3], u32);
 
 fn check(target: &str, cases: &[Case]) {
-    // One kernel has them all, each with its own inputs and result among the registers from `v32`.
-    for cases in cases.chunks(20) {
-        let step = |((text, ..), at): (&Case, usize)| {
-            let inputs = String::from_iter(
-                (0..3).map(|it| format!("v_mov_b32 v{}, v{}; ", 16 + it, at + it)),
-            );
-            format!("{inputs}v_mov_b32 v20, 0xaaaabbbb; {text}; v_mov_b32 v{}, v20", at + 3)
-        };
-        let text = Vec::from_iter(cases.iter().zip((32..).step_by(4)).map(step)).join("; ");
-        let input = |vgpr: usize| cases.get(vgpr.checked_sub(32)? / 4)?.1.get(vgpr % 4).copied();
-        let after = Pieces::compile(target, [text])
-            .run(0, &Vgprs::new(|vgpr, _| input(vgpr).unwrap_or(0)), 0)
-            .unwrap();
-        for ((text, inputs, expected), at) in cases.iter().zip((35..).step_by(4)) {
-            let actual = after.get(at, 0);
-            assert!(actual == *expected, "{target}: {text} of {inputs:x?} gives {actual:#x}");
-        }
+    let pieces = Pieces::compile(target, cases.iter().map(|case| case.0));
+    for (piece, (text, inputs, expected)) in cases.iter().enumerate() {
+        let before = Vgprs::new(|vgpr, _| *inputs.get(vgpr - 16).unwrap_or(&0xaaaa_bbbb));
+        let actual = pieces.run(piece, &before, 0).unwrap().get(20, 0);
+        assert!(actual == *expected, "{target}: {text} of {inputs:x?} gives {actual:#x}");
     }
 }
 
@@ -81,9 +69,9 @@ fn gfx942_has_its_own_8_bit_floats() {
 fn gfx11() {
     check("gfx1100", &[
         ("s_mov_b32 vcc_lo, -1; v_add_co_ci_u32_e64 v20, vcc_lo, v16, v17, vcc_lo clamp", [u32::MAX - 3, 3, 0], u32::MAX),
-        ("v_add_co_ci_u32_e64 v20, vcc_lo, v16, v17, vcc_lo clamp", [4, 3, 0], 8),
+        ("s_mov_b32 vcc_lo, -1; v_add_co_ci_u32_e64 v20, vcc_lo, v16, v17, vcc_lo clamp", [4, 3, 0], 8),
         ("s_mov_b32 vcc_lo, -1; v_sub_co_ci_u32_e64 v20, vcc_lo, v16, v17, vcc_lo clamp", [3, 3, 0], 0),
-        ("v_subrev_co_ci_u32_e64 v20, vcc_lo, v16, v17, vcc_lo clamp", [3, 9, 0], 5),
+        ("s_mov_b32 vcc_lo, -1; v_subrev_co_ci_u32_e64 v20, vcc_lo, v16, v17, vcc_lo clamp", [3, 9, 0], 5),
         ("v_mullit_f32 v20, v16, v17, v18", [f(1.5), f(4.0), f(0.1)], f(6.0)),
         ("v_mullit_f32 v20, v16, v17, v18", [f(1.5), f(4.0), f(-0.1)], f(f32::MIN)),
         ("v_dot2_f32_bf16 v20, v16, v17, v18 neg_hi:[1,0,0]", [0x4000_3f80, 0x4040_4080, f(0.5)], f(-1.5)),
@@ -100,12 +88,12 @@ fn halves_and_scalars_obey_the_rounding_mode() {
     check("gfx1200", &[
         // Up for `f32`, and down for `f16`.
         ("s_round_mode 9; v_cvt_f16_f32 v20, v16", [f(-1.0001), 0, 0], 0xaaaa_bc01),
-        ("v_add_f16 v20, v16, v17", [0x7bff, 0x7bff, 0], 0xaaaa_7bff),
-        ("v_pk_mul_f16 v20, v16, v17", [0x3c01_bc01, 0x3c01_3c01, 0], 0x3c02_bc03),
-        ("v_cvt_f16_u16 v20, v16", [2051, 0, 0], 0xaaaa_6801),
-        ("v_fma_mixlo_f16 v20, v16, 1.0, 0", [f(1.0009), 0, 0], 0xaaaa_3c00),
-        ("s_add_f32 s20, 1.0, 1; v_mov_b32 v20, s20", [0; 3], f(1.0) + 1),
-        ("v_rndne_f32 v20, v16", [f(1.25), 0, 0], f(1.0)),
+        ("s_round_mode 9; v_add_f16 v20, v16, v17", [0x7bff, 0x7bff, 0], 0xaaaa_7bff),
+        ("s_round_mode 9; v_pk_mul_f16 v20, v16, v17", [0x3c01_bc01, 0x3c01_3c01, 0], 0x3c02_bc03),
+        ("s_round_mode 9; v_cvt_f16_u16 v20, v16", [2051, 0, 0], 0xaaaa_6801),
+        ("s_round_mode 9; v_fma_mixlo_f16 v20, v16, 1.0, 0", [f(1.0009), 0, 0], 0xaaaa_3c00),
+        ("s_round_mode 9; s_add_f32 s20, 1.0, 1; v_mov_b32 v20, s20", [0; 3], f(1.0) + 1),
+        ("s_round_mode 9; v_rndne_f32 v20, v16", [f(1.25), 0, 0], f(1.0)),
         ("s_round_mode 3; v_fract_f32 v20, v16", [f(-0.25) + 1, 0, 0], f(0.75) - 1),
     ]);
 }

@@ -29,7 +29,7 @@ impl Vgprs {
     }
 }
 
-/// A kernel for each piece. A piece has `;` between its instructions, finds its argument in `s[20:21]`, and may use
+/// A kernel that runs one of some pieces. A piece has `;` between its instructions, finds its argument in `s[20:21]`, and may use
 /// `s20` to `s31`, `a0` to `a63` where there are such, and 2 KiB of LDS.
 pub struct Pieces {
     pub gpu: Gpu,
@@ -52,21 +52,21 @@ impl Pieces {
             write!(loads, "global_load_dwordx4 {vgprs}, %0, %1 offset:{offset}; ").unwrap();
             write!(stores, "; global_store_dwordx4 %0, {vgprs}, %1 offset:{offset}").unwrap();
         }
-        let kernel = |(index, piece): (usize, _)| {
-            let piece: &str = AsRef::as_ref(&piece);
-            let text =
-                format!("{loads}s_mov_b64 s[20:21], %2; s_waitcnt 0; {piece}; s_waitcnt 0{stores}");
-            format!(
-                r#"__attribute__((amdgpu_flat_work_group_size(1, 64))) KERNEL piece{index}(u64 vgprs, u64 argument) {{
-                     SHARED u32 lds[512];
-                     __asm__ volatile("{}" :: "v"(THREAD * {COUNT} * 4), "s"(vgprs), "s"(argument), "s"(lds) : "vcc"{clobbers});
-                   }}
-                "#,
-                text.replace("; ", "\\n")
-            )
-        };
-        let gpu =
-            Gpu::compile(target, &String::from_iter(pieces.into_iter().enumerate().map(kernel)));
+        let mut text = format!("{loads}s_mov_b64 s[20:21], %2; s_waitcnt 0; ");
+        for (index, piece) in pieces.into_iter().enumerate() {
+            let piece = piece.as_ref();
+            write!(text, "s_cmp_lg_u32 %3, {index}; s_cbranch_scc1 1f; {piece}; 1: ").unwrap();
+        }
+        let text = format!("{text}s_waitcnt 0{stores}").replace("; ", "\\n");
+        let source = format!(
+            r#"__attribute__((amdgpu_flat_work_group_size(1, 64)))
+               KERNEL pieces(u64 vgprs, u64 argument, u32 piece) {{
+                 SHARED u32 lds[512];
+                 __asm__ volatile("{text}"
+                   :: "v"(THREAD * {COUNT} * 4), "s"(vgprs), "s"(argument), "s"(piece), "s"(lds) : "vcc"{clobbers});
+               }}"#
+        );
+        let gpu = Gpu::compile(target, &source);
         Self {
             gpu,
             lanes: if target.starts_with("gfx9") || target.ends_with("64") { 64 } else { 32 },
@@ -80,7 +80,7 @@ impl Pieces {
 
     pub fn run(&self, piece: usize, vgprs: &Vgprs, argument: u64) -> Result<Vgprs, Fault> {
         let address = self.upload(&vgprs.0);
-        self.gpu.run(&format!("piece{piece}"), 1, self.lanes as u32, &[address, argument])?;
+        self.gpu.run("pieces", 1, self.lanes as u32, &[address, argument, piece as u64])?;
         Ok(Vgprs(self.download(address, vgprs.0.len())))
     }
 
