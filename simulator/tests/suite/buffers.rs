@@ -80,6 +80,7 @@ fn lanes_out_of_range_load_zeros_and_store_nothing() {
             ("buffer_store_dword v16, v17, s[20:23], s24 offen", |_| OLD, |at| if at < 25 { at } else { word(at) }),
             ("v_lshlrev_b32 v18, 3, v16; buffer_store_dwordx2 v[16:17], v18, s[20:23], s24 offen", |_| OLD,
                 |at| if at < 25 { at / 2 * [1, 4][at as usize % 2] } else { word(at) }),
+            ("v_mov_b32 v18, -1; buffer_store_dwordx4 v[20:23], v18, s[20:23], s24 offen offset:1", |_| OLD, word),
             ("buffer_atomic_add v16, off, s[20:23], s24 offset:100", |_| OLD, word),
             // 20 records of 12 bytes. From gfx10 the descriptor says what is checked.
             ("s_or_b32 s21, s21, 12 << 16; s_mov_b32 s22, 20; s_bitset0_b32 s23, 29; v_mov_b32 v17, 8; \

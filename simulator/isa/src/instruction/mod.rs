@@ -48,6 +48,9 @@ pub struct Instruction {
     pub bytes: u8,
 }
 
+// Waves walk through arrays of these, so a large and rare operation belongs in a box.
+const _: () = assert!(size_of::<Instruction>() <= 176);
+
 impl Instruction {
     /// As LLVM prints it, or `?`.
     pub fn mnemonic(&self) -> &'static str {

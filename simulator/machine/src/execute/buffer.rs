@@ -21,9 +21,9 @@ pub(super) struct Descriptor {
 pub(super) struct Position {
     pub lane: usize,
     pub index: Option<u32>,
-    /// The lane's offset and the instruction's.
-    pub offset: u32,
-    pub wave_offset: u32,
+    /// The sum of the lane's offset and the instruction's. It does not wrap: rocBLAS switches a lane off with -1.
+    pub offset: u64,
+    pub wave_offset: u64,
 }
 
 impl Descriptor {
@@ -67,7 +67,7 @@ impl Descriptor {
     pub fn locate(&self, position: Position, bytes: u32, generation: u8) -> Option<u64> {
         let lane = if self.adds_lane() { position.lane as u64 } else { 0 };
         let index = u64::from(position.index.unwrap_or(0)) + lane;
-        let (offset, wave_offset) = (u64::from(position.offset), u64::from(position.wave_offset));
+        let Position { offset, wave_offset, .. } = position;
         let interleaving = self.interleaving(generation);
         let place = match interleaving {
             Some(run) => {

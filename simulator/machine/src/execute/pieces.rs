@@ -129,11 +129,11 @@ impl Registers {
             (Address::Buffer { descriptor, wave_offset, lane_offset, index, generation }, _) => {
                 let buffer = Descriptor::read(self, descriptor);
                 buffer.check(generation)?;
-                let wave_offset = self.read(wave_offset) as u32;
+                let wave_offset = self.read(wave_offset) & u64::from(u32::MAX);
                 Ok(in_buffer(op, active, |lane, start, bytes| {
                     let read = |vgpr: u16| self.vgpr(vgpr).0[lane].get();
-                    let offset =
-                        lane_offset.map_or(0, read).wrapping_add(op.first.offset as u32 + start);
+                    let offset = u64::from(lane_offset.map_or(0, read))
+                        + u64::from(op.first.offset as u32 + start);
                     let position = Position { lane, index: index.map(read), offset, wave_offset };
                     buffer.locate(position, bytes, generation)
                 }))
