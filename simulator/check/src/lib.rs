@@ -22,6 +22,7 @@ mod model;
 mod observer;
 mod operands;
 mod order;
+mod pieces;
 mod poison;
 mod race;
 mod request;

@@ -23,7 +23,7 @@ use crate::unwritten::{self, STACK_POINTER, Shadow};
 use crate::{Diagnosis, Finding, Place, Scope, Shared, TeamState, WaveState, observer};
 
 const BRANCH: &str = "a branch";
-const ADDRESS: &str = "an address";
+pub(crate) const ADDRESS: &str = "an address";
 
 pub(crate) struct WaveChecker<'a, 'launch> {
     pub shared: &'a mut Shared<'launch>,
@@ -45,6 +45,7 @@ impl WaveChecker<'_, '_> {
         }
         match operation {
             Operation::Memory(op) => return self.memory(executor, team, wave, instruction, op),
+            Operation::Staged(op) => return self.staged(executor, team, wave, instruction, op),
             Operation::ScalarLoad(op) => return self.scalar_load(wave, instruction, op),
             Operation::Control(op) => return self.control(wave, instruction, op),
             Operation::Lanes(_) if instruction.opcode.is_some_and(|it| it.unit() == Unit::Lds) => {
@@ -93,7 +94,7 @@ impl WaveChecker<'_, '_> {
     }
 
     /// Counts an operation that completes later, and writes its registers only then.
-    fn start(&mut self, counter: Counter, work: Work, of: &Instruction, registers: &Registers) {
+    pub fn start(&mut self, counter: Counter, work: Work, of: &Instruction, registers: &Registers) {
         let mut to: Range<Register> = 0..0;
         operands::visit(&of.operation, registers, |register, written| {
             if written {
@@ -121,7 +122,7 @@ impl WaveChecker<'_, '_> {
 
     /// Reports it if one of `parts` is poisoned for one of the `active` lanes.
     #[inline]
-    fn expect_defined(
+    pub fn expect_defined(
         &mut self,
         parts: impl Iterator<Item = Register>,
         active: u64,
@@ -228,10 +229,12 @@ impl WaveChecker<'_, '_> {
         instruction: &Instruction,
         op: &MemoryOp,
     ) {
-        let (registers, pc) = (&wave.registers, instruction.address);
+        let registers = &wave.registers;
         let parts = operands::of_address(&op.address);
         self.expect_defined(parts, registers.exec(), ADDRESS);
-        let Some((bases, spaces)) = request::locate(op, registers) else { return };
+        let Some((bases, spaces)) = request::locate(op, registers) else {
+            return self.by_piece(executor, team, wave, instruction, op);
+        };
         let mut atomicity = Atomicity::PLAIN;
         if spaces[Space::Global as usize] | spaces[Space::Lds as usize] != 0 {
             self.wave.counters.issued = self.wave.counters.issued.saturating_add(1);
@@ -246,29 +249,48 @@ impl WaveChecker<'_, '_> {
             for &Transfer { offset, action } in [op.first].iter().chain(&op.second) {
                 let (bases, bytes, vgprs) = (&bases, op.bytes, &*registers.vgprs);
                 let request = Request { space, active, bases, offset, bytes, action, vgprs };
-                let shadows = &mut self.wave.shadows;
-                let old = |address| executor.peek(team, space, address, bytes);
-                match space {
-                    Space::Global => {
-                        unwritten::transfer(&mut self.shared.unwritten, &request, pc, shadows, old);
-                        self.tell_observer(&request, wave.first_thread);
-                    }
-                    Space::Lds => {
-                        unwritten::transfer(&mut self.team.unwritten, &request, pc, shadows, old);
-                    }
-                    Space::Stack => {
-                        self.wave.stack.transfer(&request, pc, shadows);
-                        continue;
-                    }
-                }
-                let byte = |address| Some(executor.peek(team, space, address, 1)? as u8);
-                self.detect_races(&request, pc, atomicity, byte);
+                self.access(executor, team, wave, &request, atomicity);
             }
         }
     }
 
+    #[inline]
+    pub fn access(
+        &mut self,
+        executor: &mut Executor,
+        team: &Workgroup,
+        wave: &Wave,
+        request: &Request,
+        atomicity: Atomicity,
+    ) {
+        let (space, bytes, pc) = (request.space, request.bytes, self.pc);
+        let shadows = &mut self.wave.shadows;
+        let old = |address| executor.peek(team, space, address, bytes);
+        match space {
+            Space::Global => {
+                unwritten::transfer(&mut self.shared.unwritten, request, pc, shadows, old);
+                self.tell_observer(request, wave.first_thread);
+            }
+            Space::Lds => {
+                unwritten::transfer(&mut self.team.unwritten, request, pc, shadows, old);
+            }
+            Space::Stack => {
+                self.wave.stack.transfer(request, pc, shadows);
+                return;
+            }
+        }
+        let byte = |address| Some(executor.peek(team, space, address, 1)? as u8);
+        self.detect_races(request, pc, atomicity, byte);
+    }
+
     /// Enters a vector memory operation in its counters. A flat one is in two, of which one usually has no work.
-    fn count(&mut self, of: &Instruction, op: &MemoryOp, spaces: Spaces, registers: &Registers) {
+    pub fn count(
+        &mut self,
+        of: &Instruction,
+        op: &MemoryOp,
+        spaces: Spaces,
+        registers: &Registers,
+    ) {
         let [global, lds, stack] = spaces.map(|lanes| lanes != 0);
         let (returns, half) = match op.first.action {
             Action::Load { half, .. } => (true, half.is_some()),
@@ -278,7 +300,7 @@ impl WaveChecker<'_, '_> {
         let vector = if returns { Counter::Loads } else { Counter::Stores };
         let (uses_vector, uses_lds) = match op.address {
             Address::Flat(_) => (true, true),
-            Address::Lds(_) => (false, true),
+            Address::Lds(_) | Address::LdsByM0 { .. } => (false, true),
             _ => (true, false),
         };
         let access = Work::Access(self.wave.counters.issued);
