@@ -4,6 +4,7 @@ mod builds;
 mod compile;
 mod examples;
 mod faults;
+mod findings;
 mod fortran_output;
 mod launch;
 mod occupancy;

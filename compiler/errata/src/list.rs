@@ -161,6 +161,9 @@ errata! {
     SATURATED_INTEGERS "saturated-integers" Llc [22]
         "It cannot convert to a 128-bit integer with saturation, as Fortran's `int(x, 16)` and Rust's `as i128` do"
         Pass "The conversion is written out";
+    DIRECTED_ROUNDING "directed-rounding" Llc [22]
+        "Its `nearbyint` ignores the rounding mode, so Fortran's `ieee_int` and `ieee_rint` always round to the nearest"
+        Pass "In a file that sets the mode, they choose by it";
     LEVEL_0_CODEGEN "level-0-codegen" Llc [22]
         "At level 0 it loses scalar registers that it spilled in a loop (llvm-project pull 186348), and crashes on some large frames"
         Driver "A link at `-O0` gets `--lto-CGO1`";

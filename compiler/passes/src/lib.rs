@@ -79,6 +79,7 @@ const PASSES: &[Pass] = {
         pass(errata::ALLOCATE_GLOBAL.name, &[Compile], Device(mend::allocate_global::run)),
         pass(errata::STACK_CAPTURE.name, &[Compile], Device(mend::stack_capture::run)),
         pass(errata::WIDE_ATOMICS.name, &[Compile], Device(mend::wide_atomics::run)),
+        pass(errata::DIRECTED_ROUNDING.name, &[Compile], Device(mend::directed_rounding::run)),
         pass(errata::SHUFFLE_OVERRUN.name, &[Compile], Device(mend::shuffle_overrun::run)),
         pass(errata::GATHER_TAIL.name, &[Compile], Device(mend::gather_tail::run)),
         pass(errata::STRICT_THREADS.name, &[Compile], Both(mend::strict_threads::run)),

@@ -299,6 +299,10 @@ pub fn judge(expected: &Directives, command: &Command, limit: Duration) -> Resul
     };
     let reason = reason
         .or_else(|| lacks("stderr", &ran.stderr, &expected.stderr_has))
+        .or_else(|| {
+            let present = expected.stderr_lacks.iter().find(|part| ran.stderr.contains(*part))?;
+            Some(format!("stderr has `{present}`"))
+        })
         .or_else(|| lacks("stdout", &ran.stdout, &expected.stdout_has))
         .or_else(|| first_difference(&ran.stdout, &expected.stdout_lines));
     Ok(reason.map(|reason| Problem::new(Stage::Run, reason, &ran)))

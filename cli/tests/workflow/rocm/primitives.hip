@@ -4,6 +4,11 @@
 #include <rocprim/device/device_reduce.hpp>
 #include <rocprim/device/device_scan.hpp>
 
+// Debian's headers expect this of the device libraries, which no longer have it. The strongest fence serves every caller.
+extern "C" __device__ void __atomic_work_item_fence(__cl_mem_fence_flags, __memory_order, __memory_scope) {
+  __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "");
+}
+
 #include <algorithm>
 #include <cstdio>
 #include <numeric>

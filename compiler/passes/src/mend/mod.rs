@@ -9,6 +9,7 @@ pub mod allocate_vla;
 pub mod constant_mapped_back;
 pub mod counter_overflow;
 pub mod debug_noalias;
+pub mod directed_rounding;
 pub mod dynamic_alloca;
 pub mod early_guard;
 pub mod false_norecurse;
