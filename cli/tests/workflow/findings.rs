@@ -51,7 +51,8 @@ fn each_distinct_finding_is_reported_once_unless_it_is_suppressed() {
         ["stale-copy error app.c 9", "stale-copy error app.c 10", leak, leak]
     );
 
-    std::fs::write(project.path("known"), "\u{feff}# known\r\nStale_Copy: a\r\n*:app.c:10\r\n").unwrap();
+    std::fs::write(project.path("known"), "\u{feff}# known\r\nStale_Copy: a\r\n*:app.c:10\r\n")
+        .unwrap();
     project.gcnrt("run --suppressions known ./app").prints("end\n").ends(0, &["[leak]"]);
     assert_eq!(project.gcnrt("run --ignore stale-copy,leak ./app").prints("end\n").stderr, "");
 
@@ -93,7 +94,8 @@ fn each_process_and_rank_has_a_file_of_its_own() {
 fn a_plain_run_names_a_pointer_that_is_not_mapped() {
     let source = "int main(void) {\n int a = 0; struct { int *v; } g = {&a};\n#pragma omp target\n *g.v = 1;\n}";
     let run = Project::compiled(source, "-O1 -g").run("");
-    let run = run.ends(1, &["`g.v` holds a host address that is not mapped", "app.c:4", "HSA_XNACK=1"]);
+    let run =
+        run.ends(1, &["`g.v` holds a host address that is not mapped", "app.c:4", "HSA_XNACK=1"]);
     assert!(!run.stderr.contains("internal error"), "{run:#?}");
 }
 

@@ -226,6 +226,9 @@ errata! {
     FLANG_STOP_LINES "flang-stop-lines" Flang [22]
         "`error stop` does not say where it is"
         Mlir "The device prints its file and line first";
+    FLANG_MAP_NAMES "flang-map-names" Flang [22]
+        "A variable that no clause names is `unknown` in libomptarget's messages and in a checked run's"
+        Mlir "It gets its name";
     FLANG_COPYPRIVATE "flang-copyprivate" Flang [22]
         "It drops the whole of a `single` that has `copyprivate`. `workshare` hands other threads the address of a variable on the stack"
         Pass "The construct is kept in MLIR, and the variable is moved";

@@ -85,5 +85,7 @@ const MENDS: &[Mend] = {
         (errata::SHORT_OFFSETS.name, Final, Device, mend::array_bounds::run),
         (errata::WAVE_TEAMS.name, Mapped, Both, mend::wave_teams::choose),
         (errata::WAVE_TEAMS.name, Final, Both, mend::wave_teams::mark),
+        // Last, since it hides the maps' places.
+        (errata::FLANG_MAP_NAMES.name, Final, Host, mend::map_names::run),
     ]
 };

@@ -87,6 +87,8 @@ impl fmt::Display for Site {
             [x, y, z] => write!(f, "team ({x}, {y}, {z})")?,
         }
         write!(f, ", thread {}: `{}` at {:#x}", self.thread, self.instruction, self.offset)?;
-        self.locations.iter().try_for_each(|location| write!(f, "\n    in {location}"))
+        // The compilers make several functions of one region, and only the innermost's line says anything.
+        let mut frames = self.locations.chunk_by(|inner, outer| inner.function == outer.function);
+        frames.try_for_each(|same| write!(f, "\n    in {}", same[0]))
     }
 }

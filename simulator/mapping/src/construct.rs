@@ -37,10 +37,14 @@ pub struct Item {
 }
 
 impl Item {
-    /// `name` is of the form `;NAME;FILE;LINE;COLUMN;;`.
-    pub fn new(base: u64, start: u64, bytes: u64, kind: u64, name: &str, has_mapper: bool) -> Self {
-        let name =
-            name.split(';').nth(1).filter(|&name| name != "unknown").unwrap_or_default().into();
+    pub fn new(
+        base: u64,
+        start: u64,
+        bytes: u64,
+        kind: u64,
+        name: String,
+        has_mapper: bool,
+    ) -> Self {
         let attaches =
             kind & (map::POINTER_AND_OBJECT | map::ATTACH) != 0 && kind & map::LITERAL == 0;
         let (pointer, bytes) = match kind & map::ATTACH {
@@ -58,6 +62,12 @@ impl Item {
         }
     }
 
+    fn variable(&self, line: &Line, home: u64) -> Variable {
+        let bounds = self.pointer.as_ref().and_then(|it| described_bounds(it.start));
+        let (name, bounds) = (self.name.clone(), bounds.unwrap_or_default());
+        Variable { name, base: self.base, bounds, line: line.clone(), home }
+    }
+
     fn has(&self, bits: u64) -> bool {
         self.kind & bits != 0
     }
@@ -67,13 +77,12 @@ impl Item {
     }
 }
 
-/// Reads `;FILE;FUNCTION;LINE;COLUMN;;`.
-pub fn parse_line(text: &str) -> Line {
-    let mut fields = text.trim_end_matches(';').rsplitn(4, ';').skip(1);
-    let number = fields.next().and_then(|number| number.parse().ok()).unwrap_or(0);
-    let [function, file] =
-        [(); 2].map(|()| fields.next().unwrap_or_default().trim_start_matches(';').to_owned());
-    if number == 0 { Line::default() } else { Line { function, file, number } }
+/// The lower bound and length of each dimension, if `pointer` is the start of one of flang's descriptors.
+fn described_bounds(pointer: u64) -> Option<Vec<(i64, u64)>> {
+    const VERSION: u32 = 20240719;
+    let word = |index: u64| process::word(pointer.checked_add(8 * index)?);
+    let rank = word(2).filter(|&header| header as u32 == VERSION)? >> 32 & 15;
+    (0..rank).map(|at| Some((word(3 + 3 * at)? as i64, word(4 + 3 * at)?))).collect()
 }
 
 pub struct Construct {
@@ -137,12 +146,7 @@ impl Progress {
     }
 
     fn variable(&self, item: &Item) -> Variable {
-        Variable {
-            name: item.name.clone(),
-            base: item.base,
-            line: self.line.clone(),
-            home: self.home,
-        }
+        item.variable(&self.line, self.home)
     }
 
     /// Returns whether it copied `item` to the device.
@@ -181,12 +185,7 @@ impl Construct {
     }
 
     pub fn variable(&self, item: &Item) -> Variable {
-        Variable {
-            name: item.name.clone(),
-            base: item.base,
-            line: self.line.clone(),
-            home: self.home,
-        }
+        item.variable(&self.line, self.home)
     }
 
     /// Has `libomptarget` enter, exit or update the maps, and follows what it does.
@@ -247,11 +246,4 @@ impl Construct {
             host::unmapped(&mapping, &self.line);
         }
     }
-}
-
-#[test]
-fn a_place_is_read_from_its_end() {
-    let line = parse_line(";/my;files/a.c;ns::solve;12;1;;");
-    assert_eq!((&*line.file, &*line.function, line.number), ("/my;files/a.c", "ns::solve", 12));
-    assert!(!parse_line(";unknown;unknown;0;0;;").is_known() && !parse_line("").is_known());
 }

@@ -4,9 +4,9 @@ use std::ffi::{CStr, c_char, c_int, c_void};
 
 use gcnrt_abi::offload::{Binary, KernelArguments, Maps};
 
-use crate::construct::{Construct, Direction, Item, parse_line};
+use crate::construct::{Construct, Direction, Item};
 use crate::libomptarget::{self, Array, DataFunction, Place, REAL};
-use crate::{construct, host, is_checked, region, table, tasks};
+use crate::{construct, host, is_checked, places, region, table, tasks};
 
 /// # Safety
 ///
@@ -23,18 +23,27 @@ unsafe fn text(text: *const c_char) -> String {
 /// # Safety
 ///
 /// These are what the compiler passes to libomptarget.
-unsafe fn describe(place: *const Place, device: i32, maps: &Maps, is_deferred: bool) -> Construct {
+unsafe fn describe(
+    place: *const Place,
+    region: u64,
+    device: i32,
+    maps: &Maps,
+    is_deferred: bool,
+) -> Construct {
     // SAFETY: as promised.
     unsafe {
+        let described = |index| match !maps.names.is_null() && index < maps.count as usize {
+            true => text(*maps.names.add(index)),
+            false => String::new(),
+        };
         let item = |index| {
             let [base, start, bytes, kind] =
                 [maps.bases, maps.starts, maps.sizes, maps.kinds].map(|it| *it.add(index));
-            let name =
-                if maps.names.is_null() { String::new() } else { text(*maps.names.add(index)) };
             let has_mapper = !maps.mappers.is_null() && !(*maps.mappers.add(index)).is_null();
-            Item::new(base, start, bytes, kind, &name, has_mapper)
+            Item::new(base, start, bytes, kind, places::name(&described(index)), has_mapper)
         };
-        let line = parse_line(&place.as_ref().map(|place| text(place.text)).unwrap_or_default());
+        let own = place.as_ref().map(|place| text(place.text)).unwrap_or_default();
+        let line = places::of_construct(&own, &described(0), region);
         Construct::new(
             line,
             place.addr() as u64,
@@ -59,6 +68,9 @@ unsafe extern "C" fn __tgt_register_lib(binary: &Binary) {
     // SAFETY: it is the program's own call, and an entry's name is a C string.
     unsafe {
         (REAL.register)(binary);
+        for region in binary.entries().iter().filter(|entry| entry.bytes == 0) {
+            places::add_region(region.address, &text(region.name));
+        }
         if is_checked() {
             let globals =
                 binary.entries().iter().filter(|entry| entry.flags == 0 && entry.bytes > 0);
@@ -97,7 +109,8 @@ unsafe extern "C" fn __tgt_target_kernel(
         else {
             return launch(arguments);
         };
-        let mut construct = describe(place, device, &maps, flags & NOWAIT != 0);
+        let mut construct =
+            describe(place, kernel.addr() as u64, device, &maps, flags & NOWAIT != 0);
         if !is_checked() {
             return region::run(construct, || launch(arguments)).0;
         }
@@ -123,7 +136,7 @@ macro_rules! data_constructs {
             unsafe {
                 let pass_on = || call(REAL.$real, place, number, &maps);
                 let Some(device) = is_checked().then(|| libomptarget::device(number)).flatten() else { return pass_on() };
-                let mut construct = describe(place, device, &maps, $is_deferred);
+                let mut construct = describe(place, 0, device, &maps, $is_deferred);
                 construct.run(Direction::$direction, pass_on);
                 tasks::record(construct, false);
             }
@@ -150,7 +163,9 @@ unsafe extern "C" fn __tgt_push_mapper_component(
 ) {
     // SAFETY: it is the mapper's own call, whose name is null or a C string.
     unsafe {
-        construct::add_component(|| Item::new(base, start, bytes, kind, &text(name), false));
+        construct::add_component(|| {
+            Item::new(base, start, bytes, kind, places::name(&text(name)), false)
+        });
         (REAL.push_component)(handle, base, start, bytes, kind, name);
     }
 }
@@ -214,7 +229,7 @@ unsafe extern "C" fn __gcnrt_host_access(
     if is_checked() {
         // SAFETY: the place is a C string.
         host::access(address..address.saturating_add(bytes), kind, || {
-            parse_line(&unsafe { text(place) })
+            places::line(&unsafe { text(place) })
         });
     }
 }

@@ -9,7 +9,7 @@
 //! | What does the program ask for? | `exports`, `libomptarget`, `construct`, `region` |
 //! | What is mapped, and who has changed it? | `table`, `mapping`, `kernel`, `host` |
 //! | What orders two constructs? | `ompt`, `tasks` |
-//! | What does the source call it, and how large is it? | `variable`, `dwarf`, `extent`, `unmapped` |
+//! | What does the source call it, and how large is it? | `places`, `variable`, `dwarf`, `extent`, `unmapped` |
 //! | What does the host hold there? | `process` |
 
 mod construct;
@@ -21,6 +21,7 @@ mod kernel;
 mod libomptarget;
 mod mapping;
 mod ompt;
+mod places;
 mod process;
 mod region;
 mod table;

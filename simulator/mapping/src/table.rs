@@ -149,8 +149,8 @@ pub fn find_globals(device: i32) {
         let variable = Variable {
             name,
             base: global.addresses.start,
-            line: Line::default(),
             home: global.addresses.start,
+            ..Variable::default()
         };
         let mut mapping = Mapping::new(variable, device, global.addresses.clone(), address, true);
         mapping.is_global = true;

@@ -7,12 +7,14 @@ use simulator_report::Line;
 use crate::dwarf::{self, Type};
 
 /// What one map names. It displays as its clause has it, in backticks.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Variable {
     /// Such as `grid.cells[0:n]`. It is empty if the compiler gave none.
     pub name: String,
     /// The host's address of the variable, or of what the last pointer in the name points to.
     pub base: u64,
+    /// The lower bound and length of each dimension, if it has a descriptor.
+    pub bounds: Vec<(i64, u64)>,
     pub line: Line,
     /// An address in the program or library that has it.
     pub home: u64,
@@ -112,9 +114,9 @@ impl Variable {
     pub fn element(&self, address: u64) -> String {
         let offset = address.wrapping_sub(self.base) as i64;
         match self.layout() {
-            Some((name, layout)) => {
-                quoted(&layout.path(name, offset).replace("this[0].", "this->"))
-            }
+            Some((name, layout)) => quoted(
+                &layout.with_bounds(&self.bounds).path(name, offset).replace("this[0].", "this->"),
+            ),
             None if self.name.is_empty() => format!("byte {offset} of a variable"),
             None if offset == 0 && self.whole() == self.name => self.to_string(),
             None => format!("byte {offset} of {}", quoted(self.whole())),
@@ -142,7 +144,6 @@ fn a_name_is_split_outside_its_brackets() {
         steps("a.b[s.i-1]->c[0:n]"),
         ("a", vec![Member("b"), Index(3), Index(10), Member("c"), Index(13)])
     );
-    let variable =
-        Variable { name: "rows[i][2:n]".into(), base: 100, line: Line::default(), home: 0 };
+    let variable = Variable { name: "rows[i][2:n]".into(), base: 100, ..Variable::default() };
     assert_eq!(variable.element(116), "byte 16 of `rows[i]`");
 }

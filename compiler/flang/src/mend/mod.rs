@@ -12,6 +12,7 @@ pub mod copyprivate;
 pub mod host_types;
 pub mod implicit_mappers;
 pub mod loop_barrier;
+pub mod map_names;
 pub mod map_order;
 pub mod module_variables;
 pub mod optional_dummies;

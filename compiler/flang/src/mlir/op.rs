@@ -184,6 +184,16 @@ impl<'m> Op<'m> {
         })
     }
 
+    /// Gives its location a name, unless that has one.
+    pub fn name_location(self, name: &str) {
+        let location = mlir!(mlirOperationGetLocation(self.raw));
+        if !mlir!(mlirLocationIsAName(location)) {
+            let context = mlir!(mlirOperationGetContext(self.raw));
+            let named = mlir!(mlirLocationNameGet(context, name.into(), location));
+            mlir!(mlirOperationSetLocation(self.raw, named));
+        }
+    }
+
     /// Takes it out of its block. Nothing may use its results.
     pub fn erase(self) {
         assert!(self.results().iter().all(|result| result.users().is_empty()));

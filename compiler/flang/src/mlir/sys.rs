@@ -65,6 +65,9 @@ unsafe extern "C" {
     pub fn mlirLocationIsAFileLineColRange(location: Location) -> bool;
     pub fn mlirLocationFileLineColRangeGetFilename(location: Location) -> Identifier;
     pub fn mlirLocationFileLineColRangeGetStartLine(location: Location) -> i32;
+    pub fn mlirLocationIsAName(location: Location) -> bool;
+    pub fn mlirLocationNameGet(context: Context, name: Text, child: Location) -> Location;
+    pub fn mlirOperationSetLocation(op: Op, location: Location);
     pub fn mlirLocationIsAFused(location: Location) -> bool;
     pub fn mlirLocationFusedGetNumLocations(location: Location) -> u32;
     pub fn mlirLocationFusedGetLocations(location: Location, to: *mut Location);

@@ -11,7 +11,9 @@ pub fn run(module: &Module) {
     if module.calls_of_family("llvm.set.rounding").into_iter().next().is_none() {
         return;
     }
-    for call in ["llvm.rint.", "llvm.nearbyint."].into_iter().flat_map(|it| module.calls_of_family(it)) {
+    for call in
+        ["llvm.rint.", "llvm.nearbyint."].into_iter().flat_map(|it| module.calls_of_family(it))
+    {
         let (number, add) = (call.arguments()[0], Builder::before(*call));
         let rounded = |how| add.intrinsic(how, &[number.ty()], &[number]);
         let mode = add.intrinsic("llvm.get.rounding", &[], &[]);

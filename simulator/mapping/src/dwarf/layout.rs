@@ -69,6 +69,18 @@ impl Type {
         matches!(self, Self::Array { shape: Shape::Fortran { has_descriptor: true, .. }, .. })
     }
 
+    /// The same, with each lower bound and length from a Fortran array's descriptor.
+    pub fn with_bounds(mut self, bounds: &[(i64, u64)]) -> Self {
+        if let Self::Array { shape: Shape::Fortran { dimensions, has_descriptor: true }, .. } =
+            &mut self
+        {
+            for (own, &(lower, length)) in dimensions.iter_mut().zip(bounds) {
+                *own = (own.0.or(Some(lower)), Some(length));
+            }
+        }
+        self
+    }
+
     /// What a pointer to it points to.
     pub fn pointed_to(self) -> Self {
         if self.is_described() {

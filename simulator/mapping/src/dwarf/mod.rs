@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex};
 
 use simulator_report::{Line, lock};
 
+use layout::Shape;
 pub use layout::Type;
 use read::{Declaration, Program};
 
@@ -58,9 +59,9 @@ pub fn largest_array(home: u64, line: &Line, name: &str) -> Option<u64> {
     line.is_known().then_some(())?;
     declarations(home, line, name, |program, all| {
         let size = |it: &Declaration| match program.layout(it) {
-            array @ Type::Array { .. } if !it.is_parameter && !array.has_pointers_as_elements() => {
-                array.bytes()
-            }
+            // A reference in C++ has the size that it says. An old program's dummy `a(1)` has any.
+            Type::Array { shape: Shape::Fortran { .. }, .. } if it.is_parameter => None,
+            array @ Type::Array { .. } if !array.has_pointers_as_elements() => array.bytes(),
             _ => None,
         };
         all.iter().try_fold(0, |largest, it| Some(size(it)?.max(largest)))

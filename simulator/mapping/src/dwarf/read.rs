@@ -114,6 +114,7 @@ impl Program {
                 && let (Some(name), Some(layout)) = (self.name(unit, entry), type_of(entry))
                 // The copies that outlined regions have are the compiler's own.
                 && (!has(entry, DW_AT_artificial) || name == "this")
+                && !functions.last().is_some_and(|it| it.1.starts_with("__omp_offloading_"))
             {
                 let (function, line) = (
                     functions.last().map(|it| it.1.clone()),
