@@ -24,6 +24,10 @@ const SHARED_RANGES: u64 = 1 << 27;
 /// Only then does ROCr say where its list of code objects is.
 const DEBUGGING: u64 = 1 << 29;
 
+/// The sizes that each level of cache claims. Nothing simulates them, but some builds of ROCr insist on having one.
+const CACHE_KIB: [u64; 2] = [16, 4096];
+const DATA_OF_A_GPU: u64 = 1 | 8;
+
 // Links.
 const PCI_EXPRESS: u64 = 2;
 const XGMI: u64 = 11;
@@ -31,6 +35,10 @@ const XGMI: u64 = 11;
 /// What requests call the device at this place.
 pub fn gpu_id(device: usize) -> u32 {
     1000 + device as u32
+}
+
+fn first_simd(device: usize) -> u32 {
+    1 << 31 | (device as u32) << 16
 }
 
 /// The file at `path`, unless that is not the driver's.
@@ -67,6 +75,17 @@ fn text(system: &System, path: &str) -> Option<String> {
         ["nodes", "0", "properties"] => host(system),
         ["nodes", number, "properties"] => gpu(system, node(number)? - 1),
         ["nodes", number, "mem_banks", "0", "properties"] => bank(system, node(number)?),
+        ["nodes", number, "caches", index, "properties"] => {
+            let index: usize = index.parse().ok()?;
+            let first = first_simd(node(number)?.checked_sub(1)?).into();
+            let (level, kib) = (index as u64 + 1, *CACHE_KIB.get(index)?);
+            vec![
+                ("processor_id_low", first),
+                ("level", level),
+                ("size", kib),
+                ("type", DATA_OF_A_GPU),
+            ]
+        }
         ["nodes", number, "io_links", link, "properties"] => {
             let from = node(number)?;
             let to = *neighbours(system, from).get(link.parse::<usize>().ok()?)?;
@@ -97,7 +116,7 @@ fn counts(system: &System, node: usize) -> Properties {
     let links = neighbours(system, node).len() as u64;
     vec![
         ("mem_banks_count", 1),
-        ("caches_count", 0),
+        ("caches_count", if node == 0 { 0 } else { CACHE_KIB.len() as u64 }),
         ("io_links_count", links),
         ("p2p_links_count", 0),
     ]
@@ -124,7 +143,7 @@ fn gpu(system: &System, device: usize) -> Properties {
     let narrow = [
         ("cpu_cores_count", 0),
         ("simd_count", units * simds),
-        ("simd_id_base", 1 << 31 | (device as u32) << 16),
+        ("simd_id_base", first_simd(device)),
         ("simd_per_cu", simds),
         ("max_waves_per_simd", processor.max_waves_per_simd),
         ("wave_front_size", processor.default_wave().lanes()),

@@ -11,7 +11,7 @@ use simulator_report::{Line, lock};
 
 use crate::libomptarget::on_device;
 use crate::mapping::{Mapping, Shared};
-use crate::tasks::Footprint;
+use crate::operation::Footprint;
 use crate::variable::Variable;
 use crate::{extent, host, process, table};
 

@@ -6,6 +6,8 @@ use gcnrt_abi::offload::{Binary, KernelArguments, Maps};
 
 use crate::construct::{Construct, Direction, Item};
 use crate::libomptarget::{self, Array, DataFunction, Place, REAL};
+use crate::operation::{Kind, Operation};
+use crate::threads::UnderWay;
 use crate::{construct, host, is_checked, places, region, table, tasks};
 
 /// # Safety
@@ -63,6 +65,15 @@ unsafe fn call(function: DataFunction, place: *const Place, device: i64, maps: &
     unsafe { function(place, device, count as i32, bases, starts, sizes, kinds, names, mappers) }
 }
 
+fn start(is_deferred: bool) -> Option<UnderWay> {
+    (is_checked() && !is_deferred).then(UnderWay::start)
+}
+
+fn end(under_way: Option<UnderWay>, operation: Operation) {
+    under_way.into_iter().for_each(|it| it.end(&operation));
+    tasks::record(operation);
+}
+
 #[unsafe(no_mangle)]
 unsafe extern "C" fn __tgt_register_lib(binary: &Binary) {
     // SAFETY: it is the program's own call, and an entry's name is a C string.
@@ -104,6 +115,7 @@ unsafe extern "C" fn __tgt_target_kernel(
     unsafe {
         let launch = |arguments| (REAL.kernel)(place, number, teams, threads, kernel, arguments);
         let KernelArguments { maps, flags, .. } = *arguments;
+        let under_way = start(flags & NOWAIT != 0);
         let Some(device) =
             libomptarget::device(number).filter(|_| !simulator_report::process::is_forked())
         else {
@@ -118,7 +130,7 @@ unsafe extern "C" fn __tgt_target_kernel(
         let mut blocking = KernelArguments { flags: flags & !NOWAIT, ..*arguments };
         let (status, mut construct) = region::run(construct, || launch(&raw mut blocking));
         construct.run(Direction::Exit, || call(REAL.end, place, number, &maps));
-        tasks::record(construct, true);
+        end(under_way, Operation::of(construct, Kind::Region));
         status
     }
 }
@@ -134,11 +146,12 @@ macro_rules! data_constructs {
             let maps = Maps { version: 0, count: count as u32, bases, starts, sizes, kinds, names, mappers };
             // SAFETY: these are the program's own arguments.
             unsafe {
+                let under_way = start($is_deferred);
                 let pass_on = || call(REAL.$real, place, number, &maps);
                 let Some(device) = is_checked().then(|| libomptarget::device(number)).flatten() else { return pass_on() };
                 let mut construct = describe(place, 0, device, &maps, $is_deferred);
                 construct.run(Direction::$direction, pass_on);
-                tasks::record(construct, false);
+                end(under_way, Operation::of(construct, Kind::Copy));
             }
         }
     )*};

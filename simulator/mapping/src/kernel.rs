@@ -11,10 +11,10 @@ use simulator::machine::Launch;
 use simulator_report::{Detail, Finding, lock, report};
 
 use crate::mapping::{Mapping, Shared, first_of};
+use crate::operation::Footprint;
 use crate::region::{self, Region};
 use crate::table::{self, Holder};
-use crate::tasks::{self, Footprint};
-use crate::{host, in_kernel, unmapped};
+use crate::{host, in_kernel, tasks, threads, unmapped};
 
 /// How many of the latest holders of addresses an observer remembers.
 const REMEMBERED: usize = 16;
@@ -41,7 +41,7 @@ impl<'a> Kernel<'a> {
     pub fn observer(&'a self) -> Option<Box<dyn Observer + 'a>> {
         static LAUNCHES: AtomicU64 = AtomicU64::new(1);
         let (known, written, reported) = Default::default();
-        let footprint = tasks::are_unordered().then(Footprint::default);
+        let footprint = (tasks::are_unordered() || threads::overlap()).then(Footprint::default);
         let number = LAUNCHES.fetch_add(1, Relaxed);
         self.region.as_ref().map(|_| {
             Box::new(Watcher { kernel: self, number, known, written, reported, footprint }) as _
@@ -75,8 +75,12 @@ impl<'a> Kernel<'a> {
         }
     }
 
-    /// Why it has accessed `address`, where the device has nothing, if the maps can say.
-    pub fn explain_miss(&self, access: Access, address: u64) -> Option<Finding> {
+    /// Why it has accessed `bytes` at `address`, where the device has nothing or too little, if the maps can say.
+    pub fn explain_miss(&self, access: Access, address: u64, bytes: u32) -> Option<Finding> {
+        let address = match table::at_device(address) {
+            (held, Holder::Mapping(_)) if held.end - address < bytes.into() => held.end,
+            _ => address,
+        };
         let regions = self.region.clone().map_or_else(region::under_way, |own| vec![own]);
         unmapped::explain(&regions, self.launch, access, address).or_else(|| {
             let (gap, Holder::Other) = table::at_device(address) else { return None };

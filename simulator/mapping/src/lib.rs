@@ -8,7 +8,7 @@
 //! |---|---|
 //! | What does the program ask for? | `exports`, `libomptarget`, `construct`, `region` |
 //! | What is mapped, and who has changed it? | `table`, `mapping`, `kernel`, `host` |
-//! | What orders two constructs? | `ompt`, `tasks` |
+//! | What orders two constructs? | `operation`, `ompt`, `tasks`, `threads` |
 //! | What does the source call it, and how large is it? | `places`, `variable`, `dwarf`, `extent`, `unmapped` |
 //! | What does the host hold there? | `process` |
 
@@ -21,11 +21,13 @@ mod kernel;
 mod libomptarget;
 mod mapping;
 mod ompt;
+mod operation;
 mod places;
 mod process;
 mod region;
 mod table;
 mod tasks;
+mod threads;
 mod unmapped;
 mod variable;
 

@@ -103,8 +103,8 @@ impl Watch<'_> {
         let site = fault.site.as_deref()?;
         let explained = match fault.kind {
             FaultKind::Diagnosis(ref diagnosis) => return Some(self.finding(diagnosis, site)),
-            FaultKind::WildPointer { access, address, .. } => {
-                self.kernel.explain_miss(access, address)
+            FaultKind::WildPointer { access, address, bytes, .. } => {
+                self.kernel.explain_miss(access, address, bytes)
             }
             _ => None,
         };
