@@ -50,7 +50,7 @@ pub fn run() -> Result<ExitCode> {
             }
         }
     }
-    if let Some(rocr) = Rocr::loaded().or_else(Rocr::installed) {
+    if let Some(rocr) = Rocr::loaded().filter(|_| gpu.is_ok()).or_else(Rocr::installed) {
         let state = if rocr.is_supported() { "found" } else { "too old" };
         let limit =
             rocr.refusal(6, false).or(rocr.refusal(6, true)).map(|(why, _)| format!(" {why}"));

@@ -100,7 +100,7 @@ impl Outcome {
     #[track_caller]
     pub fn prints(self, stdout: &str) -> Self {
         let outcome = self.succeeds();
-        assert_eq!(outcome.stdout, stdout, "{}", outcome.line);
+        assert_eq!(outcome.stdout, stdout, "{}: {}", outcome.line, outcome.stderr);
         outcome
     }
 

@@ -6,7 +6,7 @@ use harness::setup;
 use toolchain::Llvm;
 use toolchain::rocr::Rocr;
 
-use crate::project::{Project, SUM, SUM_OUTPUT};
+use crate::project::{Outcome, Project, SUM, SUM_OUTPUT};
 use crate::run::only_launch;
 
 /// Makes a command see this release as the installed one.
@@ -21,8 +21,8 @@ fn with_hip() -> String {
     format!("-L'{0}' -lamdhip64 -Wl,-rpath,'{0}'", folder.display())
 }
 
-/// A project whose `./app` is a HIP program, which stock clang has built with Debian's headers.
-fn hip_program(source: &str) -> Project {
+/// Builds a HIP program with stock clang and Debian's headers, and runs it.
+fn run_hip(source: &str) -> Outcome {
     let (project, clang) =
         (Project::with(&[("app.hip", source)]), Llvm::find().unwrap().tool("clang++").unwrap());
     let libraries = toolchain::rocm::device_libraries().unwrap();
@@ -35,7 +35,8 @@ fn hip_program(source: &str) -> Project {
             "'{clang}' {flags} --rocm-device-lib-path='{libraries}' app.hip {link} -o app"
         ))
         .succeeds();
-    project
+    // HIP 6.3 finds no kernels in a program whose path has a space, as a project's has.
+    project.shell(r#"app=$(mktemp) && trap 'rm $app' EXIT && install app $app && gcnrt run --simulate gfx90a $app"#)
 }
 
 #[test]
@@ -116,10 +117,10 @@ fn openmp_and_hip_share_buffers() {
 #[test]
 fn hip_has_streams_events_and_printf() {
     let expected = "thread 70 has 4900\nthe sum is 332833500, after some time\n";
-    hip_program(include_str!("rocm/streams.hip")).run("").prints(expected);
+    run_hip(include_str!("rocm/streams.hip")).prints(expected);
 }
 
 #[test]
 fn rocprim_reduces_scans_and_sorts() {
-    hip_program(include_str!("rocm/primitives.hip")).run("").prints("reduce 1, scan 1, sort 1\n");
+    run_hip(include_str!("rocm/primitives.hip")).prints("reduce 1, scan 1, sort 1\n");
 }

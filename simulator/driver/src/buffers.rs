@@ -1,7 +1,7 @@
 //! Buffers, and which GPUs they are mapped for.
 //!
 //! All are parts of one sparse file, which stands in for the render nodes. ROCr maps a part where the host may use it. The
-//! simulator maps it again for the GPUs, so device memory faults on the host, as it does on a card.
+//! simulator maps it again for the GPUs, so other device memory faults on the host.
 
 use std::collections::HashMap;
 use std::fs::File;

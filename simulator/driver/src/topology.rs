@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::os::unix::fs::FileExt;
+use std::sync::LazyLock;
 
 use gcnrt_abi::processor::Feature;
 use simulator_system::{System, capacity};
@@ -83,6 +84,7 @@ fn text(system: &System, path: &str) -> Option<String> {
                 ("processor_id_low", first),
                 ("level", level),
                 ("size", kib),
+                ("cache_line_size", 64),
                 ("type", DATA_OF_A_GPU),
             ]
         }
@@ -105,10 +107,20 @@ fn text(system: &System, path: &str) -> Option<String> {
 
 type Properties = Vec<(&'static str, u64)>;
 
-/// The nodes whose memory a node reaches. The host reaches a GPU's only with XNACK, as on an APU.
+/// Whether the host reaches a GPU's memory. It does on an APU, and on a card with a large BAR, as servers have. HIP needs
+/// that for OpenMP's buffers, which it takes for the host's. Any other program is held to the stricter case.
+fn is_public(system: &System) -> bool {
+    static HAS_HIP: LazyLock<bool> = LazyLock::new(|| {
+        let maps = std::fs::read("/proc/self/maps").unwrap_or_default();
+        String::from_utf8_lossy(&maps).contains("/libamdhip64.so")
+    });
+    system.memory.xnack() || *HAS_HIP
+}
+
+/// The nodes whose memory a node reaches.
 fn neighbours(system: &System, node: usize) -> Vec<usize> {
     (0..=system.devices.len())
-        .filter(|&other| other != node && (node > 0 || system.memory.xnack()))
+        .filter(|&other| other != node && (node > 0 || is_public(system)))
         .collect()
 }
 
@@ -161,6 +173,8 @@ fn gpu(system: &System, device: usize) -> Properties {
         ("unique_id", device as u32 + 1),
         ("hive_id", (system.devices.len() > 1).into()),
         ("num_sdma_engines", 2),
+        // HIP does not start unless ROCr has a DMA engine free, and the others count as busy once OpenMP has copied.
+        ("num_sdma_xgmi_engines", 2),
         ("num_sdma_queues_per_engine", 8),
         ("num_cp_queues", 24),
         ("max_engine_clk_fcompute", 1700),
@@ -182,7 +196,7 @@ fn bank(system: &System, node: usize) -> Properties {
     let (of_host, public, private) = (0, 1, 2);
     let heap = match node {
         0 => of_host,
-        _ if system.memory.xnack() => public,
+        _ if is_public(system) => public,
         _ => private,
     };
     vec![

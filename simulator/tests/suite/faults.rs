@@ -58,6 +58,24 @@ fn an_atomic_update_may_cover_the_last_word_of_lds_and_no_more() {
 }
 
 #[test]
+fn a_load_far_beyond_lds_gives_zero_and_a_store_there_stops_the_kernel() {
+    let source = "KERNEL far(volatile int *p) {
+      SHARED volatile int lds[4];
+      lds[0] = 7;
+      if (p[1]) lds[p[0]] = 1;
+      p[0] = lds[p[0]];
+    }";
+    let gpu = Gpu::compile("gfx90a", source);
+    let address = gpu.upload(&[0xf0_0000 / 4, 0]);
+    gpu.run("far", 1, 1, &[address]).unwrap();
+    assert_eq!(gpu.download(address, 1), [0]);
+    for words in [[0xf0_0000 / 4, 1], [100_000, 0], [u32::MAX, 0]] {
+        let kind = gpu.run("far", 1, 1, &[gpu.upload(&words)]).unwrap_err().kind;
+        assert!(matches!(kind, FaultKind::LdsOutOfRange { .. }), "{kind}");
+    }
+}
+
+#[test]
 fn other_faults_name_their_cause() {
     let cases = [
         ("gfx90a", "if (THREAD == 3) __builtin_trap();", "trap 2"),

@@ -4,7 +4,7 @@
 ! @flags --disable-pass=flang-reduced-sections
 ! @arch gfx90a
 ! @opt 2
-! @simulator-only the other elements are fresh memory, which may happen to be right
+! @no-rocm the other elements are fresh memory, which may happen to be right
 ! @exit 1
 program reduced_sections
   implicit none

@@ -12,7 +12,7 @@
 ! @args gaps
 ! @exit 1
 ! @stderr memory fault
-! @simulator-only the access stays within its page
+! @no-rocm the access stays within its page
 module scattered_arrays
   implicit none
 contains

@@ -6,7 +6,7 @@
 // @flags --disable-pass=lost-progress
 // @arch gfx90a
 // @exit nonzero
-// @simulator-only elsewhere the endless loop may not fault
+// @no-rocm elsewhere the endless loop may not fault
 int main(void) {
   int list[150], used = 0;
 #pragma omp target parallel for ordered schedule(dynamic) map(list, used)

@@ -31,6 +31,7 @@ pub struct Directives {
     pub timeout: Option<Duration>,
     pub seeds: Option<NonZero<u16>>,
     pub simulator_only: bool,
+    pub no_rocm: bool,
     pub no_check: bool,
 }
 
@@ -131,6 +132,7 @@ impl Directives {
             "not-with" => self.not_with.extend(words()?),
             "timeout" => self.timeout = Some(parse_seconds(value)?),
             "simulator-only" => self.simulator_only = true,
+            "no-rocm" => (self.simulator_only, self.no_rocm) = (true, true),
             "no-check" => self.no_check = true,
             _ if origin == Origin::Foreign => return Ok(()),
             _ => bail!("there is no such directive"),

@@ -226,8 +226,10 @@ fn select(workspace: &Workspace, args: &Args, on_gpu: bool) -> Result<(Cases, Ve
         let named = (args.filters.is_empty() || mentions(&args.filters)) && !mentions(&args.skip);
         let mut flags = args.flags.iter().flat_map(|line| line.split_whitespace());
         let objects = flags.any(|flag| directives.not_with.iter().any(|own| own == flag));
-        let fits =
-            !(objects || on_gpu && directives.simulator_only || args.check && directives.no_check);
+        let fits = !(objects
+            || on_gpu && directives.simulator_only
+            || args.check && directives.no_check
+            || args.rocm && directives.no_rocm);
         unfit.extend((named && !fits).then(|| name.to_owned()));
         named && fits
     };

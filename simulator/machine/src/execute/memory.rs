@@ -24,6 +24,10 @@ pub enum Space {
     Stack,
 }
 
+/// A load of LDS that is out of range gives zeros. Hand-written kernels, such as rocBLAS's, clear registers in that way,
+/// with offsets like these. An index that is wrong by mistake gives a nearer one, or a negative one.
+const FAR_FROM_LDS: std::ops::Range<u64> = 1 << 20..1 << 24;
+
 impl Space {
     /// Where a flat address leads.
     #[inline]
@@ -288,7 +292,7 @@ impl Executor<'_> {
     }
 
     /// Compilers widen a load up to its alignment, which cannot fault on hardware. So a load that
-    /// is aligned to its size and starts in bounds reads garbage past the end.
+    /// is aligned to its size and starts in bounds reads garbage past the end. One that is [`FAR_FROM_LDS`] reads zeros.
     #[cold]
     fn widened_load(
         &mut self,
@@ -299,6 +303,9 @@ impl Executor<'_> {
         address: u64,
         bytes: u32,
     ) -> Option<Vec<u8>> {
+        if space == Space::Lds && FAR_FROM_LDS.contains(&address) {
+            return Some(vec![0; bytes as usize]);
+        }
         if !address.is_multiple_of(bytes.next_power_of_two().into()) {
             return None;
         }
