@@ -192,9 +192,8 @@ impl Table {
         );
         if !blocks.is_empty() {
             let message = format!(
-                "{} bytes from omp_target_alloc, in {} blocks, are left at exit",
-                blocks.iter().sum::<u64>(),
-                blocks.len()
+                "{} bytes from omp_target_alloc are left at exit",
+                blocks.iter().sum::<u64>()
             );
             leaks.push(Finding::warning("leak", message).help("free each with `omp_target_free`"));
         }
