@@ -1,13 +1,15 @@
-//! Compiles `bridge.cpp` against the headers of the LLVM that will load the plugin.
+//! Compiles the C++ files against the headers of the LLVM that will load the plugin.
 
 use std::env;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+const SOURCES: [&str; 3] = ["src/ir/bridge.cpp", "src/ir/notes.cpp", "src/ir/source.cpp"];
+
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=GCNRT_LLVM");
-    println!("cargo::rerun-if-changed=src/ir/bridge.cpp");
+    SOURCES.iter().for_each(|file| println!("cargo::rerun-if-changed={file}"));
     let config = match env::var_os("GCNRT_LLVM").filter(|prefix| !prefix.is_empty()) {
         Some(prefix) => Path::new(&prefix).join("bin/llvm-config"),
         None => "llvm-config-22".into(),
@@ -25,7 +27,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .opt_level(1)
         .debug(false)
         .warnings_into_errors(true)
-        .file("src/ir/bridge.cpp")
+        .files(SOURCES)
         .try_compile("bridge")?;
     Ok(())
 }

@@ -50,7 +50,9 @@ pub fn wait(context: Context) {
     if spmd && !narrowed().is_raised() {
         return sync::aligned_barrier();
     }
-    match wave::count(team::outer_size()) {
+    let threads = team::outer_size();
+    sync::note_team(threads);
+    match wave::count(threads) {
         waves if spmd && (waves == 0 || waves == wave::count(grid::threads())) => {
             sync::workgroup_barrier();
         }

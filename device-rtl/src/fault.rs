@@ -1,6 +1,7 @@
 //! Stopping a kernel that cannot go on, with the reason. This is in every build, unlike [`crate::debug`].
 
 use crate::arch::{grid, sync};
+use crate::memory::note::{self, Owner};
 use crate::report::{self, Part};
 use crate::{config, debug, memory};
 
@@ -13,7 +14,8 @@ pub fn fail(fault: &'static str) -> ! {
 
 /// Takes memory that the runtime cannot go on without from the heap, or fails with `fault`.
 pub fn allocate(bytes: usize, alignment: usize, fault: &'static str) -> *mut u8 {
-    let block = memory::heap::allocate(bytes, alignment);
+    let block =
+        note::allocation(bytes, Owner::Runtime, || memory::heap::allocate(bytes, alignment));
     if block.is_null() {
         fail(fault);
     }

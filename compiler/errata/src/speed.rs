@@ -1,4 +1,4 @@
-//! The passes that mend no fault, and only make a program leaner.
+//! The passes that mend no fault, and only make a program leaner or easier to check.
 
 /// The most iterations of an inner loop for [`WAVE_TEAMS`]: 16 for each lane of a wave of 64.
 pub const SMALL_LOOP: i64 = 1024;
@@ -53,4 +53,6 @@ optimisations! {
         "Cuts the runtime's LDS for each thread down to the largest team that any kernel allows";
     NON_NULL_GLOBALS "non-null-globals"
         "Tells the optimiser that a global is not at address 0, so a constant message needs no formatter";
+    CHECKER_NOTES "checker-notes"
+        "Tells a checked run which variable each access is to, which accesses are atomic, and where the heap and the barriers are, in a section that is not loaded";
 }

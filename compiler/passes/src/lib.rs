@@ -5,6 +5,7 @@
 //! | `mend` | A pass for each fault in `gcnrt-errata` that IR can mend or refuse |
 //! | `speed` | Passes that make a right program leaner |
 //! | `occupancy` | Passes that keep code which seldom runs from costing registers, stack and LDS |
+//! | `notes` | What a checked run needs to know, and machine code does not say |
 //! | `finish` | What rustc's bitcode needs before it can be linked for the device |
 //! | `shape` | Readers for the code that the compilers emit |
 //! | `ir` | A safe layer over LLVM's C API |
@@ -16,6 +17,7 @@
 mod finish;
 mod ir;
 mod mend;
+mod notes;
 mod occupancy;
 mod plugin;
 mod shape;
@@ -37,6 +39,8 @@ enum Stage {
     /// Straight after each run of the OpenMP optimiser on a file or the image. Such a pass gets no
     /// analyses, and may change only what the optimiser has just changed: LLVM keeps those of the rest.
     AfterOpenMpOptimiser = 3,
+    /// On the whole image, optimised, just before its variables in LDS are packed. Such a pass gets no analyses either.
+    BeforeLdsLayout = 4,
 }
 
 /// The IR that a pass is for.
@@ -140,6 +144,9 @@ const PASSES: &[Pass] = {
         pass(errata::MERGED_JOINS.name, &[BeforeCodegen], Device(mend::merged_joins::run)),
         pass(errata::WRITE_BACK_WAIT.name, &[BeforeCodegen], Device(mend::write_back_wait::run)),
         pass(errata::FEW_REGISTERS.name, &[BeforeCodegen], Device(occupancy::few_registers::run)),
+        pass(errata::CHECKER_NOTES.name, &[Compile], Device(notes::allocations::run)),
+        pass(errata::CHECKER_NOTES.name, &[BeforeLdsLayout], Device(notes::variables::run)),
+        pass(errata::CHECKER_NOTES.name, &[BeforeCodegen], Device(notes::finish)),
         pass("note-protected", &[], Device(finish::symbols::note_protected)),
         pass("runtime-symbols", &[], Device(finish::symbols::for_runtime)),
         pass("program-symbols", &[], Device(finish::symbols::for_program)),

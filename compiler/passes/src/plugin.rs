@@ -8,7 +8,9 @@ use gcnrt_plugin::{PluginInfo, disabled_passes};
 use llvm_sys::prelude::LLVMModuleRef;
 
 use crate::ir::Module;
-use crate::ir::bridge::{Analyses, PassBuilder, gcnrt_name_pass, gcnrt_schedule_pass};
+use crate::ir::bridge::{
+    Analyses, PassBuilder, gcnrt_name_pass, gcnrt_schedule_notes, gcnrt_schedule_pass,
+};
 use crate::shape::HostFile;
 use crate::{PASSES, Run};
 
@@ -27,6 +29,7 @@ extern "C" fn register(builder: PassBuilder) {
     if REGISTERED.replace(builder) == builder {
         return;
     }
+    gcnrt_schedule_notes();
     let disabled = disabled_passes();
     for (index, pass) in PASSES.iter().enumerate() {
         let name = CString::new(format!("gcnrt-{}", pass.name)).expect("no name has a zero byte");

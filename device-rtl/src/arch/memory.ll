@@ -1,4 +1,4 @@
-; What rustc cannot say and the memory modules need. Each definition has a wrapper in memory.rs.
+; What rustc cannot say and the memory modules need. Each definition has a wrapper in memory.rs, but for the notes.
 
 ; Defined in Rust. Declaring it here gives it protected visibility, so that the host finds it. It is not in
 ; @llvm.used, so an image that makes no host call does not export it.
@@ -79,5 +79,31 @@ define noalias align 16 ptr @gcnrt.as_allocation(i64 %size, ptr %allocate)
 define void @gcnrt.as_deallocation(ptr allocptr captures(none) %block, i64 %size, ptr %free)
     noinline norecurse allockind("free") "alloc-family"="gcnrt" {
   call void %free(ptr %block, i64 %size)
+  ret void
+}
+
+; The notes of memory/note.rs. They are comments, until the plugin makes records of them.
+define void @gcnrt.note.allocating(i64 %bytes, i32 %owner) alwaysinline {
+  call void asm sideeffect "; gcnrt.note allocating $0 $1", "iv,iv"(i64 %bytes, i32 %owner) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm"
+  ret void
+}
+
+define void @gcnrt.note.resizing(ptr %block, i64 %bytes) alwaysinline {
+  call void asm sideeffect "; gcnrt.note resizing $0 $1", "v,iv"(ptr %block, i64 %bytes) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm"
+  ret void
+}
+
+define void @gcnrt.note.allocated(ptr %block) alwaysinline {
+  call void asm sideeffect "; gcnrt.note allocated $0", "v"(ptr %block) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm"
+  ret void
+}
+
+define void @gcnrt.note.freeing(ptr %block) alwaysinline {
+  call void asm sideeffect "; gcnrt.note freeing $0", "v"(ptr %block) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm"
+  ret void
+}
+
+define void @gcnrt.note.freed() alwaysinline {
+  call void asm sideeffect "; gcnrt.note freed", ""() nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm"
   ret void
 }

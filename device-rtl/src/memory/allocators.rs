@@ -8,6 +8,7 @@
 //! What a program's own allocator adds is an alignment, a pool size and what to do when it fails.
 
 use super::heap::{self, ALIGN};
+use super::note::{self, Owner};
 use crate::report::{self, Part};
 use crate::state::icv;
 use core::ptr;
@@ -77,7 +78,9 @@ impl Allocator {
     /// out.
     pub fn new(traits: &[Trait]) -> Self {
         let Some(custom) = Custom::new(traits) else { return Self::NULL };
-        let record = heap::allocate(size_of::<Custom>(), ALIGN).cast::<Custom>();
+        let bytes = size_of::<Custom>();
+        let record = note::allocation(bytes, Owner::Runtime, || heap::allocate(bytes, ALIGN))
+            .cast::<Custom>();
         if record.is_null() {
             return Self::NULL;
         }
@@ -131,7 +134,8 @@ impl Allocator {
     /// A block of `size` bytes, aligned to the power of two `align` at least; or null.
     #[inline(always)]
     pub fn allocate(self, size: usize, align: usize) -> *mut u8 {
-        self.or(Self::current).allocate_or_fall_back(size, align)
+        let allocator = self.or(Self::current);
+        note::allocation(size, Owner::Program, || allocator.allocate_or_fall_back(size, align))
     }
 
     /// Moves `block` to one of `size` bytes from this allocator, or if that is null from its own.
@@ -146,7 +150,7 @@ impl Allocator {
             return self.allocate(size, ALIGN);
         }
         // SAFETY: the block has a prefix, and both blocks hold what is copied.
-        unsafe {
+        note::resizing(block, size, || unsafe {
             let old = block.cast::<Prefix>().sub(1).read();
             let moved = self.or(|| old.allocator).allocate_or_fall_back(size, ALIGN);
             if !moved.is_null() {
@@ -156,7 +160,7 @@ impl Allocator {
                 free(block);
             }
             moved
-        }
+        })
     }
 
     #[inline(never)]
@@ -218,11 +222,11 @@ impl Allocator {
 pub unsafe fn free(block: *mut u8) {
     if !block.is_null() {
         // SAFETY: the block has a prefix, which says where the heap's block starts.
-        unsafe {
+        note::release(block, || unsafe {
             let prefix = block.cast::<Prefix>().sub(1).read();
             prefix.allocator.release(prefix.size);
             heap::free(prefix.start);
-        }
+        });
     }
 }
 

@@ -10,6 +10,7 @@
 //! bookkeeping for each thread. The other threads' variables go to the heap.
 
 use super::heap::{self, ALIGN};
+use super::note::{self, Owner};
 use crate::arch::{grid, lds, memory};
 use crate::errata;
 use crate::report::{self, Part};
@@ -50,6 +51,16 @@ pub fn allocate(size: usize) -> *mut u8 {
 
 extern "C" fn push(size: usize) -> *mut u8 {
     errata::keep_generic_mode();
+    note::allocation(size, Owner::Variable, || take(size))
+}
+
+/// The room that a block takes on the stack. At least a byte follows it, where a checked run sees an overrun.
+const fn room(size: usize) -> usize {
+    (size + ALIGN) & !(ALIGN - 1)
+}
+
+#[inline(always)]
+fn take(size: usize) -> *mut u8 {
     // A constructor is a launch of one thread, which has no LDS at all.
     let may_be_constructor = grid::threads() == 1 && grid::workgroups() == 1;
     // SAFETY: the pointer is to a variable. The read is volatile so that it is not made before the
@@ -58,7 +69,7 @@ extern "C" fn push(size: usize) -> *mut u8 {
     if !may_be_constructor && owner() == grid::thread() {
         let top = usize::from(shared_state().top.get());
         if size < SPACE_BYTES.saturating_sub(top) {
-            shared_state().top.set((top + size.next_multiple_of(ALIGN)) as u16);
+            shared_state().top.set((top + room(size)) as u16);
             return shared_space().0.get().cast::<u8>().wrapping_add(top);
         }
     }
@@ -84,10 +95,12 @@ pub unsafe fn free(block: *mut u8, size: usize) {
 ///
 /// As for [`free`].
 unsafe extern "C" fn pop(block: *mut u8, size: usize) {
-    if block.addr().wrapping_sub(shared_space().0.get().addr()) < SPACE_BYTES {
-        shared_state().top.update(|top| top - size.next_multiple_of(ALIGN) as u16);
-    } else {
-        // SAFETY: it is not from the stack, so it is from the heap.
-        unsafe { heap::free(block) };
-    }
+    note::release(block, || {
+        if block.addr().wrapping_sub(shared_space().0.get().addr()) < SPACE_BYTES {
+            shared_state().top.update(|top| top - room(size) as u16);
+        } else {
+            // SAFETY: it is not from the stack, so it is from the heap.
+            unsafe { heap::free(block) };
+        }
+    });
 }

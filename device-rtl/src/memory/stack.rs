@@ -7,6 +7,7 @@
 //! packet holds the size, and the stack grows up from 0, so a thread can look before it takes.
 
 use super::heap::{self, ALIGN};
+use super::note::{self, Owner};
 use crate::arch::memory::{self, Borrower};
 use core::ffi::c_void;
 
@@ -39,7 +40,7 @@ pub unsafe fn with_buffer(bytes: usize, body: Borrower, context: *mut c_void) ->
         unsafe { memory::with_stack_block(bytes as u32, body, context) };
         return true;
     }
-    let buffer = heap::allocate(bytes, ALIGN);
+    let buffer = note::allocation(bytes, Owner::Variable, || heap::allocate(bytes, ALIGN));
     if !buffer.is_null() {
         // SAFETY: the caller vouches for `body`, which does not keep the buffer.
         unsafe {

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use simulator_machine::Site;
+use simulator_isa::instruction::Access;
+use simulator_machine::{Site, Space};
 
-use crate::{Finding, Gap};
+use crate::variable::Shape;
+use crate::{Finding, Gap, Place};
 
 /// The id of each kind of [`Diagnosis`], and what it covers. The ids are stable.
 pub const KINDS: [(&str, &str); 7] = [
@@ -24,50 +26,158 @@ pub(crate) enum Kind {
     Uninitialised,
     MissingWait,
     Deadlock,
+    Bounds,
+    Lifetime,
+    Barrier,
 }
 
 /// What a checked run has found. It comes with the site that revealed it, and displays as one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnosis {
-    pub(crate) cause: Cause,
-    pub(crate) address: Option<u64>,
+    cause: Cause,
+    address: Option<u64>,
+    /// The element that a race or a load is about, in backticks.
+    element: Option<String>,
+    lacks_lines: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
     Finding(Finding),
+    LaneRace { access: Access, place: Place, earlier: Access, other: Site },
+    Result { load: Site },
+    OutOfBounds { access: Access, object: Object },
+    UseAfterFree { access: Access, object: Object, freed: Site },
+    DoubleFree { object: Object, first: Site },
+    InvalidFree { pointer: u64, within: Option<Object> },
+    Barrier { absent: u32, threads: u32, other: Option<Site> },
+}
+
+/// A variable or a block, and a byte in it or near it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Object {
+    /// Such as "a heap block".
+    pub what: &'static str,
+    pub bytes: u64,
+    pub offset: Option<i64>,
+    /// Its name and the byte's element, in backticks.
+    pub name: Option<String>,
+    pub element: Option<String>,
+    /// Where it was allocated.
+    pub made: Option<Site>,
+}
+
+impl Object {
+    pub fn new(what: &'static str, bytes: u64, shape: Option<&Shape>, offset: Option<i64>) -> Self {
+        let (name, element) =
+            (shape.and_then(Shape::quoted), shape.zip(offset).and_then(|(it, at)| it.element(at)));
+        Self { what, bytes, offset, name, element, made: None }
+    }
+
+    /// The byte, as well as it can be told.
+    fn byte(&self) -> String {
+        match (&self.element, self.offset) {
+            (Some(element), _) if self.element != self.name => format!("of {element}"),
+            (_, Some(offset)) => format!("at offset {offset}"),
+            _ => "of an element".into(),
+        }
+    }
+}
+
+impl fmt::Display for Object {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name.iter().try_for_each(|name| write!(f, "{name}, "))?;
+        write!(f, "{} of {} bytes", self.what, self.bytes)?;
+        let line =
+            self.made.iter().flat_map(|site| &site.locations).find_map(|it| it.line.as_ref());
+        line.iter().try_for_each(|line| write!(f, " that was allocated at {line}"))
+    }
 }
 
 impl Diagnosis {
+    pub(crate) fn new(cause: Cause) -> Self {
+        Self { cause, address: None, element: None, lacks_lines: false }
+    }
+
+    pub(crate) fn at(self, space: Space, address: u64) -> Self {
+        Self { address: (space == Space::Global).then_some(address), ..self }
+    }
+
+    pub(crate) fn about(self, element: Option<String>) -> Self {
+        Self { element, ..self }
+    }
+
+    pub(crate) fn seen_at(self, site: Site) -> (Self, Site) {
+        (Self { lacks_lines: site.locations.iter().all(|it| it.line.is_none()), ..self }, site)
+    }
+
     /// Its id among the [`KINDS`].
     pub fn kind(&self) -> &'static str {
         let kind = match self.cause {
-            Cause::Finding(Finding::Race { .. }) => Kind::Race,
-            Cause::Finding(Finding::Uninitialised { .. }) => Kind::Uninitialised,
+            Cause::Finding(Finding::Race { .. }) | Cause::LaneRace { .. } => Kind::Race,
+            Cause::Finding(Finding::Uninitialised { .. }) | Cause::Result { .. } => {
+                Kind::Uninitialised
+            }
             Cause::Finding(Finding::NotWaitedFor { .. }) => Kind::MissingWait,
             Cause::Finding(Finding::Deadlock { .. }) => Kind::Deadlock,
+            Cause::OutOfBounds { .. } => Kind::Bounds,
+            Cause::UseAfterFree { .. } | Cause::DoubleFree { .. } | Cause::InvalidFree { .. } => {
+                Kind::Lifetime
+            }
+            Cause::Barrier { .. } => Kind::Barrier,
         };
         KINDS[kind as usize].0
     }
 
-    /// What to change in the program.
+    /// What to change in the program, and what `-g` would add if it was built without.
     pub fn help(&self) -> Option<String> {
-        let Cause::Finding(finding) = &self.cause;
-        let help = match finding {
-            Finding::Race { gap: Gap::Lanes | Gap::Unordered, .. } => {
-                "give each thread its own element or a `private` copy, use `reduction` or `atomic`, or put a barrier between the accesses"
+        const MAP_IT: &str =
+            "map it with `to` or `tofrom`, or write it on the device before it is read";
+        let help = match &self.cause {
+            Cause::Finding(Finding::Race { gap: Gap::Lanes | Gap::Unordered, .. })
+            | Cause::LaneRace { .. } => {
+                "give each thread its own element or a `private` copy, put both accesses under `atomic` or `critical`, \
+                 use `reduction`, or put a barrier between them"
             }
-            Finding::Race { gap: Gap::NotReleased(_), .. } => {
+            Cause::Finding(Finding::Race { gap: Gap::NotReleased(_), .. }) => {
                 "make the write that signals a `release`, or put a `flush` before it"
             }
-            Finding::Race { gap: Gap::NotAcquired(_), .. } => {
+            Cause::Finding(Finding::Race { gap: Gap::NotAcquired(_), .. }) => {
                 "make the read that sees the signal an `acquire`, or put a `flush` after it"
             }
-            Finding::Uninitialised { .. } => "give it a value before it is read",
-            Finding::NotWaitedFor { .. } => "put an `s_waitcnt` between the load and this use",
-            Finding::Deadlock { .. } => return None,
+            Cause::Finding(Finding::Uninitialised { .. }) if self.address.is_none() => {
+                "give it a value before it is read"
+            }
+            Cause::Finding(Finding::Uninitialised { .. }) | Cause::Result { .. } => MAP_IT,
+            Cause::Finding(Finding::NotWaitedFor { .. }) => {
+                "put an `s_waitcnt` between the load and this use"
+            }
+            Cause::Finding(Finding::Deadlock { unstarted: 0, .. }) => {
+                "have a thread of another wave write what this one waits for, and release each lock on every path"
+            }
+            Cause::Finding(Finding::Deadlock { .. }) => {
+                "launch no more teams than the device holds at once, or split the kernel where its teams wait for each other"
+            }
+            Cause::OutOfBounds { .. } => {
+                "check the index and the bounds of its loop, or make the array larger"
+            }
+            Cause::UseAfterFree { .. } => {
+                "free the block after its last use, with a barrier between if other threads use it"
+            }
+            Cause::DoubleFree { .. } => "free each block once, from one thread",
+            Cause::InvalidFree { .. } => {
+                "pass the very pointer that the device's `malloc`, `new` or `omp_alloc` returned"
+            }
+            Cause::Barrier { .. } => {
+                "move the barrier, or the construct that ends with one, out of any condition or loop that differs between threads"
+            }
         };
-        Some(help.into())
+        let more = if self.lacks_lines {
+            "; `-g` would add source lines and the names of local variables"
+        } else {
+            ""
+        };
+        Some(format!("{help}{more}"))
     }
 
     /// The address in global memory that it is about. For a value that nothing wrote, it is the one that was first
@@ -78,26 +188,77 @@ impl Diagnosis {
 
     /// The other instruction that has a part in it, and what that part is.
     pub fn other_site(&self) -> Option<(String, &Site)> {
-        self.finding()?.other_site()
+        let (part, site) = match &self.cause {
+            Cause::Finding(finding) => return finding.other_site(),
+            Cause::LaneRace { earlier, other, .. } => {
+                return Some((format!("the earlier {earlier}"), other));
+            }
+            Cause::Result { load } => ("the load", load),
+            Cause::OutOfBounds { object, .. } => ("the allocation", object.made.as_ref()?),
+            Cause::InvalidFree { within, .. } => {
+                ("the allocation", within.as_ref()?.made.as_ref()?)
+            }
+            Cause::UseAfterFree { freed, .. } => ("the free", freed),
+            Cause::DoubleFree { first, .. } => ("the first free", first),
+            Cause::Barrier { other, .. } => {
+                ("the barrier that it waits at instead", other.as_ref()?)
+            }
+        };
+        Some((part.into(), site))
     }
 
     /// Its facts, if it is of one of the kinds that a [`Finding`] can hold.
     pub fn finding(&self) -> Option<&Finding> {
-        let Cause::Finding(finding) = &self.cause;
-        Some(finding)
+        if let Cause::Finding(finding) = &self.cause { Some(finding) } else { None }
     }
 }
 
 impl From<Finding> for Diagnosis {
     fn from(finding: Finding) -> Self {
-        Self { cause: Cause::Finding(finding), address: None }
+        Self::new(Cause::Finding(finding))
     }
 }
 
 impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Cause::Finding(finding) = &self.cause;
-        finding.fmt(f)
+        let named =
+            self.element.as_ref().map(|element| format!("{element} in ")).unwrap_or_default();
+        match &self.cause {
+            Cause::Finding(Finding::Race { access, place, gap, .. }) => {
+                write!(f, "data race: {access} of {named}{place}, {gap}")
+            }
+            Cause::Finding(finding) => {
+                write!(f, "{finding}")?;
+                self.element.iter().try_for_each(|element| write!(f, ": nothing wrote {element}"))
+            }
+            Cause::LaneRace { access, place, .. } => write!(
+                f,
+                "data race: {access} of {named}{place}, which nothing orders after another thread's access in the same wave"
+            ),
+            Cause::Result { .. } => write!(f, "uninitialised device memory reaches a result"),
+            Cause::OutOfBounds { access, object } => {
+                let side = match object.offset {
+                    Some(..0) => "before the start of",
+                    Some(_) => "past the end of",
+                    None => "outside",
+                };
+                write!(f, "out of bounds: {access} {}, {side} {object}", object.byte())
+            }
+            Cause::UseAfterFree { access, object, .. } => {
+                write!(f, "use after free: {access} {}, in {object}", object.byte())
+            }
+            Cause::DoubleFree { object, .. } => write!(f, "double free of {object}"),
+            Cause::InvalidFree { pointer, within } => {
+                write!(f, "invalid free: no block of the device's heap starts at {pointer:#x}")?;
+                within.iter().try_for_each(|object| write!(f, ", which is inside {object}"))
+            }
+            Cause::Barrier { absent, threads, .. } => {
+                write!(
+                    f,
+                    "divergent barrier: thread {absent} of the team's {threads} does not reach it"
+                )
+            }
+        }
     }
 }
 

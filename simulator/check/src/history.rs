@@ -1,9 +1,9 @@
 //! The latest accesses to each word of memory that waves share.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use simulator_isa::instruction::Access;
 
 use crate::Scope;
@@ -23,6 +23,8 @@ pub(crate) struct Event {
     pub access: Access,
     /// The widest scope at which it may be atomic.
     pub reach: Scope,
+    /// Each of its lanes makes it in the source too. A compiler may load for all what only one needs.
+    pub is_meant: bool,
     /// What it passes on, if it may be an atomic write.
     pub release: Option<Release>,
 }
@@ -34,8 +36,8 @@ pub(crate) const WRITE: usize = 0;
 #[derive(Clone, Default)]
 pub(crate) struct Cell {
     pub events: [Option<Rc<Event>>; 3],
-    /// The lane of each event.
-    pub lanes: [u8; 3],
+    /// The first and the last lane with which each event touched it.
+    pub lanes: [[u8; 2]; 3],
     /// An access that was certainly atomic has touched it, so those that may be atomic are taken to be.
     pub atomic: bool,
     /// Several waves have stored its value, and a reader may follow any of them.
@@ -44,8 +46,12 @@ pub(crate) struct Cell {
 
 impl Cell {
     #[inline]
-    pub fn record(&mut self, slot: usize, event: &Rc<Event>, lane: usize) {
-        (self.events[slot], self.lanes[slot]) = (Some(event.clone()), lane as u8);
+    pub fn record(&mut self, slot: usize, event: &Rc<Event>, lanes: [u8; 2]) {
+        if self.events[slot].as_ref().is_some_and(|own| Rc::ptr_eq(own, event)) {
+            self.lanes[slot][1] = lanes[1];
+        } else {
+            (self.events[slot], self.lanes[slot]) = (Some(event.clone()), lanes);
+        }
     }
 }
 
@@ -54,7 +60,7 @@ pub(crate) struct History {
     /// Each has a cell for each word, until an access splits a word: then it has one for each byte.
     pages: Vec<Box<[Cell]>>,
     /// Where each page is in `pages`, by its number.
-    places: HashMap<u64, usize>,
+    places: FxHashMap<u64, usize>,
     latest: Option<(u64, usize)>,
 }
 

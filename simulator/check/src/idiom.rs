@@ -1,7 +1,6 @@
 //! Loads that look plain, but that the code around them shows to be meant to race.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use simulator_isa::Opcode;
 use simulator_isa::instruction::{
     Access, Address, Condition, Control, Instruction, MemoryOp, Operation,
@@ -27,19 +26,20 @@ enum Idiom {
 
 pub(crate) struct Idioms<'a> {
     launch: &'a Launch<'a>,
-    known: HashMap<u64, Option<Idiom>>,
+    known: FxHashMap<u64, Option<Idiom>>,
 }
 
 impl<'a> Idioms<'a> {
     pub fn new(launch: &'a Launch<'a>) -> Self {
-        Self { launch, known: HashMap::new() }
+        Self { launch, known: FxHashMap::default() }
     }
 
-    /// How atomic `load` is, given how atomic it looks by itself.
+    /// How atomic `load` is, given how atomic it looks by itself, and whether the source is known to have it plain.
     pub fn atomicity(
         &mut self,
         load: &Instruction,
         looks: Atomicity,
+        is_plain: bool,
         registers: &Registers,
     ) -> Atomicity {
         let idiom = self.known.entry(load.address).or_insert_with(|| {
@@ -47,7 +47,9 @@ impl<'a> Idioms<'a> {
             Search { code, load, registers, path: Vec::new() }.follow(load.address)
         });
         match idiom {
-            Some(Idiom::Poll) if looks.reach > Scope::Wave => Atomicity::surely(looks.reach),
+            Some(Idiom::Poll) if looks.reach > Scope::Wave && !is_plain => {
+                Atomicity::surely(looks.reach)
+            }
             Some(Idiom::Guess) => Atomicity::perhaps(Scope::Device),
             _ => looks,
         }

@@ -1,15 +1,22 @@
-//! Checked runs: finds races, uses of uninitialised memory, missing waits and deadlocks.
+//! Checked runs: finds races, accesses out of bounds or to freed blocks, uses of uninitialised memory, divergent
+//! barriers, missing waits and deadlocks.
 //!
 //! The [`Checker`] listens to each instruction just before it executes, and changes nothing that the kernel can see. One
 //! host thread must run the whole dispatch. `docs/check.md` has the rules, and what they miss.
 //!
 //! | Question | Modules |
 //! |---|---|
-//! | What does the instruction touch, and is it atomic? | `operands`, `request`, `model`, `idiom` |
-//! | What is complete, and who knows that? | `counters`, `order`, `clock` |
+//! | What does the instruction touch, and is it atomic? | `operands`, `request`, `runs`, `model`, `idiom`, `notes` |
+//! | What is complete, and who knows that? | `counters`, `order`, `clock`, `lanes` |
 //! | Does it race? | `race`, `history` |
-//! | Is it initialised? | `poison`, `unwritten`, `initialised` |
+//! | Is it initialised? | `poison`, `unwritten`, `initialised`, `results` |
+//! | Is it within something that lives? | `bounds`, `lifetime`, `blocks` |
+//! | Does the whole team get here? | `barrier` |
+//! | What does the source call it? | `names`, `variable`, `trace`, `diagnosis` |
 
+mod barrier;
+mod blocks;
+mod bounds;
 mod clock;
 mod counters;
 mod deadlock;
@@ -18,19 +25,28 @@ mod finding;
 mod history;
 mod idiom;
 mod initialised;
+mod lanes;
+mod lifetime;
 mod model;
+mod names;
+mod notes;
 mod observer;
 mod operands;
 mod order;
 mod poison;
 mod race;
 mod request;
+mod results;
+mod runs;
+mod trace;
 mod unwritten;
+mod variable;
 mod wave;
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashSet, VecDeque};
 use std::ops::{ControlFlow, Range};
 
+use rustc_hash::FxHashMap;
 use simulator_isa::instruction::Wait;
 use simulator_machine::{
     Issue, Launch, Listener, Memory, Site, Space, Stop, Wave, Waves, Workgroup,
@@ -40,6 +56,8 @@ pub use diagnosis::{Diagnosis, KINDS};
 pub use finding::{Finding, Gap, Place, Scope};
 pub use observer::Observer;
 
+use barrier::Attendance;
+use blocks::Blocks;
 use clock::{Clock, WaveId};
 use counters::Counters;
 use deadlock::Standstill;
@@ -47,9 +65,13 @@ use diagnosis::Kind;
 use history::{History, WRITE};
 use idiom::Idioms;
 use initialised::Records;
+use lanes::LaneOrder;
+use lifetime::Allocating;
 use model::Model;
+use notes::Notes;
 use order::Order;
 use poison::ShadowRegisters;
+use variable::Variable;
 use wave::WaveChecker;
 
 /// Starts to record which bytes of device memory have a value. What was allocated before counts as having one.
@@ -59,23 +81,34 @@ pub fn watch(memory: &Memory) {
 
 /// The bytes of device memory among `addresses` that have no value, in ascending runs.
 pub fn unwritten(memory: &Memory, addresses: Range<u64>) -> Vec<Range<u64>> {
-    Records::of(memory).map_or_else(Vec::new, |records| records.unwritten(addresses))
+    Records::of_values(memory).map_or_else(Vec::new, |records| records.unwritten(addresses))
 }
 
 /// The size of each block that the program has taken from a device's heap and not freed, and where it took it.
-pub fn leaked_blocks(_memory: &Memory) -> Vec<(u64, Site)> {
-    Vec::new()
+pub fn leaked_blocks(memory: &Memory) -> Vec<(u64, Site)> {
+    Records::of(memory).map_or_else(Vec::new, |records| records.heap().leaks())
+}
+
+/// To be called when `addresses` are copied back to the host. It has a finding, once, if a launch has left a value there
+/// that was computed from device memory that nothing wrote. The site is that of the store.
+pub fn spoilt_result(memory: &Memory, addresses: Range<u64>) -> Option<(Diagnosis, Site)> {
+    let mut spoilt = Records::of_values(memory)?
+        .among(addresses)
+        .filter(|(record, part)| record.is_spoilt(part.clone()));
+    spoilt.find_map(|(record, _)| record.taint().verdict.take())
 }
 
 /// Checks one dispatch. At a finding it pauses the machine, which may be resumed once the finding has been taken. Each
-/// kind is found once at each instruction.
+/// kind is found once at each instruction. Those about its results are left to be taken when the dispatch has ended.
 pub struct Checker<'a> {
     shared: Shared<'a>,
     /// The resident teams by number, but for the one that is running.
-    teams: HashMap<u64, Box<Team>>,
+    teams: FxHashMap<u64, Box<Team>>,
     /// That one, and its running wave.
     running: Option<(Box<Team>, Box<WaveState>)>,
     standstill: Standstill,
+    /// How many teams have yet to end.
+    unfinished: u64,
 }
 
 /// What belongs to no team.
@@ -85,6 +118,19 @@ struct Shared<'a> {
     idioms: Idioms<'a>,
     history: History,
     unwritten: unwritten::Global<'a>,
+    records: Option<&'a Records>,
+    /// The addresses and the notes of the image that has run last.
+    image: (Range<u64>, &'a Notes),
+    /// The variables in LDS, each with its offset.
+    lds: Vec<(u64, &'a Variable)>,
+    /// The heap's areas, as they were when the running wave was scheduled, with those that it has added.
+    heap_areas: Vec<Range<u64>>,
+    /// For each local array that was moved to LDS, what has been touched of the first thread's copy.
+    promoted: FxHashMap<u32, Range<i64>>,
+    /// Whether the atomic operation at each address is arithmetic.
+    computing: FxHashMap<u64, bool>,
+    /// Room for an instruction's runs.
+    runs: Vec<runs::Run>,
     observer: Option<Box<dyn Observer + 'a>>,
     /// The findings that have not been taken.
     found: VecDeque<(Diagnosis, Site)>,
@@ -107,6 +153,9 @@ struct TeamState {
     arrived: Clock,
     /// What that was when the barrier last opened.
     opened: Clock,
+    attendance: Attendance,
+    /// Those on its shared stack.
+    blocks: Blocks,
 }
 
 struct WaveState {
@@ -114,23 +163,42 @@ struct WaveState {
     counters: Counters,
     shadows: ShadowRegisters,
     stack: unwritten::Stack,
+    lanes: LaneOrder,
+    allocating: Allocating,
+    first_thread: u32,
     at_barrier: bool,
+    /// Its last instruction was a branch.
+    has_branched: bool,
 }
 
 impl<'a> Checker<'a> {
     /// A checker that has seen nothing yet.
     pub fn new(launch: &'a Launch<'a>) -> Self {
+        let notes = Notes::of(&launch.image);
         let shared = Shared {
             launch,
             model: Model::new(launch.gpu.processor.family, &launch.descriptor),
             idioms: Idioms::new(launch),
             history: History::default(),
-            unwritten: unwritten::Global::new(Records::of(&launch.gpu.memory)),
+            unwritten: unwritten::Global::new(Records::of_values(&launch.gpu.memory)),
+            records: Records::of(&launch.gpu.memory),
+            image: (launch.image.addresses(), notes),
+            lds: names::lds_layout(launch, notes),
+            heap_areas: Vec::new(),
+            promoted: FxHashMap::default(),
+            computing: FxHashMap::default(),
+            runs: Vec::new(),
             observer: None,
             found: VecDeque::new(),
             reported: HashSet::new(),
         };
-        Self { shared, teams: HashMap::new(), running: None, standstill: Standstill::default() }
+        Self {
+            shared,
+            teams: FxHashMap::default(),
+            running: None,
+            standstill: Standstill::default(),
+            unfinished: launch.workgroups(),
+        }
     }
 
     /// Has it tell `observer` of the accesses to global memory.
@@ -156,11 +224,11 @@ impl<'a> Checker<'a> {
         let cells = wave.polled().filter_map(|address| history.cell(address));
         let writer = cells.filter(|cell| cell.atomic).find_map(|cell| {
             let write = cell.events[WRITE].as_ref()?;
-            Some(self.shared.site(write.wave, cell.lanes[WRITE].into(), write.pc))
+            Some(self.shared.site(write.wave, cell.lanes[WRITE][0].into(), write.pc))
         });
         let site = launch.site(workgroup.number, wave.thread(None), wave.pc);
         let finding = Finding::Deadlock { unstarted: waves.unstarted(), writer };
-        Some((Diagnosis { address: wave.polled().next(), ..finding.into() }, site))
+        Some(Diagnosis::from(finding).at(Space::Global, wave.polled().next()?).seen_at(site))
     }
 }
 
@@ -170,11 +238,19 @@ impl Listener for Checker<'_> {
     fn scheduled(&mut self, workgroup: &Workgroup, wave: &Wave) {
         deadlock::progress();
         self.shared.unwritten.forget();
+        self.shared
+            .records
+            .inspect(|records| self.shared.heap_areas.clone_from(&records.heap().areas));
         let id = WaveId {
             team: workgroup.number,
             index: (wave.first_thread / wave.registers.lanes()) as usize,
         };
-        let new = || Box::new(Team { state: TeamState::new(workgroup), waves: Vec::new() });
+        let new = || {
+            Box::new(Team {
+                state: TeamState::new(self.shared.launch, workgroup),
+                waves: Vec::new(),
+            })
+        };
         let mut team = self.teams.remove(&id.team).unwrap_or_else(new);
         team.waves.resize_with(team.waves.len().max(id.index + 1), || None);
         let new = || Box::new(WaveState::new(id, wave, &self.shared));
@@ -190,8 +266,21 @@ impl Listener for Checker<'_> {
         let (team, wave) = self.running.as_mut().expect("a wave is scheduled before it issues");
         let (pc, lane) =
             (issue.instruction.address, issue.wave.registers.exec().trailing_zeros() as usize % 64);
-        WaveChecker { shared: &mut self.shared, team: &mut team.state, wave, pc, lane }
-            .check(issue);
+        if !self.shared.image.0.contains(&pc) {
+            let image = self.shared.launch.image_at(pc);
+            self.shared.image = (image.addresses(), Notes::of(image));
+        }
+        let (notes, facts) = (self.shared.image.1, self.shared.image.1.at(pc));
+        WaveChecker {
+            shared: &mut self.shared,
+            team: &mut team.state,
+            wave,
+            notes,
+            facts,
+            pc,
+            lane,
+        }
+        .check(issue);
         if self.shared.found.is_empty() {
             ControlFlow::Continue(())
         } else {
@@ -217,13 +306,23 @@ impl Listener for Checker<'_> {
     }
 
     fn barrier_opened(&mut self, workgroup: &Workgroup) {
-        if let Some(team) = self.teams.get_mut(&workgroup.number) {
-            team.state.opened = team.state.arrived.clone();
+        let Some(team) = self.teams.get_mut(&workgroup.number) else { return };
+        team.state.opened = team.state.arrived.clone();
+        let Shared { launch, reported, found, .. } = &mut self.shared;
+        if let Some(absence) = team.state.attendance.call_roll()
+            && reported.insert((Kind::Barrier, absence.barrier.trace.pc()))
+        {
+            let site = absence.barrier.trace.site(launch, workgroup.number, absence.barrier.thread);
+            found.push_back(absence.diagnose(launch, workgroup.number).seen_at(site));
         }
     }
 
     fn workgroup_ended(&mut self, workgroup: &Workgroup) {
         self.teams.remove(&workgroup.number);
+        self.unfinished = self.unfinished.saturating_sub(1);
+        if self.unfinished == 0 {
+            self.shared.judge_results();
+        }
     }
 }
 
@@ -235,10 +334,18 @@ impl Shared<'_> {
 }
 
 impl TeamState {
-    fn new(team: &Workgroup) -> Self {
-        let (history, invalidated, arrived, opened) = Default::default();
+    fn new(launch: &Launch, team: &Workgroup) -> Self {
+        let (history, invalidated, arrived, opened, blocks) = Default::default();
         let unwritten = unwritten::Lds::new(team.lds.len());
-        Self { history, unwritten, invalidated, arrived, opened }
+        Self {
+            history,
+            unwritten,
+            invalidated,
+            arrived,
+            opened,
+            attendance: Attendance::new(launch, team),
+            blocks,
+        }
     }
 }
 
@@ -250,7 +357,11 @@ impl WaveState {
             counters: Counters::new(shared.model.family.generation(), registers),
             shadows: ShadowRegisters::new(registers),
             stack: unwritten::Stack::new(shared.launch.packet.private_segment_size),
+            lanes: LaneOrder::new(),
+            allocating: Allocating::default(),
+            first_thread: wave.first_thread,
             at_barrier: false,
+            has_branched: false,
         }
     }
 }

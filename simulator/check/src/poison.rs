@@ -4,19 +4,26 @@
 //! go, an instruction that reads some is rehearsed with other values in their place. The bits of the result that then
 //! change are poisoned too. That needs no second definition of any operation, and never blames a bit wrongly.
 
-use simulator_isa::instruction::{Operand, Operation, Rest, ScalarForm, VectorOp, sgpr};
+use simulator_isa::instruction::{
+    Instruction, Operand, Operation, Rest, ScalarForm, VectorOp, sgpr,
+};
 use simulator_isa::semantics::{Type, Vgpr, lanes};
 use simulator_machine::{Registers, Space, Wave};
 
 use crate::operands::{self, FIRST_VGPR, Register};
+use crate::results;
 
 /// The load that read uninitialised memory.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Origin {
     pub pc: u64,
-    pub lane: usize,
+    pub team: u64,
+    pub thread: u32,
     pub space: Space,
+    /// On the stack, it is the offset in the variable that the load is meant for, if that is known.
     pub address: u64,
+    /// The value has been through arithmetic since.
+    pub is_computed: bool,
 }
 
 /// The poisoned bits of one word in each lane. A scalar register has only lane 0.
@@ -135,11 +142,11 @@ impl ShadowRegisters {
     /// Follows the poison through arithmetic or a move between lanes. `rehearse` executes it.
     pub fn compute(
         &mut self,
-        operation: &Operation,
+        instruction: &Instruction,
         wave: &mut Wave,
         rehearse: impl FnMut(&mut Wave),
     ) {
-        let registers = &wave.registers;
+        let (operation, registers) = (&instruction.operation, &wave.registers);
         let (lanewise, indexed) = shape(operation, registers);
         let active = if lanewise { registers.exec() | u64::from(is_scalar(operation)) } else { !0 };
         let (mut sources, mut results) = (false, false);
@@ -148,14 +155,14 @@ impl ShadowRegisters {
         });
         if indexed {
             let all: Vec<_> = (0..self.registers.len()).collect();
-            self.rehearse(operation, &all, &all, wave, rehearse);
+            self.rehearse(instruction, active, &all, &all, wave, rehearse);
         } else if sources || results && !lanewise {
             let (mut all, mut written) = (Vec::new(), Vec::new());
             operands::visit(operation, registers, |register, is_written| {
                 all.push(register);
                 written.extend(is_written.then_some(register));
             });
-            self.rehearse(operation, &all, &written, wave, rehearse);
+            self.rehearse(instruction, active, &all, &written, wave, rehearse);
         } else if results {
             self.clear_results(operation, registers);
         }
@@ -164,15 +171,23 @@ impl ShadowRegisters {
     #[inline(never)]
     fn rehearse(
         &mut self,
-        operation: &Operation,
+        instruction: &Instruction,
+        active: u64,
         all: &[Register],
         written: &[Register],
         wave: &mut Wave,
         mut rehearse: impl FnMut(&mut Wave),
     ) {
         let poisoned: Vec<_> = all.iter().copied().filter(|&it| self.of(it).lanes != 0).collect();
-        let origin = poisoned.iter().min_by_key(|register| written.contains(register));
-        let origin = origin.and_then(|&register| self.of(register).origin);
+        let origin =
+            poisoned.iter().min_by_key(|&&it| (self.among(it, active) == 0, written.contains(&it)));
+        let mut origin = origin.and_then(|&register| self.of(register).origin);
+        if let Some(origin) =
+            origin.as_mut().filter(|it| it.space == Space::Global && !it.is_computed)
+        {
+            origin.is_computed = results::computes(instruction, self);
+        }
+        let operation = &instruction.operation;
         let before: Vec<_> = all.iter().map(|&register| read(&wave.registers, register)).collect();
         let mut actual = Vec::new();
         let mut changes = vec![[0; 64]; written.len()];

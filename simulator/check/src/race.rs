@@ -8,8 +8,9 @@ use simulator_isa::semantics::lanes;
 
 use crate::clock::Clock;
 use crate::history::{Cell, Event, History, WRITE};
+use crate::lanes::LaneOrder;
 use crate::order::Order;
-use crate::request::Request;
+use crate::request::{Bases, Request};
 use crate::{Gap, Scope};
 
 /// An access that races with an earlier one.
@@ -36,32 +37,52 @@ pub(crate) struct Detector<'a, Peek> {
     pub peek: Peek,
     /// The write that the lane before this one synchronised with, and the event that took its place.
     pub followed: Option<(Rc<Event>, Rc<Event>)>,
-    /// The first race.
+    /// The order of the wave's lanes, if the image says enough to tell it.
+    pub lanes: Option<&'a LaneOrder>,
+    pub outcome: Outcome,
+}
+
+#[derive(Default)]
+pub(crate) struct Outcome {
+    /// The first race with another wave, or within the instruction.
     pub conflict: Option<Conflict>,
+    /// The first with an earlier instruction of this wave.
+    pub within_wave: Option<Conflict>,
+    /// It has touched an atomic word, in a way that may be atomic.
+    pub synchronises: bool,
 }
 
 impl<Peek: FnMut(u64) -> Option<u8>> Detector<'_, Peek> {
     /// Records every access, whether or not one races.
-    pub fn run(mut self, history: &mut History) -> Option<Conflict> {
+    pub fn run(mut self, history: &mut History) -> Outcome {
         let request = self.request;
-        let mut before = None;
-        for lane in lanes(request.active) {
-            let addresses = request.addresses(lane);
-            let repeats = before.is_some_and(|before| {
-                request.addresses(before) == addresses && request.stores_alike(before, lane)
+        let mut rest = request.active;
+        while rest != 0 {
+            let first = rest.trailing_zeros() as usize;
+            let addresses = request.addresses(first);
+            let repeats = |&lane: &usize| {
+                request.addresses(lane).start == addresses.start
+                    && request.stores_alike(first, lane)
+            };
+            let last = match request.bases {
+                Bases::Uniform(_) if self.event.access != Access::Write => rest.ilog2() as usize,
+                _ => lanes(rest & (rest - 1)).take_while(repeats).last().unwrap_or(first),
+            };
+            rest &= u64::MAX << last << 1;
+            history.visit(addresses, |cell, addresses| {
+                self.access(cell, [first as u8, last as u8], addresses)
             });
-            before = Some(lane);
-            if !repeats {
-                history.visit(addresses, |cell, addresses| self.access(cell, lane, addresses));
-            }
         }
-        self.conflict
+        self.outcome
     }
 
+    /// `own` are the first and the last of the lanes that make it alike.
     #[inline]
-    fn access(&mut self, cell: &mut Cell, lane: usize, addresses: Range<u64>) {
+    fn access(&mut self, cell: &mut Cell, own: [u8; 2], addresses: Range<u64>) {
         cell.atomic |= self.certain;
-        let access = self.event.access;
+        self.outcome.synchronises |=
+            cell.atomic && (self.certain || self.event.reach > Scope::Wave);
+        let (access, lane) = (self.event.access, usize::from(own[0]));
         let slots = match access {
             Access::Read if cell.agreed => 0,
             Access::Read => 1,
@@ -69,40 +90,77 @@ impl<Peek: FnMut(u64) -> Option<u8>> Detector<'_, Peek> {
         };
         for slot in 0..slots {
             let Some(earlier) = &cell.events[slot] else { continue };
-            let earlier_lane = cell.lanes[slot].into();
+            let (mut pair, mut within_wave) = ((cell.lanes[slot][0].into(), lane), false);
             let gap = if Rc::ptr_eq(earlier, &self.event) && access == Access::Write {
                 let differs = |address| {
-                    self.request.stored(lane, address) != self.request.stored(earlier_lane, address)
+                    self.request.stored(lane, address) != self.request.stored(pair.0, address)
                 };
-                let atomic = cell.atomic && self.event.reach > Scope::Wave;
+                let atomic = cell.atomic && (self.certain || self.event.reach > Scope::Wave);
                 (!atomic && addresses.clone().any(differs)).then_some(Gap::Lanes)
-            } else {
+            } else if earlier.wave != self.event.wave {
                 self.conflict(cell, earlier)
+            } else if let Some(lanes) = self.racing_lanes(cell, slot, earlier, own) {
+                (pair, within_wave) = (lanes, true);
+                Some(Gap::Unordered)
+            } else {
+                None
             };
             let Some(gap) = gap else { continue };
             if gap != Gap::Lanes && self.changes_nothing(lane, addresses.clone()) {
+                if within_wave && slot != WRITE {
+                    continue;
+                }
                 // A later store must still follow this one, just as it must follow a read.
                 cell.agreed |= slot == WRITE;
-                self.record_read(cell, lane);
+                self.record_read(cell, own);
                 return;
             }
-            let (address, earlier) = (addresses.start, earlier.clone());
-            self.conflict.get_or_insert(Conflict { lane, address, gap, earlier, earlier_lane });
-            break;
+            let Outcome { conflict, within_wave: own_wave, .. } = &mut self.outcome;
+            let ((earlier_lane, lane), address) = (pair, addresses.start);
+            let first = if within_wave { own_wave } else { conflict };
+            first.get_or_insert_with(|| Conflict {
+                lane,
+                address,
+                gap,
+                earlier: earlier.clone(),
+                earlier_lane,
+            });
         }
 
         let followed =
             if cell.atomic && access != Access::Write { self.follow(cell) } else { None };
         if access == Access::Read {
-            self.record_read(cell, lane);
+            self.record_read(cell, own);
         } else {
-            cell.record(WRITE, followed.as_ref().unwrap_or(&self.event), lane);
+            cell.record(WRITE, followed.as_ref().unwrap_or(&self.event), own);
             cell.agreed = false;
             // An atomic write may have raced with the reads, and a plain one must yet follow them.
             if !cell.atomic {
                 cell.events[WRITE + 1..].fill(None);
             }
         }
+    }
+
+    /// A lane of `earlier`, which is this wave's, and one of `own` that races with it.
+    #[inline]
+    fn racing_lanes(
+        &self,
+        cell: &Cell,
+        slot: usize,
+        earlier: &Event,
+        own: [u8; 2],
+    ) -> Option<(usize, usize)> {
+        let theirs = cell.lanes[slot];
+        if theirs == [own[0]; 2] && theirs == own || cell.atomic {
+            return None;
+        }
+        let counts = match slot {
+            // Lanes that have stored one value may each read their own.
+            WRITE => theirs[0] == theirs[1] && self.event.is_meant,
+            // If several lanes store what they all computed from it, then the source has them all load it.
+            _ => earlier.access == Access::Read && (earlier.is_meant || own[0] != own[1]),
+        };
+        self.lanes.filter(|_| counts)?.unordered(theirs, own, earlier.time)
     }
 
     /// The narrowest scope that has both this wave and the one of `other`.
@@ -123,7 +181,7 @@ impl<Peek: FnMut(u64) -> Option<u8>> Detector<'_, Peek> {
 
     #[inline]
     fn conflict(&self, cell: &Cell, earlier: &Event) -> Option<Gap> {
-        if earlier.wave == self.event.wave || cell.atomic && self.both_reach(earlier) {
+        if cell.atomic && self.both_reach(earlier) {
             return None;
         }
         let passes_caches = self.certain && self.event.reach >= self.distance(earlier);
@@ -138,16 +196,23 @@ impl<Peek: FnMut(u64) -> Option<u8>> Detector<'_, Peek> {
 
     /// Keeps the latest read, and an older one that may not have happened before it.
     #[inline]
-    fn record_read(&self, cell: &mut Cell, lane: usize) {
+    fn record_read(&self, cell: &mut Cell, own: [u8; 2]) {
         let [_, latest, older] = &cell.events;
-        if let Some(latest) = latest
-            && latest.wave != self.event.wave
-            && older.as_ref().is_none_or(|older| self.follows(older) || !self.follows(latest))
-        {
+        let keeps = |latest: &Rc<Event>| {
+            if latest.wave != self.event.wave {
+                older.as_ref().is_none_or(|older| self.follows(older) || !self.follows(latest))
+            } else {
+                // Another lane's read takes no other wave's place.
+                cell.lanes[1] != own
+                    && !Rc::ptr_eq(latest, &self.event)
+                    && older.as_ref().is_none_or(|older| older.wave == self.event.wave)
+            }
+        };
+        if latest.as_ref().is_some_and(keeps) {
             cell.events.swap(1, 2);
             cell.lanes.swap(1, 2);
         }
-        cell.record(1, &self.event, lane);
+        cell.record(1, &self.event, own);
     }
 
     fn follows(&self, read: &Event) -> bool {

@@ -12,15 +12,19 @@ use simulator_isa::opcode::Level;
 use simulator_machine::{Executor, Issue, Registers, Site, Space, Wave, Workgroup};
 
 use crate::counters::{Counter, Outstanding, Work};
-use crate::diagnosis::Kind;
+use crate::diagnosis::{Cause, Kind};
 use crate::history::Event;
 use crate::model::Atomicity;
+use crate::notes::{self, Facts, Notes};
 use crate::operands::{self, Register};
 use crate::poison::Origin;
-use crate::race::{Conflict, Detector};
+use crate::race::{Conflict, Detector, Outcome};
 use crate::request::{self, Bases, Request, SPACES, Spaces};
-use crate::unwritten::{self, STACK_POINTER, Shadow};
-use crate::{Diagnosis, Finding, Place, Scope, Shared, TeamState, WaveState, observer};
+use crate::runs::{self, Run};
+use crate::trace::Trace;
+use crate::unwritten::{self, STACK_POINTER, Shadow, Shared as _};
+use crate::variable::Home;
+use crate::{Diagnosis, Finding, Gap, Place, Scope, Shared, TeamState, WaveState, results};
 
 const BRANCH: &str = "a branch";
 const ADDRESS: &str = "an address";
@@ -29,6 +33,9 @@ pub(crate) struct WaveChecker<'a, 'launch> {
     pub shared: &'a mut Shared<'launch>,
     pub team: &'a mut TeamState,
     pub wave: &'a mut WaveState,
+    /// Those of the instruction's image, and what they say of it.
+    pub notes: &'launch Notes,
+    pub facts: Option<&'launch Facts>,
     /// The instruction's address.
     pub pc: u64,
     /// The first active lane.
@@ -38,6 +45,10 @@ pub(crate) struct WaveChecker<'a, 'launch> {
 impl WaveChecker<'_, '_> {
     #[inline]
     pub fn check(&mut self, issue: &mut Issue) {
+        if let Some(facts) = self.facts {
+            self.heed(facts, issue);
+        }
+        self.wave.has_branched = false;
         let Issue { instruction, wave, workgroup: team, executor } = issue;
         let operation = &instruction.operation;
         if self.wave.counters.awaits_registers() {
@@ -56,7 +67,7 @@ impl WaveChecker<'_, '_> {
             return;
         }
         let rehearse = |wave: &mut Wave| executor.rehearse(team, wave, instruction);
-        self.wave.shadows.compute(operation, wave, rehearse);
+        self.wave.shadows.compute(instruction, wave, rehearse);
         if let Some((lane, origin)) = self.wave.shadows.in_exec(&wave.registers) {
             self.uninitialised(BRANCH, origin, lane);
             operands::scalars(wave.registers.mask(sgpr::EXEC))
@@ -64,11 +75,53 @@ impl WaveChecker<'_, '_> {
         }
     }
 
+    /// Does what the notes say happens just before the instruction.
+    fn heed(&mut self, facts: &Facts, issue: &Issue) {
+        let registers = &issue.wave.registers;
+        if facts.lanes_meet {
+            self.wave.lanes.meet(self.wave.counters.issued);
+        }
+        for &(action, ends_block) in &facts.actions {
+            match action {
+                _ if ends_block && self.wave.has_branched => {}
+                notes::Action::Barrier(team) => {
+                    self.arrive(team.map(|it| it.read(registers, self.lane)), registers.exec());
+                }
+                _ => self.allocator(action, issue),
+            }
+        }
+    }
+
+    pub fn trace(&self) -> Trace {
+        Trace::new(self.pc, self.wave.stack.returns())
+    }
+
+    /// The number of a lane's thread in its team.
+    #[inline]
+    pub fn thread(&self, lane: usize) -> u32 {
+        self.wave.first_thread + lane as u32
+    }
+
+    /// The offset in each lane's stack that a scalar register points to.
+    pub fn stack_offset(&self, register: u8, registers: &Registers) -> u32 {
+        // A pointer into a buffer counts the bytes of all lanes.
+        let buffer = self.shared.launch.descriptor.properties.private_segment_buffer();
+        registers.word(register) / if buffer { registers.lanes() } else { 1 }
+    }
+
+    #[inline]
+    fn origin(&self, space: Space, lane: usize, address: u64) -> Origin {
+        let team = self.wave.order.wave.team;
+        Origin { pc: self.pc, team, thread: self.thread(lane), space, address, is_computed: false }
+    }
+
     /// Reports a fault of `lane`, unless this instruction has had one of that kind.
     #[cold]
     pub fn report(&mut self, kind: Kind, lane: usize, diagnose: impl FnOnce(&Self) -> Diagnosis) {
         if self.shared.reported.insert((kind, self.pc)) {
-            let found = (diagnose(self), self.site(lane, self.pc));
+            let site =
+                self.trace().site(self.shared.launch, self.wave.order.wave.team, self.thread(lane));
+            let found = diagnose(self).seen_at(site);
             self.shared.found.push_back(found);
         }
     }
@@ -105,17 +158,28 @@ impl WaveChecker<'_, '_> {
 
     #[cold]
     fn uninitialised(&mut self, decides: &'static str, origin: Option<Origin>, lane: usize) {
-        let origin =
-            origin.unwrap_or(Origin { pc: self.pc, lane, space: Space::Stack, address: 0 });
+        let origin = origin.unwrap_or(self.origin(Space::Stack, lane, 0));
         let memory = match origin.space {
             Space::Global => "device memory",
             Space::Lds => "LDS",
             Space::Stack => "stack memory",
         };
         self.report(Kind::Uninitialised, lane, |this| {
-            let load = this.site(origin.lane, origin.pc);
-            let address = (origin.space == Space::Global).then_some(origin.address);
-            Diagnosis { address, ..Finding::Uninitialised { memory, decides, load }.into() }
+            let Origin { pc, team, thread, space, address, .. } = origin;
+            let element = if space == Space::Stack {
+                let notes = Notes::of(this.shared.launch.image_at(pc));
+                let variable =
+                    notes.at(pc).and_then(|facts| notes.variables.get(&facts.touches?.variable));
+                variable
+                    .filter(|it| address < it.bytes)
+                    .and_then(|it| it.shape.element(address as i64))
+            } else {
+                this.element_at(space, address)
+            };
+            let load = this.shared.launch.site(team, thread, pc);
+            Diagnosis::from(Finding::Uninitialised { memory, decides, load })
+                .at(space, address)
+                .about(element)
         });
     }
 
@@ -142,6 +206,7 @@ impl WaveChecker<'_, '_> {
     fn control(&mut self, wave: &Wave, instruction: &Instruction, op: &Control) {
         let registers = &wave.registers;
         let first = 1 << self.lane;
+        self.wave.has_branched = matches!(op, Control::Branch(..));
         match *op {
             Control::Branch(Condition::Scc(_), _) => {
                 self.expect_defined([sgpr::SCC.into()].into_iter(), first, BRANCH);
@@ -159,12 +224,15 @@ impl WaveChecker<'_, '_> {
                 if link == sgpr::DISCARD {
                     self.wave.stack.jump(registers.read(target));
                 } else {
-                    // A pointer into a buffer counts the bytes of all lanes.
-                    let buffer = self.shared.launch.descriptor.properties.private_segment_buffer();
-                    let scale = if buffer { registers.lanes() } else { 1 };
-                    self.wave.stack.call(instruction.end(), registers.word(STACK_POINTER) / scale);
+                    let lends = self.facts.iter().flat_map(|facts| &facts.lends);
+                    let lends = Vec::from_iter(
+                        lends.map(|&(variable, slot)| (variable, self.address_of(slot, registers))),
+                    );
+                    let used = self.stack_offset(STACK_POINTER, registers);
+                    self.wave.stack.call(instruction.end(), used, &lends);
                 }
             }
+            Control::Barrier { .. } => self.wave.lanes.meet(self.wave.counters.issued),
             Control::Wait(wait) => {
                 self.wave.counters.wait(wait);
                 if self.shared.model.needs_write_back() && !self.wave.counters.is_writing_back() {
@@ -175,6 +243,7 @@ impl WaveChecker<'_, '_> {
                 let stores = effect.writes_back && effect.level == Level::ByScope;
                 let effect = self.shared.model.steering(effect, policy);
                 let issued = self.wave.counters.issued;
+                self.wave.lanes.synchronise(registers.exec(), issued);
                 self.wave.order.steer_caches(effect, issued, &mut self.team.invalidated);
                 let counter = if stores { Counter::Stores } else { Counter::Loads };
                 let work = if effect.writes_back { Work::WriteBack } else { Work::Other };
@@ -191,8 +260,7 @@ impl WaveChecker<'_, '_> {
     }
 
     fn scalar_load(&mut self, wave: &Wave, instruction: &Instruction, op: &ScalarLoad) {
-        let (registers, pc) = (&wave.registers, instruction.address);
-        let lane = self.lane;
+        let (registers, lane) = (&wave.registers, self.lane);
         let parts = operands::scalars(op.base).chain(operands::scalars(op.offset));
         self.expect_defined(parts, 1 << lane, ADDRESS);
         self.start(Counter::Scalar, Work::Other, instruction, registers);
@@ -200,24 +268,49 @@ impl WaveChecker<'_, '_> {
         let address = registers.scalar_address(op);
         for (register, offset) in (usize::from(op.destination)..).zip((0..op.bytes).step_by(4)) {
             let address = address.wrapping_add(offset.into());
-            let bits = self.shared.unwritten.load(lane, address, op.bytes.min(4)).0;
-            let origin = Some(Origin { pc, lane, space: Space::Global, address });
+            let (bits, origin) = self.shared.unwritten.load(lane, address, op.bytes.min(4));
+            let origin = origin.or(Some(self.origin(Space::Global, lane, address)));
             self.wave.shadows.change(register, |poison| poison.set(0, bits, origin));
         }
 
         self.wave.counters.issued = self.wave.counters.issued.saturating_add(1);
         let request = Request {
             space: Space::Global,
-            active: 1 << lane,
+            active: registers.exec() | 1 << lane,
             bases: &Bases::Uniform(address),
             offset: 0,
             bytes: op.bytes,
             action: Action::Load { to: 0, signed: false, half: None },
             vgprs: &[],
         };
-        let atomicity = self.shared.idioms.atomicity(instruction, Atomicity::PLAIN, registers);
-        self.tell_observer(&request, wave.first_thread);
-        self.detect_races(&request, pc, atomicity, |_| None);
+        let runs = [(lane, request.addresses(lane))];
+        // It is also made when no lane is active, and then for nobody.
+        let is_wanted = registers.exec() != 0;
+        if is_wanted {
+            self.check_bounds(&request, &runs, registers);
+        }
+        self.tell_observer(&request, &runs);
+        let atomicity =
+            self.shared.idioms.atomicity(instruction, Atomicity::PLAIN, true, registers);
+        self.detect_races(&request, atomicity, is_wanted && op.bytes <= 8, |_| None);
+    }
+
+    /// How atomic an access to global memory or LDS is.
+    fn atomicity(
+        &mut self,
+        instruction: &Instruction,
+        op: &MemoryOp,
+        registers: &Registers,
+    ) -> Atomicity {
+        let looks = self.shared.model.atomicity(op);
+        if let Some(scope) = self.facts.and_then(|facts| facts.atomic).filter(|_| !looks.certain) {
+            return Atomicity::surely(looks.reach.min(scope));
+        }
+        if looks.certain || op.first.action.access() != Access::Read || op.bytes > 8 {
+            return looks;
+        }
+        let is_plain = self.notes.are_present && !self.facts.is_some_and(|facts| facts.is_volatile);
+        self.shared.idioms.atomicity(instruction, looks, is_plain, registers)
     }
 
     fn memory(
@@ -228,42 +321,67 @@ impl WaveChecker<'_, '_> {
         instruction: &Instruction,
         op: &MemoryOp,
     ) {
-        let (registers, pc) = (&wave.registers, instruction.address);
+        let registers = &wave.registers;
         let parts = operands::of_address(&op.address);
         self.expect_defined(parts, registers.exec(), ADDRESS);
         let Some((bases, spaces)) = request::locate(op, registers) else { return };
         let mut atomicity = Atomicity::PLAIN;
         if spaces[Space::Global as usize] | spaces[Space::Lds as usize] != 0 {
             self.wave.counters.issued = self.wave.counters.issued.saturating_add(1);
-            atomicity = self.shared.model.atomicity(op);
-            if !atomicity.certain && op.first.action.access() == Access::Read && op.bytes <= 8 {
-                atomicity = self.shared.idioms.atomicity(instruction, atomicity, registers);
-            }
+            atomicity = self.atomicity(instruction, op, registers);
         }
         self.count(instruction, op, spaces, registers);
 
+        let mut runs = std::mem::take(&mut self.shared.runs);
         for (space, active) in SPACES.into_iter().zip(spaces).filter(|part| part.1 != 0) {
             for &Transfer { offset, action } in [op.first].iter().chain(&op.second) {
                 let (bases, bytes, vgprs) = (&bases, op.bytes, &*registers.vgprs);
                 let request = Request { space, active, bases, offset, bytes, action, vgprs };
-                let shadows = &mut self.wave.shadows;
+                runs::find(&request, &mut runs);
+                self.check_bounds(&request, &runs, registers);
                 let old = |address| executor.peek(team, space, address, bytes);
-                match space {
-                    Space::Global => {
-                        unwritten::transfer(&mut self.shared.unwritten, &request, pc, shadows, old);
-                        self.tell_observer(&request, wave.first_thread);
-                    }
-                    Space::Lds => {
-                        unwritten::transfer(&mut self.team.unwritten, &request, pc, shadows, old);
-                    }
-                    Space::Stack => {
-                        self.wave.stack.transfer(&request, pc, shadows);
-                        continue;
-                    }
+                self.move_poison(instruction, &request, &runs, registers, old);
+                if space == Space::Global {
+                    self.tell_observer(&request, &runs);
                 }
-                let byte = |address| Some(executor.peek(team, space, address, 1)? as u8);
-                self.detect_races(&request, pc, atomicity, byte);
+                if space != Space::Stack {
+                    let byte = |address| Some(executor.peek(team, space, address, 1)? as u8);
+                    self.detect_races(&request, atomicity, true, byte);
+                }
             }
+        }
+        self.shared.runs = runs;
+    }
+
+    #[inline]
+    fn move_poison(
+        &mut self,
+        instruction: &Instruction,
+        request: &Request,
+        runs: &[Run],
+        registers: &Registers,
+        old: impl FnMut(u64) -> Option<u64>,
+    ) {
+        let mut first = self.origin(request.space, 0, 0);
+        if request.space == Space::Stack {
+            let touched = self.touched().filter(|it| it.1.home == Home::Stack);
+            first.address =
+                touched.and_then(|it| self.instances(it.0, registers).next()).unwrap_or(0);
+        } else if request.action.access() == Access::Atomic {
+            first.is_computed = *self
+                .shared
+                .computing
+                .entry(self.pc)
+                .or_insert_with(|| results::computes(instruction, &self.wave.shadows));
+        }
+        let (global, lds, shadows) =
+            (&mut self.shared.unwritten, &mut self.team.unwritten, &mut self.wave.shadows);
+        match request.space {
+            Space::Global if global.short_cut(request, runs, shadows) => {}
+            Space::Global => unwritten::transfer(global, request, first, shadows, old),
+            Space::Lds if lds.short_cut(request, runs, shadows) => {}
+            Space::Lds => unwritten::transfer(lds, request, first, shadows, old),
+            Space::Stack => self.wave.stack.transfer(request, first, shadows),
         }
     }
 
@@ -295,52 +413,73 @@ impl WaveChecker<'_, '_> {
         }
     }
 
+    /// Unless it `is_exact`, a load may be of more than its lanes have asked for.
     fn detect_races(
         &mut self,
         request: &Request,
-        pc: u64,
         Atomicity { reach, certain }: Atomicity,
+        is_exact: bool,
         peek: impl FnMut(u64) -> Option<u8>,
     ) {
-        let WaveState { order, counters, .. } = &mut *self.wave;
+        let WaveState { order, counters, lanes, allocating, .. } = &mut *self.wave;
         let (space, access) = (request.space, request.action.access());
         let releases = access != Access::Read && reach > Scope::Wave;
         let release = releases.then(|| order.release(counters.complete(), space));
-        let event = Event { wave: order.wave, time: counters.issued, pc, access, reach, release };
+        let may_be_guess =
+            matches!(request.bases, Bases::Uniform(_)) && self.facts.is_some_and(|it| it.is_moved);
+        let (wave, time, is_meant) = (order.wave, counters.issued, is_exact && !may_be_guess);
         let detector = Detector {
             request,
-            event: Rc::new(event),
+            event: Rc::new(Event { wave, time, pc: self.pc, access, reach, is_meant, release }),
             certain,
             returns: !matches!(request.action, Action::Atomic { old_to: None, .. }),
             order,
             invalidated: &self.team.invalidated,
             peek,
             followed: None,
-            conflict: None,
+            lanes: (self.notes.are_present && request.active & allocating.inside == 0)
+                .then_some(lanes),
+            outcome: Outcome::default(),
         };
         let history =
             if space == Space::Lds { &mut self.team.history } else { &mut self.shared.history };
-        if let Some(conflict) = detector.run(history) {
+        let Outcome { conflict, within_wave, synchronises } = detector.run(history);
+        if synchronises {
+            lanes.synchronise(request.active, time);
+        }
+        if let Some(conflict) =
+            conflict.or_else(|| within_wave.filter(|it| self.is_programs(space, it.address)))
+        {
             self.report(Kind::Race, conflict.lane, |this| this.race(space, access, &conflict));
         }
     }
 
     fn race(&self, space: Space, access: Access, conflict: &Conflict) -> Diagnosis {
-        let Conflict { address, gap, ref earlier, earlier_lane, .. } = *conflict;
+        let Conflict { address, gap, earlier: ref event, earlier_lane, .. } = *conflict;
         let place = match space {
             Space::Lds => Place::Lds(address),
             _ => Place::Global(address, self.shared.launch.gpu.memory.find(address)),
         };
-        let other = self.shared.site(earlier.wave, earlier_lane, earlier.pc);
-        let finding = Finding::Race { access, place, gap, earlier: earlier.access, other };
-        Diagnosis { address: (space == Space::Global).then_some(address), ..finding.into() }
+        let (earlier, other) = (event.access, self.shared.site(event.wave, earlier_lane, event.pc));
+        let cause = if event.wave == self.wave.order.wave && gap != Gap::Lanes {
+            Cause::LaneRace { access, place, earlier, other }
+        } else {
+            Cause::Finding(Finding::Race { access, place, gap, earlier, other })
+        };
+        Diagnosis::new(cause).at(space, address).about(self.element_at(space, address))
     }
 
-    fn tell_observer(&mut self, request: &Request, first_thread: u32) {
+    fn tell_observer(&mut self, request: &Request, runs: &[Run]) {
         let Some(observer) = &mut self.shared.observer else { return };
         let (team, access) = (self.wave.order.wave.team, request.action.access());
-        observer::runs(request, |lane, addresses| {
-            observer.access(self.pc, team, first_thread + lane as u32, access, addresses);
-        });
+        for (lane, addresses) in runs {
+            observer.access(
+                self.pc,
+                team,
+                self.wave.first_thread + *lane as u32,
+                access,
+                addresses.clone(),
+            );
+        }
     }
 }

@@ -2,6 +2,7 @@
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -50,6 +51,29 @@ void gcnrt_schedule_pass(PassBuilder *builder, size_t pass, unsigned stage) {
     hooks->registerAfterPassCallback([pass](StringRef name, Any unit, const PreservedAnalyses &) {
       if (name == "OpenMPOptPass") gcnrt_run(pass, const_cast<Module *>(any_cast<const Module *>(unit)), nullptr, "");
     });
+  if (auto *hooks = builder->getPassInstrumentationCallbacks(); hooks && stage == 4)
+    hooks->registerBeforeNonSkippedPassCallback([pass](StringRef name, Any unit) {
+      if (name == "AMDGPULowerModuleLDSPass") gcnrt_run(pass, const_cast<Module *>(any_cast<const Module *>(unit)), nullptr, "");
+    });
+}
+
+void gcnrt_add_scope(Instruction *access, const char *name, const char *domain) {
+  MDBuilder builder(access->getContext());
+  MDNode *own = MDNode::get(access->getContext(), builder.createAliasScope(name, builder.createAliasScopeDomain(domain)));
+  access->setMetadata(LLVMContext::MD_alias_scope, MDNode::concatenate(access->getMetadata(LLVMContext::MD_alias_scope), own));
+}
+
+Value *gcnrt_strip_offsets(Module *module, Value *pointer, int64_t *offset) {
+  APInt sum(module->getDataLayout().getIndexTypeSizeInBits(pointer->getType()), 0);
+  Value *base = pointer->stripAndAccumulateConstantOffsets(module->getDataLayout(), sum, /*AllowNonInbounds=*/true);
+  *offset = sum.getSExtValue();
+  return base;
+}
+
+bool gcnrt_absolute_address(GlobalValue *global, uint64_t *address) {
+  std::optional<ConstantRange> range = global->getAbsoluteSymbolRange();
+  if (range) *address = range->getLower().getZExtValue();
+  return range.has_value();
 }
 
 void gcnrt_diagnose(LLVMContext *context, const char *text, size_t length, bool is_error) {

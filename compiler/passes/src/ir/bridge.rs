@@ -1,4 +1,4 @@
-//! The functions of `bridge.cpp`.
+//! The functions of `bridge.cpp`, and the one of `notes.cpp`.
 
 use std::ffi::{c_char, c_void};
 
@@ -17,6 +17,14 @@ unsafe extern "C" {
         is_last_part: bool,
     );
     pub fn gcnrt_schedule_pass(builder: PassBuilder, pass: usize, stage: u32);
+    pub safe fn gcnrt_schedule_notes();
+    pub fn gcnrt_add_scope(access: LLVMValueRef, scope: *const c_char, domain: *const c_char);
+    pub fn gcnrt_strip_offsets(
+        module: LLVMModuleRef,
+        pointer: LLVMValueRef,
+        offset: &mut i64,
+    ) -> LLVMValueRef;
+    pub fn gcnrt_absolute_address(global: LLVMValueRef, address: &mut u64) -> bool;
     pub fn gcnrt_diagnose(context: LLVMContextRef, text: *const u8, length: usize, is_error: bool);
     pub fn gcnrt_has_option(name: *const c_char) -> bool;
     pub fn gcnrt_give_option(name: *const c_char, value: *const c_char);

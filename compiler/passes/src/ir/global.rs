@@ -4,7 +4,7 @@ use std::ffi::CStr;
 
 use llvm_sys::core::*;
 
-use super::bridge::gcnrt_expand_users;
+use super::bridge::{gcnrt_absolute_address, gcnrt_expand_users};
 use super::{Linkage, Type, Value, Visibility, c_string};
 
 subclass!(
@@ -50,6 +50,12 @@ impl<'m> Global<'m> {
     pub fn section(self) -> Option<String> {
         let name = Some(llvm!(LLVMGetSection(self.raw))).filter(|name| !name.is_null())?;
         Some(llvm!(CStr::from_ptr(name)).to_string_lossy().into())
+    }
+
+    /// Its address, if that is fixed.
+    pub fn absolute_address(self) -> Option<u64> {
+        let mut address = 0;
+        llvm!(gcnrt_absolute_address(self.raw, &mut address)).then_some(address)
     }
 
     pub fn clear_section(self) {

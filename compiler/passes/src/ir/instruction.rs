@@ -3,8 +3,12 @@
 use llvm_sys::LLVMAttributeFunctionIndex;
 use llvm_sys::core::*;
 
-use super::bridge::{gcnrt_demote, gcnrt_inline_copy, gcnrt_is_uniform, gcnrt_split_before};
-use super::{Attributes, Block, Function, Opcode, Ordering, Predicate, Type, Value};
+use super::bridge::{
+    gcnrt_add_scope, gcnrt_demote, gcnrt_inline_copy, gcnrt_is_uniform, gcnrt_split_before,
+};
+use super::{
+    Attributes, Block, Function, Opcode, Ordering, Predicate, Type, Value, c_string, text,
+};
 
 subclass!(
     /// An instruction.
@@ -172,6 +176,28 @@ impl<'m> Instruction<'m> {
     /// Whether it has metadata of that kind.
     pub fn has_note(self, kind: &str) -> bool {
         !llvm!(LLVMGetMetadata(self.raw, self.note_kind(kind))).is_null()
+    }
+
+    /// Gives it metadata of that kind, which holds a text.
+    pub fn set_note(self, kind: &str, note: &str) {
+        let context = self.module.context;
+        let mut text = llvm!(LLVMMDStringInContext2(context, note.as_ptr().cast(), note.len()));
+        let node = llvm!(LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &mut text, 1)));
+        llvm!(LLVMSetMetadata(self.raw, self.note_kind(kind), node));
+    }
+
+    /// What [`set_note`](Self::set_note) gave it.
+    pub fn note(self, kind: &str) -> Option<String> {
+        let (node, mut length) = (llvm!(LLVMGetMetadata(self.raw, self.note_kind(kind))), 0);
+        (!node.is_null() && llvm!(LLVMGetMDNodeNumOperands(node)) == 1).then(|| {
+            llvm!(text(LLVMGetMDString(LLVMGetOperand(node, 0), &mut length), length as usize))
+        })
+    }
+
+    /// Puts an access in one more alias scope, which its machine instructions keep. That promises nothing, unless
+    /// another access is said to miss the scope.
+    pub fn add_scope(self, name: &str, domain: &str) {
+        llvm!(gcnrt_add_scope(self.raw, c_string(name).as_ptr(), c_string(domain).as_ptr()));
     }
 
     pub fn remove_note(self, kind: &str) {

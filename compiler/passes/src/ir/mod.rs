@@ -66,6 +66,7 @@ mod instruction;
 mod location;
 mod module;
 pub mod option;
+mod source;
 mod types;
 mod value;
 
@@ -81,6 +82,7 @@ pub use llvm_sys::{
 };
 pub use location::Location;
 pub use module::Module;
+pub use source::{Declaration, Dimension};
 pub use types::Type;
 pub use value::Value;
 

@@ -140,6 +140,11 @@ impl Module {
         llvm!(LLVMAddNamedMetadataOperand(self.raw, c_string(list).as_ptr(), node));
     }
 
+    /// Adds assembly outside any function.
+    pub fn add_assembly(&self, code: &str) {
+        llvm!(LLVMAppendModuleInlineAsm(self.raw, code.as_ptr().cast(), code.len()));
+    }
+
     /// Fails the build. The tool goes on for a while, so the IR must still be fit to compile.
     pub fn error(&self, message: &str) {
         llvm!(gcnrt_diagnose(self.context, message.as_ptr(), message.len(), true));

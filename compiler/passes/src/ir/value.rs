@@ -118,6 +118,15 @@ impl<'m> Value<'m> {
         self.matches(Opcode::LLVMAddrSpaceCast).map_or(self, |[inner]| inner.without_casts())
     }
 
+    /// The pointer that this one is a constant number of bytes from, and that number.
+    pub fn base_and_offset(self) -> (Self, i64) {
+        assert!(self.ty().space().is_some());
+        let mut offset = 0;
+        let base =
+            llvm!(super::bridge::gcnrt_strip_offsets(self.module.raw, self.raw, &mut offset));
+        (self.module.value(base), offset)
+    }
+
     /// A constant pointer in another address space.
     pub fn constant_in(self, space: u32) -> Self {
         assert!(self.is_constant() && self.ty().space().is_some());

@@ -5,6 +5,7 @@ use super::block::{ALIGN, Header, Misuse};
 use super::class::Class;
 use super::platform::{Atomics, Source, Threads};
 use crate::arch::{grid, memory, sync, wave};
+use crate::memory::note::{self, Owner};
 use crate::report::{self, Part};
 use crate::wave_lock::WaveLock;
 use crate::{debug, errata, hostcall};
@@ -23,7 +24,9 @@ static HEAP: Allocator<Gpu> = Allocator::new(Gpu { lock: WaveLock::new() });
 /// A block of `size` bytes at a multiple of `align`, which is a power of two; or null.
 #[inline(always)]
 pub fn allocate(size: usize, align: usize) -> *mut u8 {
-    HEAP.allocate(size, align).map_or(ptr::null_mut(), NonNull::as_ptr)
+    note::allocation(size, Owner::Program, || {
+        HEAP.allocate(size, align).map_or(ptr::null_mut(), NonNull::as_ptr)
+    })
 }
 
 /// An array of zeros in the block that `allocate` gives for its size; or null.
@@ -46,14 +49,14 @@ pub fn zeroed(count: usize, size: usize, allocate: impl FnOnce(usize) -> *mut u8
 pub unsafe fn free(block: *mut u8) {
     let Some(block) = NonNull::new(block) else { return };
     // SAFETY: the block is from this heap, and the caller is done with it.
-    unsafe {
+    note::release(block.as_ptr(), || unsafe {
         if debug::assertions()
             && let Err(misuse) = Header::of(block).mark_freed()
         {
             report(misuse, block);
         }
         HEAP.free(block);
-    }
+    });
 }
 
 /// Changes a block's size, perhaps by moving it. If the result is null, the block is as it was.
@@ -63,6 +66,16 @@ pub unsafe fn free(block: *mut u8) {
 /// `block` must be null or from this heap, and only the result may be used afterwards.
 pub unsafe fn reallocate(block: *mut u8, size: usize) -> *mut u8 {
     let Some(old) = NonNull::new(block) else { return allocate(size, ALIGN) };
+    // SAFETY: passed on from the caller.
+    note::resizing(block, size, || unsafe { resize(old, size) })
+}
+
+/// # Safety
+///
+/// As for [`reallocate`].
+#[inline(always)]
+unsafe fn resize(old: NonNull<u8>, size: usize) -> *mut u8 {
+    let block = old.as_ptr();
     // SAFETY: the block is from this heap.
     let capacity = unsafe { Header::of(old) }.capacity();
     if (capacity / 2..=capacity).contains(&size) {

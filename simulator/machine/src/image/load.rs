@@ -115,6 +115,8 @@ impl Image {
             lines: Default::default(),
             exported: vec![Symbol { name, address: kernel, bytes, kind: SymbolKind::Kernel }],
             functions: Vec::new(),
+            variables: Vec::new(),
+            derived: Default::default(),
         })
     }
 
@@ -126,12 +128,13 @@ impl Image {
     ) -> Self {
         let defined = |symbol| defined(&symbol, addresses.start);
         let exported = Vec::from_iter(file.dynamic_symbols().filter_map(defined));
-        let all = file.symbols().filter_map(defined).chain(exported.iter().cloned());
-        let mut functions =
-            Vec::from_iter(all.filter(|symbol| symbol.kind == SymbolKind::Function));
-        functions.sort_by_key(|function| function.address);
-        let (file, lines) = (file.data().to_vec(), Default::default());
-        Self { owner, addresses, file, lines, code, exported, functions }
+        let mut all =
+            Vec::from_iter(file.symbols().filter_map(defined).chain(exported.iter().cloned()));
+        all.sort_by_key(|symbol| symbol.address);
+        let (functions, variables) =
+            all.into_iter().partition(|symbol| symbol.kind == SymbolKind::Function);
+        let (file, (lines, derived)) = (file.data().to_vec(), Default::default());
+        Self { owner, addresses, file, lines, code, exported, functions, variables, derived }
     }
 }
 

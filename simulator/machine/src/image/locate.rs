@@ -5,8 +5,6 @@ use std::sync::Mutex;
 
 use addr2line::Context;
 use gimli::{Dwarf, EndianArcSlice, LittleEndian};
-use object::read::elf::ElfFile64;
-use object::{Object, ObjectSection};
 
 use super::Image;
 
@@ -56,12 +54,8 @@ impl Image {
     }
 
     fn read_lines(&self) -> Option<Lines> {
-        let file = ElfFile64::<object::LittleEndian>::parse(&*self.file).ok()?;
-        let section = |name| {
-            file.section_by_name(name).and_then(|section| section.data().ok()).unwrap_or_default()
-        };
         let dwarf = Dwarf::load(|id| {
-            Ok::<_, ()>(EndianArcSlice::new(section(id.name()).into(), LittleEndian))
+            Ok::<_, ()>(EndianArcSlice::new(self.section(id.name()).into(), LittleEndian))
         });
         Context::from_dwarf(dwarf.ok()?).ok()
     }
@@ -79,8 +73,8 @@ impl Image {
                 .and_then(|at| Some(SourceLine { file: at.file?.to_owned(), line: at.line? }));
             calls.push(Location { function, line });
         }
-        // clang wraps a region in several functions, which have one readable name and one line.
-        calls.dedup();
+        // clang wraps a region in several functions, which have one readable name.
+        calls.dedup_by(|outer, inner| outer.function == inner.function);
         (!calls.is_empty()).then_some(calls)
     }
 

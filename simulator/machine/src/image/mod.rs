@@ -3,10 +3,13 @@
 mod load;
 mod locate;
 
+use std::any::Any;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use gcnrt_abi::descriptor::KernelDescriptor;
+use object::read::elf::ElfFile64;
+use object::{Object, ObjectSection};
 
 pub use load::LoadError;
 pub use locate::{Location, SourceLine};
@@ -52,6 +55,9 @@ pub struct Image {
     exported: Vec<Symbol>,
     /// Every function, local ones too, by address.
     functions: Vec<Symbol>,
+    /// Every variable, likewise.
+    variables: Vec<Symbol>,
+    derived: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 impl Image {
@@ -74,6 +80,23 @@ impl Image {
     pub fn kernel_at(&self, address: u64) -> Option<&str> {
         let mut symbols = self.exported.iter().filter(|symbol| symbol.address == address);
         symbols.find_map(|symbol| symbol.name.strip_suffix(KernelDescriptor::SUFFIX))
+    }
+
+    /// The variable that holds `address`, whether or not it is exported.
+    pub fn variable_at(&self, address: u64) -> Option<&Symbol> {
+        let before = &self.variables[..self.variables.partition_point(|it| it.address <= address)];
+        before.last().filter(|it| address - it.address < it.bytes)
+    }
+
+    /// The bytes of its file's section with this name, or none.
+    pub fn section(&self, name: &str) -> &[u8] {
+        let file = ElfFile64::<object::LittleEndian>::parse(&*self.file).ok();
+        file.and_then(|file| file.section_by_name(name)?.data().ok()).unwrap_or_default()
+    }
+
+    /// What a client has worked out about it. The first call makes that, and there is room for no other type of it.
+    pub fn derived<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Option<&T> {
+        self.derived.get_or_init(|| Box::new(make())).downcast_ref()
     }
 
     /// The exported symbol with this name.

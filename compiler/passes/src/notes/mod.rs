@@ -1,0 +1,65 @@
+//! `checker-notes`: tells `gcnrt run --check` what machine code cannot, in a section that is not loaded.
+//!
+//! | When | What is noted | Where |
+//! |---|---|---|
+//! | Compile | The variable that each allocation is for | `allocations` |
+//! | Before LDS is laid out | The variables, and which one each access is to | `variables`, `pointers` |
+//! | Before code generation | The addresses in LDS, and the barriers that a whole workgroup must reach | `lds`, here |
+//! | After it | The instructions that all those became, and which are atomic | `ir/notes.cpp` |
+//!
+//! `simulator/check/src/notes.rs` has the format.
+
+pub mod allocations;
+mod lds;
+mod pointers;
+pub mod variables;
+
+use std::fmt::Write;
+
+use crate::ir::{Builder, Module};
+
+/// The named metadata that holds the records which are about no instruction. `notes.cpp` spells these three too.
+const WANTED: &str = "gcnrt.notes";
+/// The metadata that gives an access or an `alloca` the number of its variable.
+const VARIABLE: &str = "gcnrt.variable";
+/// How assembly that is only a note starts.
+const COMMENT: &str = "; gcnrt.note ";
+
+/// Keeps a record until [`finish`]. `address` is an expression for the assembler.
+fn record(module: &Module, address: &str, text: &str) {
+    let mut code = format!(".quad {address}\n.asciz \"");
+    for byte in text.bytes().filter(|&byte| byte != 0) {
+        match byte {
+            b' '..=b'~' if !b"\"\\".contains(&byte) => code.push(byte.into()),
+            _ => write!(code, "\\{byte:03o}").expect("a string takes any text"),
+        }
+    }
+    module.add_note(WANTED, &(code + "\"\n"));
+}
+
+/// Writes the records, and puts the rest in forms that last through code generation.
+pub fn finish(module: &Module) {
+    record(module, "0", "version 1");
+    lds::read_layout(module);
+    for instruction in module.definitions().flat_map(|function| function.instructions()) {
+        if instruction.as_alloca().is_none()
+            && let Some(variable) = instruction.note(VARIABLE)
+        {
+            instruction.add_scope(&format!("{VARIABLE} {variable}"), VARIABLE);
+        }
+    }
+    for barrier in module.calls_of("llvm.amdgcn.s.barrier") {
+        let promises = barrier.attributes().text("llvm.assume");
+        if promises.is_some_and(|it| it.contains("ompx_aligned_barrier")) {
+            Builder::before(*barrier).assembly(
+                &format!("{COMMENT}barrier"),
+                "",
+                module.void(),
+                &[],
+            );
+        }
+    }
+    let records = module.notes(WANTED).concat();
+    module
+        .add_assembly(&format!(".pushsection .gcnrt.notes,\"\",@progbits\n{records}.popsection\n"));
+}

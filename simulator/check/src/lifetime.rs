@@ -1,0 +1,157 @@
+//! Follows a wave's lanes through the runtime's allocators.
+
+use std::sync::Arc;
+
+use simulator_isa::semantics::lanes;
+use simulator_machine::{AllocationKind, Issue, Space};
+
+use crate::blocks::{Block, Caller, Heap, Owner, Visit};
+use crate::diagnosis::{Cause, Diagnosis, Kind};
+use crate::notes::Action;
+use crate::wave::WaveChecker;
+
+/// What a lane has asked of the outermost allocator that it is in.
+#[derive(Clone, Default)]
+struct Call {
+    depth: u32,
+    bytes: u64,
+    owner: Owner,
+    /// The block that it resizes, which counts as freed meanwhile.
+    old: Option<Block>,
+}
+
+#[derive(Default)]
+pub(crate) struct Allocating {
+    /// The lanes that are in an allocator.
+    pub inside: u64,
+    calls: Vec<Call>,
+}
+
+impl WaveChecker<'_, '_> {
+    pub fn allocator(&mut self, action: Action, issue: &Issue) {
+        let registers = &issue.wave.registers;
+        let (records, mut caller) = (self.shared.records, None);
+        let Some(mut heap) = records.map(|it| it.heap()) else { return };
+        self.wave.allocating.calls.resize(64, Call::default());
+        // A block passes from lane to lane through the allocator.
+        self.wave.lanes.synchronise(registers.exec(), self.wave.counters.issued);
+        for lane in lanes(registers.exec()) {
+            let Allocating { inside, calls } = &mut self.wave.allocating;
+            let (before, leaves) =
+                (calls[lane].depth, matches!(action, Action::Allocated(_) | Action::Freed));
+            let depth = if leaves { before.saturating_sub(1) } else { before.saturating_add(1) };
+            calls[lane].depth = depth;
+            *inside = *inside & !(1 << lane) | u64::from(depth > 0) << lane;
+            if before + depth != 1 {
+                continue;
+            }
+            let read = |operand: crate::notes::Operand| operand.read(registers, lane);
+            let mut visit = |this: &Self, heap: &mut Heap| Visit {
+                caller: Arc::clone(caller.get_or_insert_with(|| this.caller(heap))),
+                team: issue.workgroup.id,
+                thread: issue.wave.thread(Some(lane)),
+            };
+            match action {
+                Action::Allocating { bytes, owner } => {
+                    calls[lane] = Call {
+                        depth,
+                        bytes: read(bytes),
+                        owner: Owner::from_number(read(owner)),
+                        old: None,
+                    };
+                }
+                Action::Resizing { block, bytes } => {
+                    let visit = visit(self, &mut heap);
+                    let old = self.free(read(block), visit, lane, &mut heap);
+                    self.wave.allocating.calls[lane] =
+                        Call { depth, bytes: read(bytes), owner: Owner::Program, old };
+                }
+                Action::Allocated(block) => {
+                    let Call { bytes, owner, old, .. } = std::mem::take(&mut calls[lane]);
+                    let block = match read(block) {
+                        0 => old.filter(|_| bytes != 0),
+                        start => Some(Block {
+                            start,
+                            bytes,
+                            owner,
+                            made: visit(self, &mut heap),
+                            freed: None,
+                        }),
+                    };
+                    block.into_iter().for_each(|block| self.add(block, &mut heap));
+                }
+                Action::Freeing(block) => {
+                    let visit = visit(self, &mut heap);
+                    self.free(read(block), visit, lane, &mut heap);
+                }
+                Action::Freed | Action::Barrier(_) => {}
+            }
+        }
+    }
+
+    fn caller(&self, heap: &mut Heap) -> Arc<Caller> {
+        let caller = heap.callers.entry(self.trace()).or_insert_with_key(|trace| {
+            let site = trace.site(self.shared.launch, 0, 0);
+            let mut lines = site.locations.iter().filter_map(|location| location.line.as_ref());
+            let names = lines.find_map(|at| {
+                let here = self.notes.allocations.iter().filter(|it| {
+                    it.line == at.line && at.file.rsplit('/').next() == Some(&it.file)
+                });
+                Some(Vec::from_iter(here.map(|it| (it.bytes, it.shape.clone()))))
+                    .filter(|it| !it.is_empty())
+            });
+            Arc::new(Caller { names: names.unwrap_or_default(), site })
+        });
+        caller.clone()
+    }
+
+    fn add(&mut self, block: Block, heap: &mut Heap) {
+        let (start, launch) = (block.start, self.shared.launch);
+        match Space::of_flat(start) {
+            Space::Lds => {
+                self.team.blocks.insert(Block { start: start & Space::Lds.mask(), ..block })
+            }
+            Space::Stack => {}
+            Space::Global => {
+                if !heap.areas.iter().any(|area| area.contains(&start)) {
+                    heap.areas.extend(launch.gpu.memory.find(start).and_then(|found| {
+                        match found.kind {
+                            AllocationKind::Image => launch
+                                .image_at(start)
+                                .variable_at(start)
+                                .map(|it| it.address..it.address + it.bytes),
+                            _ => Some(found.address..found.end()),
+                        }
+                    }));
+                    self.shared.heap_areas.clone_from(&heap.areas);
+                }
+                heap.blocks.insert(block);
+            }
+        }
+    }
+
+    /// Returns the block as it was, if it was live.
+    fn free(&mut self, address: u64, visit: Visit, lane: usize, heap: &mut Heap) -> Option<Block> {
+        if Space::of_flat(address) == Space::Lds {
+            return self.team.blocks.0.remove(&(address & Space::Lds.mask()));
+        }
+        if let Some(block) = heap.blocks.0.get_mut(&address).filter(|block| block.freed.is_none()) {
+            let live = block.clone();
+            block.freed = Some(visit);
+            return Some(live);
+        }
+        self.report(Kind::Lifetime, lane, |_| {
+            let block = heap.blocks.0.get(&address).or_else(|| heap.blocks.holding(address));
+            let object = block.map(|block| block.object(None, address));
+            let cause = match (
+                object,
+                block.filter(|it| it.start == address).and_then(|it| it.freed.as_ref()),
+            ) {
+                (Some(object), Some(first)) => Cause::DoubleFree { object, first: first.site() },
+                (within, _) => Cause::InvalidFree { pointer: address, within },
+            };
+            Diagnosis::new(cause).at(Space::of_flat(address), address)
+        });
+        None
+    }
+}
