@@ -29,7 +29,8 @@ extern "C" fn register(builder: PassBuilder) {
     if REGISTERED.replace(builder) == builder {
         return;
     }
-    gcnrt_schedule_notes();
+    // SAFETY: LLVM's builder is live during this call.
+    unsafe { gcnrt_schedule_notes(builder) };
     let disabled = disabled_passes();
     for (index, pass) in PASSES.iter().enumerate() {
         let name = CString::new(format!("gcnrt-{}", pass.name)).expect("no name has a zero byte");

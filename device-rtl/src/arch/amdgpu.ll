@@ -74,7 +74,7 @@ define void @gcnrt.aligned_barrier() alwaysinline {
 }
 
 define void @gcnrt.note.team(i32 %threads) alwaysinline {
-  call void asm sideeffect "; gcnrt.note barrier $0", "iv"(i32 %threads) convergent nosync nounwind willreturn nocallback memory(inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,ompx_spmd_amenable"
+  call void asm sideeffect "; gcnrt.note barrier $0", "iv"(i32 %threads) convergent nosync nounwind willreturn nocallback memory(inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,omp_no_openmp,ompx_spmd_amenable"
   ret void
 }
 

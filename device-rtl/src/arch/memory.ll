@@ -84,26 +84,26 @@ define void @gcnrt.as_deallocation(ptr allocptr captures(none) %block, i64 %size
 
 ; The notes of memory/note.rs. They are comments, until the plugin makes records of them.
 define void @gcnrt.note.allocating(i64 %bytes, i32 %owner) alwaysinline {
-  call void asm sideeffect "; gcnrt.note allocating $0 $1", "iv,iv"(i64 %bytes, i32 %owner) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm"
+  call void asm sideeffect "; gcnrt.note allocating $0 $1", "iv,iv"(i64 %bytes, i32 %owner) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,omp_no_openmp"
   ret void
 }
 
 define void @gcnrt.note.resizing(ptr %block, i64 %bytes) alwaysinline {
-  call void asm sideeffect "; gcnrt.note resizing $0 $1", "v,iv"(ptr %block, i64 %bytes) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm"
+  call void asm sideeffect "; gcnrt.note resizing $0 $1", "v,iv"(ptr %block, i64 %bytes) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,omp_no_openmp"
   ret void
 }
 
 define void @gcnrt.note.allocated(ptr %block) alwaysinline {
-  call void asm sideeffect "; gcnrt.note allocated $0", "v"(ptr %block) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm"
+  call void asm sideeffect "; gcnrt.note allocated $0", "v"(ptr %block) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,omp_no_openmp"
   ret void
 }
 
 define void @gcnrt.note.freeing(ptr %block) alwaysinline {
-  call void asm sideeffect "; gcnrt.note freeing $0", "v"(ptr %block) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm"
+  call void asm sideeffect "; gcnrt.note freeing $0", "v"(ptr %block) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,omp_no_openmp"
   ret void
 }
 
 define void @gcnrt.note.freed() alwaysinline {
-  call void asm sideeffect "; gcnrt.note freed", ""() nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm"
+  call void asm sideeffect "; gcnrt.note freed", ""() nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,omp_no_openmp"
   ret void
 }

@@ -33,8 +33,8 @@ impl Owner {
 #[derive(Debug)]
 pub(crate) struct Caller {
     pub site: Site,
-    /// What its blocks may be called, each with their size, or 0 for any.
-    pub names: Vec<(u64, Shape)>,
+    /// The pointer that its blocks are kept in.
+    pub shape: Option<Arc<Shape>>,
 }
 
 /// One thread's visit to a [`Caller`].
@@ -56,6 +56,7 @@ pub(crate) struct Block {
     pub start: u64,
     pub bytes: u64,
     pub owner: Owner,
+    pub shape: Option<Arc<Shape>>,
     pub made: Visit,
     pub freed: Option<Visit>,
 }
@@ -63,14 +64,6 @@ pub(crate) struct Block {
 impl Block {
     pub fn addresses(&self) -> Range<u64> {
         self.start..self.start.saturating_add(self.bytes)
-    }
-
-    /// Its name, unless several fit.
-    pub fn shape(&self) -> Option<&Shape> {
-        let mut names =
-            self.made.caller.names.iter().filter(|name| [0, self.bytes].contains(&name.0));
-        let shape = &names.next()?.1;
-        names.all(|other| other.1 == *shape).then_some(shape)
     }
 }
 

@@ -11,7 +11,7 @@ use crate::diagnosis::{Cause, Diagnosis, Kind, Object};
 use crate::notes::{Slot, Touch};
 use crate::request::Request;
 use crate::runs::Run;
-use crate::variable::{Home, Shape, Variable};
+use crate::variable::{Home, Variable};
 use crate::wave::WaveChecker;
 
 /// The runtime rounds each block on a team's stack up to the next multiple of this.
@@ -33,12 +33,12 @@ fn all_within(runs: &[Run], object: &Range<u64>) -> bool {
 }
 
 impl Block {
-    /// Describes it for a report about `address`. `known` is what the access says that it is called.
-    pub fn object(&self, known: Option<&Shape>, address: u64) -> Object {
+    /// Describes it for a report about `address`.
+    pub fn object(&self, address: u64) -> Object {
         let what = if self.owner == Owner::Variable { "a local variable" } else { "a heap block" };
         let offset = address.wrapping_sub(self.start) as i64;
         let made = (self.owner != Owner::Variable).then(|| self.made.site());
-        Object { made, ..Object::new(what, self.bytes, known.or(self.shape()), Some(offset)) }
+        Object { made, ..Object::new(what, self.bytes, self.shape.as_deref(), Some(offset)) }
     }
 }
 
@@ -116,7 +116,7 @@ impl<'a> WaveChecker<'_, 'a> {
             } else {
                 (distance as i32).into()
             };
-            self.out_of_bounds(request, lane, address, |_| variable.object(Some(offset)));
+            self.out_of_bounds(request, lane, address, || variable.object(Some(offset)));
         }
     }
 
@@ -144,7 +144,7 @@ impl<'a> WaveChecker<'_, 'a> {
             let offset = is_known.then(|| {
                 if start < seen.start { start - seen.start } else { bytes.max(start - seen.start) }
             });
-            return self.out_of_bounds(request, lane, address, |_| variable.object(offset));
+            return self.out_of_bounds(request, lane, address, || variable.object(offset));
         }
     }
 
@@ -175,15 +175,13 @@ impl<'a> WaveChecker<'_, 'a> {
         let Some(block) = heap.blocks.nearest(address) else { return };
         match &block.freed {
             Some(freed) if block.addresses().contains(&address) => {
-                self.report(Kind::Lifetime, lane, |this| {
-                    let object = block.object(this.name_for(block), address);
+                self.report(Kind::Lifetime, lane, |_| {
+                    let object = block.object(address);
                     Diagnosis::new(Cause::UseAfterFree { access, object, freed: freed.site() })
                         .at(Space::Global, address)
                 })
             }
-            _ => self.out_of_bounds(request, lane, address, |this| {
-                block.object(this.name_for(block), address)
-            }),
+            _ => self.out_of_bounds(request, lane, address, || block.object(address)),
         }
     }
 
@@ -196,17 +194,8 @@ impl<'a> WaveChecker<'_, 'a> {
             (address - block.start < room).then(|| (lane, address, block.clone()))
         });
         if let Some((lane, address, block)) = stray {
-            self.out_of_bounds(request, lane, address, |this| {
-                block.object(this.name_for(&block), address)
-            });
+            self.out_of_bounds(request, lane, address, || block.object(address));
         }
-    }
-
-    /// What the instruction says that `block` is called.
-    pub fn name_for(&self, block: &Block) -> Option<&'a Shape> {
-        let (_, variable) = self.touched()?;
-        let fits = variable.home == Home::Block && variable.bytes == block.bytes;
-        (fits && !variable.shape.name.is_empty()).then_some(&variable.shape)
     }
 
     #[cold]
@@ -215,11 +204,11 @@ impl<'a> WaveChecker<'_, 'a> {
         request: &Request,
         lane: usize,
         address: u64,
-        object: impl FnOnce(&Self) -> Object,
+        object: impl FnOnce() -> Object,
     ) {
         let access = request.action.access();
-        self.report(Kind::Bounds, lane, |this| {
-            Diagnosis::new(Cause::OutOfBounds { access, object: object(this) })
+        self.report(Kind::Bounds, lane, |_| {
+            Diagnosis::new(Cause::OutOfBounds { access, object: object() })
                 .at(request.space, address)
         });
     }

@@ -88,8 +88,12 @@ impl fmt::Display for Object {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.name.iter().try_for_each(|name| write!(f, "{name}, "))?;
         write!(f, "{} of {} bytes", self.what, self.bytes)?;
-        let line =
-            self.made.iter().flat_map(|site| &site.locations).find_map(|it| it.line.as_ref());
+        // `new` is in a header of the compiler's.
+        let lines =
+            self.made.iter().flat_map(|site| &site.locations).filter_map(|it| it.line.as_ref());
+        let line = lines.min_by_key(|it| {
+            it.file.starts_with("/usr/include/") || it.file.contains("/lib/clang/")
+        });
         line.iter().try_for_each(|line| write!(f, " that was allocated at {line}"))
     }
 }
@@ -221,11 +225,14 @@ impl From<Finding> for Diagnosis {
 
 impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let named =
-            self.element.as_ref().map(|element| format!("{element} in ")).unwrap_or_default();
+        let named = |place: &Place| match (&self.element, place) {
+            (Some(element), Place::Global(..)) => format!("{element} in global memory"),
+            (Some(element), Place::Lds(_)) => format!("{element} in {place}"),
+            (None, _) => place.to_string(),
+        };
         match &self.cause {
             Cause::Finding(Finding::Race { access, place, gap, .. }) => {
-                write!(f, "data race: {access} of {named}{place}, {gap}")
+                write!(f, "data race: {access} of {}, {gap}", named(place))
             }
             Cause::Finding(finding) => {
                 write!(f, "{finding}")?;
@@ -233,7 +240,8 @@ impl fmt::Display for Diagnosis {
             }
             Cause::LaneRace { access, place, .. } => write!(
                 f,
-                "data race: {access} of {named}{place}, which nothing orders after another thread's access in the same wave"
+                "data race: {access} of {}, which nothing orders after another thread's access in the same wave",
+                named(place)
             ),
             Cause::Result { .. } => write!(f, "uninitialised device memory reaches a result"),
             Cause::OutOfBounds { access, object } => {

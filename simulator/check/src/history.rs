@@ -12,6 +12,8 @@ use crate::order::Release;
 
 /// The bytes of memory that get a history at once.
 const PAGE: u64 = 256;
+/// The most bytes that share a history.
+const WIDEST: u64 = 8;
 
 /// One execution of an instruction, which all the words that it touched share.
 #[derive(Clone)]
@@ -32,7 +34,7 @@ pub(crate) struct Event {
 /// The slot of the last write. The other two hold reads since then.
 pub(crate) const WRITE: usize = 0;
 
-/// The history of a word or a byte.
+/// The history of bytes that have always been touched together.
 #[derive(Clone, Default)]
 pub(crate) struct Cell {
     pub events: [Option<Rc<Event>>; 3],
@@ -57,7 +59,7 @@ impl Cell {
 
 #[derive(Default)]
 pub(crate) struct History {
-    /// Each has a cell for each word, until an access splits a word: then it has one for each byte.
+    /// The cells of each are as wide as the narrowest access to it.
     pages: Vec<Box<[Cell]>>,
     /// Where each page is in `pages`, by its number.
     places: FxHashMap<u64, usize>,
@@ -68,12 +70,18 @@ impl History {
     /// Calls `visit` with each cell of `addresses`, and with the addresses that the cell stands for.
     #[inline]
     pub fn visit(&mut self, addresses: Range<u64>, mut visit: impl FnMut(&mut Cell, Range<u64>)) {
-        let whole_words = (addresses.start | addresses.end).is_multiple_of(4);
+        let alignment = 1 << (addresses.start | addresses.end | WIDEST).trailing_zeros();
+        let cells = (PAGE / alignment) as usize;
         let mut address = addresses.start;
         while address < addresses.end {
-            let page = self.page(address / PAGE);
-            if !whole_words && page.len() < PAGE as usize {
-                *page = page.iter().flat_map(|word| [word; 4]).cloned().collect();
+            let page = self.page(address / PAGE, cells);
+            if page.len() < cells {
+                let parts = cells / page.len();
+                *page = page
+                    .iter()
+                    .flat_map(|whole| std::iter::repeat_n(whole, parts))
+                    .cloned()
+                    .collect();
             }
             let (index, bytes) = locate(page, address);
             visit(&mut page[index], address..address + bytes);
@@ -87,11 +95,11 @@ impl History {
     }
 
     #[inline]
-    fn page(&mut self, number: u64) -> &mut Box<[Cell]> {
+    fn page(&mut self, number: u64, cells: usize) -> &mut Box<[Cell]> {
         let place = match self.latest {
             Some((latest, place)) if latest == number => place,
             _ => *self.places.entry(number).or_insert_with(|| {
-                self.pages.push((0..PAGE / 4).map(|_| Cell::default()).collect());
+                self.pages.push((0..cells).map(|_| Cell::default()).collect());
                 self.pages.len() - 1
             }),
         };
@@ -103,6 +111,6 @@ impl History {
 /// The index of `address`'s cell, and how many bytes that stands for.
 #[inline]
 fn locate(page: &[Cell], address: u64) -> (usize, u64) {
-    let offset = (address % PAGE) as usize;
-    if page.len() == PAGE as usize { (offset, 1) } else { (offset / 4, 4) }
+    let shift = PAGE.trailing_zeros() - page.len().trailing_zeros();
+    (((address % PAGE) >> shift) as usize, 1 << shift)
 }

@@ -7,7 +7,7 @@ use simulator_machine::{AllocationKind, Issue, Space};
 
 use crate::blocks::{Block, Caller, Heap, Owner, Visit};
 use crate::diagnosis::{Cause, Diagnosis, Kind};
-use crate::notes::Action;
+use crate::notes::{Action, Allocation, Operand};
 use crate::wave::WaveChecker;
 
 /// What a lane has asked of the outermost allocator that it is in.
@@ -18,6 +18,8 @@ struct Call {
     owner: Owner,
     /// The block that it resizes, which counts as freed meanwhile.
     old: Option<Block>,
+    /// What the allocator gave, once it has returned.
+    given: u64,
 }
 
 #[derive(Default)]
@@ -45,7 +47,7 @@ impl WaveChecker<'_, '_> {
             if before + depth != 1 {
                 continue;
             }
-            let read = |operand: crate::notes::Operand| operand.read(registers, lane);
+            let read = |operand: Operand| operand.read(registers, lane);
             let mut visit = |this: &Self, heap: &mut Heap| Visit {
                 caller: Arc::clone(caller.get_or_insert_with(|| this.caller(heap))),
                 team: issue.workgroup.id,
@@ -58,25 +60,26 @@ impl WaveChecker<'_, '_> {
                         bytes: read(bytes),
                         owner: Owner::from_number(read(owner)),
                         old: None,
+                        given: 0,
                     };
                 }
                 Action::Resizing { block, bytes } => {
                     let visit = visit(self, &mut heap);
                     let old = self.free(read(block), visit, lane, &mut heap);
                     self.wave.allocating.calls[lane] =
-                        Call { depth, bytes: read(bytes), owner: Owner::Program, old };
+                        Call { depth, bytes: read(bytes), owner: Owner::Program, old, given: 0 };
                 }
                 Action::Allocated(block) => {
                     let Call { bytes, owner, old, .. } = std::mem::take(&mut calls[lane]);
+                    calls[lane].given = read(block);
                     let block = match read(block) {
                         0 => old.filter(|_| bytes != 0),
-                        start => Some(Block {
-                            start,
-                            bytes,
-                            owner,
-                            made: visit(self, &mut heap),
-                            freed: None,
-                        }),
+                        start => {
+                            let made = visit(self, &mut heap);
+                            let shape =
+                                made.caller.shape.clone().filter(|_| owner == Owner::Program);
+                            Some(Block { start, bytes, owner, shape, made, freed: None })
+                        }
                     };
                     block.into_iter().for_each(|block| self.add(block, &mut heap));
                 }
@@ -84,7 +87,26 @@ impl WaveChecker<'_, '_> {
                     let visit = visit(self, &mut heap);
                     self.free(read(block), visit, lane, &mut heap);
                 }
-                Action::Freed | Action::Barrier(_) => {}
+                Action::Freed | Action::Holds(_) | Action::Barrier(_) => {}
+            }
+        }
+    }
+
+    /// Names the blocks that the `active` lanes were last given.
+    pub fn name_blocks(&mut self, variable: u32, active: u64) {
+        let Some((records, variable)) =
+            self.shared.records.zip(self.notes.variables.get(&variable))
+        else {
+            return;
+        };
+        let mut heap = records.heap();
+        for &Call { given, .. } in
+            lanes(active).filter_map(|lane| self.wave.allocating.calls.get(lane))
+        {
+            let space = Space::of_flat(given);
+            let blocks = if space == Space::Lds { &mut self.team.blocks } else { &mut heap.blocks };
+            if let Some(block) = blocks.0.get_mut(&(given & space.mask())) {
+                block.shape = Some(variable.shape.clone());
             }
         }
     }
@@ -93,14 +115,15 @@ impl WaveChecker<'_, '_> {
         let caller = heap.callers.entry(self.trace()).or_insert_with_key(|trace| {
             let site = trace.site(self.shared.launch, 0, 0);
             let mut lines = site.locations.iter().filter_map(|location| location.line.as_ref());
-            let names = lines.find_map(|at| {
-                let here = self.notes.allocations.iter().filter(|it| {
+            let shape = lines.find_map(|at| {
+                let is_here = |it: &&Allocation| {
                     it.line == at.line && at.file.rsplit('/').next() == Some(&it.file)
-                });
-                Some(Vec::from_iter(here.map(|it| (it.bytes, it.shape.clone()))))
-                    .filter(|it| !it.is_empty())
+                };
+                let mut shapes = self.notes.allocations.iter().filter(is_here).map(|it| &it.shape);
+                let first = shapes.next()?;
+                shapes.all(|other| other == first).then(|| Arc::new(first.clone()))
             });
-            Arc::new(Caller { names: names.unwrap_or_default(), site })
+            Arc::new(Caller { shape, site })
         });
         caller.clone()
     }
@@ -142,7 +165,7 @@ impl WaveChecker<'_, '_> {
         }
         self.report(Kind::Lifetime, lane, |_| {
             let block = heap.blocks.0.get(&address).or_else(|| heap.blocks.holding(address));
-            let object = block.map(|block| block.object(None, address));
+            let object = block.map(|block| block.object(address));
             let cause = match (
                 object,
                 block.filter(|it| it.start == address).and_then(|it| it.freed.as_ref()),

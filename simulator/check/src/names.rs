@@ -67,7 +67,7 @@ impl WaveChecker<'_, '_> {
     /// The element at `address` of global memory or LDS, in backticks.
     pub fn element_at(&self, space: Space, address: u64) -> Option<String> {
         match self.block_at(space, address) {
-            Some(block) => block.object(self.name_for(&block), address).element,
+            Some(block) => block.object(address).element,
             None => self.shared.element_at(space, address),
         }
     }

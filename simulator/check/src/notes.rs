@@ -7,13 +7,14 @@
 //! | `version 1` | | The image has notes |
 //! | `variable N HOME BYTES SHAPE` | A global's | Variable N is `global`, or in `lds`, on the `stack` or in a `block` |
 //! | `lds N OFFSET KERNEL` | | Where it is in that kernel's LDS, or with `*` in any |
-//! | `allocation LINE BYTES SHAPE`, a tab, `FILE` | | What a block from that line is called, if it has that size or BYTES is 0 |
+//! | `allocation LINE SHAPE`, a tab, `FILE` | | What a block from that line is called |
 //! | `touches N indexed\|whole [SLOT]` | An access's | It is meant for variable N |
 //! | `lends N SLOT` | A call's | The callee may reach that variable of the caller's frame |
 //! | `atomic SCOPE`, `volatile` | An access's | It is so in the source. Others are plain |
 //! | `moved` | A load's | The compiler has moved it, perhaps out of a condition |
 //! | `meet` | Any | The lanes of a wave pass a barrier that is no instruction |
 //! | `[after] ACTION OPERAND...` | Any | An [`Action`] comes before that instruction; with `after`, unless a branch leads there |
+//! | `stand-in` | Any | That instruction has the source line of the action in the record before |
 //!
 //! A SHAPE is `c` or `fortran`, the size of an element, `[FIRST:COUNT,...]` and the name. A SLOT is a scalar register, or
 //! `none`, and an offset from it.
@@ -60,6 +61,8 @@ pub(crate) enum Action {
     },
     /// They leave it with this block, or null.
     Allocated(Operand),
+    /// The block that they have just been given holds this variable.
+    Holds(u32),
     Freeing(Operand),
     Freed,
     /// They reach a barrier for so many of the workgroup's first threads, or for all.
@@ -90,14 +93,21 @@ pub(crate) struct Facts {
     pub is_volatile: bool,
     pub is_moved: bool,
     pub lanes_meet: bool,
-    /// Each with whether it ends the code before, and so is passed over by a branch to here.
-    pub actions: Vec<(Action, bool)>,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Step {
+    pub action: Action,
+    /// It ends the code before the instruction, so a branch to that passes over it.
+    pub ends_block: bool,
+    /// An instruction that has its source line.
+    pub stand_in: Option<u64>,
 }
 
 pub(crate) struct Allocation {
     pub file: String,
     pub line: u32,
-    pub bytes: u64,
     pub shape: Shape,
 }
 
@@ -133,19 +143,23 @@ impl Notes {
 
     fn read(mut section: &[u8], base: u64, is_code: impl Fn(u64) -> bool) -> Self {
         let (mut notes, mut facts) = (Self::default(), HashMap::<u64, Facts>::new());
+        let mut before = 0;
         while let Some((offset, rest)) = section.split_first_chunk()
             && let Some(length) = rest.iter().position(|&byte| byte == 0)
         {
             let (offset, text) =
                 (u64::from_le_bytes(*offset), String::from_utf8_lossy(&rest[..length]));
             let address = base.wrapping_add(offset);
-            if notes.declare(&text, (offset != 0).then_some(address)).is_none()
+            if text == "stand-in" {
+                let step = facts.get_mut(&before).and_then(|facts| facts.steps.last_mut());
+                step.into_iter().for_each(|step| step.stand_in = Some(address));
+            } else if notes.declare(&text, (offset != 0).then_some(address)).is_none()
                 && offset != 0
                 && is_code(address)
             {
                 facts.entry(address).or_default().add(&text);
             }
-            section = &rest[length + 1..];
+            (section, before) = (&rest[length + 1..], address);
         }
         if !notes.are_present {
             return Self::default();
@@ -175,17 +189,16 @@ impl Notes {
                 };
                 self.variables.insert(
                     number,
-                    Variable { home, bytes: words.number()?, shape: words.shape()? },
+                    Variable { home, bytes: words.number()?, shape: words.shape()?.into() },
                 );
             }
             "lds" => self.lds.push((words.number()?, words.number()?, words.0.into())),
             "allocation" => {
-                let (line, bytes) = (words.number()?, words.number()?);
+                let line = words.number()?;
                 let (shape, file) = words.0.split_once('\t')?;
                 self.allocations.push(Allocation {
                     file: file.into(),
                     line,
-                    bytes,
                     shape: Words(shape).shape()?,
                 });
             }
@@ -215,7 +228,11 @@ impl Facts {
             "volatile" => self.is_volatile = true,
             "moved" => self.is_moved = true,
             "meet" => self.lanes_meet = true,
-            action => self.actions.push((words.action(action)?, after.is_some())),
+            name => self.steps.push(Step {
+                action: words.action(name)?,
+                ends_block: after.is_some(),
+                stand_in: None,
+            }),
         }
         Some(())
     }
@@ -275,6 +292,7 @@ impl<'a> Words<'a> {
             "allocating" => Action::Allocating { bytes: self.operand()?, owner: self.operand()? },
             "resizing" => Action::Resizing { block: self.operand()?, bytes: self.operand()? },
             "allocated" => Action::Allocated(self.operand()?),
+            "holds" => Action::Holds(self.number()?),
             "freeing" => Action::Freeing(self.operand()?),
             "freed" => Action::Freed,
             "barrier" if self.0.is_empty() => Action::Barrier(None),
@@ -304,6 +322,7 @@ mod tests {
         let whole = section(&[
             (0, "version 1"),
             (0x20, "after allocating 0x40 v3"),
+            (0x30, "stand-in"),
             (0x20, "allocated v[4:"),
             (u64::MAX, "meet"),
             (0x200, "variable 7 global 32 c 4 [0:8] two words"),
@@ -312,7 +331,10 @@ mod tests {
         let notes = read(&whole);
         let action =
             Action::Allocating { bytes: Operand::Constant(64), owner: Operand::Vgprs(3, 3) };
-        assert_eq!(notes.at(0x1020).unwrap().actions, [(action, true)]);
+        assert_eq!(
+            notes.at(0x1020).unwrap().steps,
+            [Step { action, ends_block: true, stand_in: Some(0x1030) }]
+        );
         assert_eq!((notes.at(0x101c), notes.at(0x1024)), (None, None));
         assert_eq!((notes.variables.len(), &*notes.variables[&7].shape.name), (1, "two words"));
         assert!((0..whole.len()).all(|end| read(&whole[..end]).are_present == (end >= 18)));

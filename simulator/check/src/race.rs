@@ -88,6 +88,8 @@ impl<Peek: FnMut(u64) -> Option<u8>> Detector<'_, Peek> {
             Access::Read => 1,
             _ => cell.events.len(),
         };
+        // An atomic write may race with the reads, as may one that changes nothing. The next must yet follow them.
+        let mut keeps_reads = cell.atomic;
         for slot in 0..slots {
             let Some(earlier) = &cell.events[slot] else { continue };
             let (mut pair, mut within_wave) = ((cell.lanes[slot][0].into(), lane), false);
@@ -108,6 +110,7 @@ impl<Peek: FnMut(u64) -> Option<u8>> Detector<'_, Peek> {
             let Some(gap) = gap else { continue };
             if gap != Gap::Lanes && self.changes_nothing(lane, addresses.clone()) {
                 if within_wave && slot != WRITE {
+                    keeps_reads = true;
                     continue;
                 }
                 // A later store must still follow this one, just as it must follow a read.
@@ -134,8 +137,7 @@ impl<Peek: FnMut(u64) -> Option<u8>> Detector<'_, Peek> {
         } else {
             cell.record(WRITE, followed.as_ref().unwrap_or(&self.event), own);
             cell.agreed = false;
-            // An atomic write may have raced with the reads, and a plain one must yet follow them.
-            if !cell.atomic {
+            if !keeps_reads {
                 cell.events[WRITE + 1..].fill(None);
             }
         }

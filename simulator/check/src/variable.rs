@@ -1,5 +1,7 @@
 //! The program's variables, and their elements as the source spells them.
 
+use std::sync::Arc;
+
 /// Where a variable lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Home {
@@ -15,7 +17,7 @@ pub(crate) enum Home {
 pub(crate) struct Variable {
     pub home: Home,
     pub bytes: u64,
-    pub shape: Shape,
+    pub shape: Arc<Shape>,
 }
 
 /// A name, and how the source indexes it.

@@ -15,7 +15,7 @@ use crate::counters::{Counter, Outstanding, Work};
 use crate::diagnosis::{Cause, Kind};
 use crate::history::Event;
 use crate::model::Atomicity;
-use crate::notes::{self, Facts, Notes};
+use crate::notes::{self, Facts, Notes, Step};
 use crate::operands::{self, Register};
 use crate::poison::Origin;
 use crate::race::{Conflict, Detector, Outcome};
@@ -81,15 +81,18 @@ impl WaveChecker<'_, '_> {
         if facts.lanes_meet {
             self.wave.lanes.meet(self.wave.counters.issued);
         }
-        for &(action, ends_block) in &facts.actions {
+        for &Step { action, ends_block, stand_in } in &facts.steps {
+            self.pc = stand_in.unwrap_or(issue.instruction.address);
             match action {
                 _ if ends_block && self.wave.has_branched => {}
                 notes::Action::Barrier(team) => {
                     self.arrive(team.map(|it| it.read(registers, self.lane)), registers.exec());
                 }
+                notes::Action::Holds(variable) => self.name_blocks(variable, registers.exec()),
                 _ => self.allocator(action, issue),
             }
         }
+        self.pc = issue.instruction.address;
     }
 
     pub fn trace(&self) -> Trace {
@@ -306,11 +309,13 @@ impl WaveChecker<'_, '_> {
         if let Some(scope) = self.facts.and_then(|facts| facts.atomic).filter(|_| !looks.certain) {
             return Atomicity::surely(looks.reach.min(scope));
         }
-        if looks.certain || op.first.action.access() != Access::Read || op.bytes > 8 {
-            return looks;
-        }
         let is_plain = self.notes.are_present && !self.facts.is_some_and(|facts| facts.is_volatile);
-        self.shared.idioms.atomicity(instruction, looks, is_plain, registers)
+        match op.first.action.access() {
+            _ if looks.certain || op.bytes > 8 => looks,
+            Access::Read => self.shared.idioms.atomicity(instruction, looks, is_plain, registers),
+            _ if is_plain => Atomicity::PLAIN,
+            _ => looks,
+        }
     }
 
     fn memory(

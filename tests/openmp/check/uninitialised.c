@@ -76,10 +76,10 @@ static void device(int faulty) {
   {
 #pragma omp target update to(index) if (!faulty)
 #pragma omp target map(index)
+#line 300
     index += 2;
 #pragma omp target map(index, counts)
     {
-#line 300
       int chosen = index & 1;
 #line 400
       counts[chosen] = 7;

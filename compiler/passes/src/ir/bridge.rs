@@ -17,7 +17,7 @@ unsafe extern "C" {
         is_last_part: bool,
     );
     pub fn gcnrt_schedule_pass(builder: PassBuilder, pass: usize, stage: u32);
-    pub safe fn gcnrt_schedule_notes();
+    pub fn gcnrt_schedule_notes(builder: PassBuilder);
     pub fn gcnrt_add_scope(access: LLVMValueRef, scope: *const c_char, domain: *const c_char);
     pub fn gcnrt_strip_offsets(
         module: LLVMModuleRef,

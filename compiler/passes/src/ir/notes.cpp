@@ -10,9 +10,12 @@
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCContext.h"
+#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/RegisterTargetPassConfigCallback.h"
 
 using namespace llvm;
@@ -88,7 +91,9 @@ class Writer {
       auto place = frame.find(variable.split(' ').first);
       facts.push_back(("touches " + variable + (place == frame.end() ? "" : " " + place->second)).str());
     }
-    const MachineMemOperand &memory = **it.memoperands_begin();
+    // One instruction may stand for the accesses of several paths. It gets the benefit of the doubt.
+    auto rank = [](const MachineMemOperand *of) { return std::pair(isStrongerThanUnordered(of->getSuccessOrdering()), of->isVolatile()); };
+    const MachineMemOperand &memory = **max_element(it.memoperands(), [&](auto *a, auto *b) { return rank(a) < rank(b); });
     if (memory.getAddrSpace() == STACK || memory.getAddrSpace() == CONSTANT || (it.mayLoad() && it.mayStore())) return facts;
     if (isStrongerThanUnordered(memory.getSuccessOrdering())) {
       StringRef scope = function.getFunction().getContext().getSyncScopeName(memory.getSyncScopeID()).value_or("");
@@ -103,18 +108,33 @@ class Writer {
   }
 
   // Only the first instruction of a bundle can have a label.
+  std::string label_of(MachineInstr &head) {
+    if (!head.getPreInstrSymbol()) head.setPreInstrSymbol(function, function.getContext().getOrCreateSymbol(new_label()));
+    return head.getPreInstrSymbol()->getName().str();
+  }
+
   void describe(MachineInstr &head) {
-    std::string label;
     unsigned offset = 0;
     for (MachineInstr &it : make_range(head.getIterator(), getBundleEnd(head.getIterator()))) {
       if (it.isBundle()) continue;
       for (const std::string &fact : facts(it)) {
-        if (label.empty()) head.setPreInstrSymbol(function, function.getContext().getOrCreateSymbol(label = new_label()));
-        records += record(label + "+" + Twine(offset), fact);
+        if (first_label.empty()) first_label = label_of(head);
+        records += record(label_of(head) + "+" + Twine(offset), fact);
       }
       offset += target.getInstSizeInBytes(it);
     }
-    if (first_label.empty()) first_label = label;
+  }
+
+  // An instruction with the note's place in the source. A call, an access or a barrier says most about it.
+  MachineInstr *stand_in(const MachineInstr &note) {
+    MachineInstr *found = nullptr;
+    for (MachineBasicBlock &block : function)
+      for (MachineInstr &it : block)
+        if (takes_room(it) && note.getDebugLoc() && it.getDebugLoc() == note.getDebugLoc()) {
+          if (it.isCall() || it.mayLoadOrStore() || target.getName(it.getOpcode()).starts_with("S_BARRIER")) return &it;
+          if (!found) found = &it;
+        }
+    return found;
   }
 
   // A note takes no room, so at the end of a block it shares its address with the next block, to which others may branch.
@@ -124,8 +144,9 @@ class Writer {
     StringRef text = StringRef(note.getOperand(0).getSymbolName()).drop_front(COMMENT.size());
     bool is_last = std::none_of(here, block.end(), takes_room);
     bool is_alone = is_last && std::none_of(block.begin(), here, takes_room);
-    if (is_alone && text.starts_with("barrier")) return;
+    if (is_alone && (text.starts_with("barrier") || text.starts_with("holds"))) return;
     std::string label = new_label(), own = record(label, Twine(is_last && !is_alone ? "after " : "") + text);
+    if (MachineInstr *other = stand_in(note)) own += record(label_of(*other), "stand-in");
     std::string code = label + ":\n" + in_section(label, own) + (is_alone ? "\ns_nop 0" : "");
     note.getOperand(0).ChangeToES(function.createExternalSymbolName(code));
   }
@@ -138,7 +159,7 @@ public:
     for (MachineBasicBlock &block : function)
       for (MachineInstr &it : block)
         if (is_note(it)) publish(it);
-        else if (!it.getPreInstrSymbol()) describe(it);
+        else describe(it);
     if (records.empty()) return;
     BuildMI(function.back(), function.back().end(), DebugLoc(), target.get(TargetOpcode::INLINEASM))
         .addExternalSymbol(function.createExternalSymbolName(in_section(first_label, records)))
@@ -156,11 +177,45 @@ struct Notes : MachineFunctionPass {
     return true;
   }
 };
+
+// The pass that lays out LDS takes assembly for a call of any function, and would give the kernel the variables of all.
+// So while it runs, each note is a call of a function that calls nothing.
+class Disguise {
+  std::vector<std::pair<CallInst *, Value *>> notes;
+
+public:
+  void put_on(Module &module) {
+    for (Function &function : module)
+      for (Instruction &it : instructions(function))
+        if (auto *call = dyn_cast<CallInst>(&it); call && call->isInlineAsm())
+          if (StringRef(cast<InlineAsm>(call->getCalledOperand())->getAsmString()).starts_with(COMMENT)) notes.emplace_back(call, call->getCalledOperand());
+    for (auto [call, _] : notes) {
+      Function *leaf = Function::Create(call->getFunctionType(), GlobalValue::ExternalLinkage, WANTED, module);
+      leaf->addFnAttr(Attribute::NoCallback);
+      call->setCalledOperand(leaf);
+    }
+  }
+
+  void take_off() {
+    for (auto [call, assembly] : std::exchange(notes, {})) {
+      Function *leaf = call->getCalledFunction();
+      call->setCalledOperand(assembly);
+      leaf->eraseFromParent();
+    }
+  }
+};
 } // namespace
 
-// By that pass, the target has made its last change to the code.
-extern "C" void gcnrt_schedule_notes() {
-  // It is never destroyed, since LLVM's list of them may be gone by then.
+extern "C" void gcnrt_schedule_notes(PassBuilder *builder) {
+  if (auto *hooks = builder->getPassInstrumentationCallbacks()) {
+    auto disguise = std::make_shared<Disguise>();
+    hooks->registerBeforeNonSkippedPassCallback([disguise](StringRef name, Any unit) {
+      if (name == "AMDGPULowerModuleLDSPass") disguise->put_on(*const_cast<Module *>(any_cast<const Module *>(unit)));
+    });
+    hooks->registerAfterPassCallback([disguise](auto...) { disguise->take_off(); });
+  }
+  // The target has made its last change to the code by that pass. This is never destroyed, since LLVM's list of such
+  // callbacks may be gone by then.
   [[maybe_unused]] static auto *once = new RegisterTargetPassConfigCallback([](TargetMachine &machine, auto &, TargetPassConfig *passes) {
     if (machine.getTargetTriple().isAMDGCN() && passes) passes->insertPass(&LiveDebugValuesID, new Notes);
   });

@@ -37,6 +37,8 @@ void describe(Value *storage, const DIVariable *variable, Visit *visit, void *co
   bool is_fortran = variable->getFile() && variable->getFilename().rsplit('.').second.starts_with_insensitive("f");
   SmallVector<Dimension> dimensions;
   const DIType *type = bare(variable->getType());
+  // The storage of such an array is only its descriptor.
+  if (auto *array = dyn_cast_or_null<DICompositeType>(type); array && array->getRawDataLocation()) type = nullptr;
   bool is_pointer = type && type->getTag() == dwarf::DW_TAG_pointer_type;
   if (is_pointer) type = bare(cast<DIDerivedType>(type)->getBaseType());
   for (; !is_pointer && type && type->getTag() == dwarf::DW_TAG_array_type; type = bare(cast<DICompositeType>(type)->getBaseType()))

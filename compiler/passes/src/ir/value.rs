@@ -36,6 +36,15 @@ impl<'m> Value<'m> {
         llvm!(LLVMSetValueName2(self.raw, name.as_ptr().cast(), name.len()));
     }
 
+    /// Names it even if the tool has LLVM discard the names of instructions.
+    pub fn insist_on_name(self, name: &str) {
+        let context = self.module.context;
+        let discards = llvm!(LLVMContextShouldDiscardValueNames(context));
+        llvm!(LLVMContextSetDiscardValueNames(context, 0));
+        self.set_name(name);
+        llvm!(LLVMContextSetDiscardValueNames(context, discards));
+    }
+
     pub fn as_instruction(self) -> Option<Instruction<'m>> {
         self.is(LLVMIsAInstruction).then_some(Instruction(self))
     }

@@ -64,6 +64,7 @@ fn settle_fixed(function: Function<'_>) -> Vec<Instruction<'_>> {
         if count.is_constant() && !accumulates(variable) {
             let fixed = Builder::before(function.start()).alloca(ty, Some(count));
             fixed.set_alignment(variable.alignment());
+            crate::notes::hand_over(variable, fixed);
             variable.supersede_with(fixed);
         } else {
             dynamic.push(variable);

@@ -16,11 +16,11 @@ pub mod variables;
 
 use std::fmt::Write;
 
-use crate::ir::{Builder, Module};
+use crate::ir::{Builder, Instruction, Module, Value};
 
 /// The named metadata that holds the records which are about no instruction. `notes.cpp` spells these three too.
 const WANTED: &str = "gcnrt.notes";
-/// The metadata that gives an access or an `alloca` the number of its variable.
+/// The metadata that gives an access, an `alloca` or an allocation the number of its variable.
 const VARIABLE: &str = "gcnrt.variable";
 /// How assembly that is only a note starts.
 const COMMENT: &str = "; gcnrt.note ";
@@ -37,14 +37,27 @@ fn record(module: &Module, address: &str, text: &str) {
     module.add_note(WANTED, &(code + "\"\n"));
 }
 
+/// For a pass that puts a `new` variable of the frame in the place of an `old` one.
+pub fn hand_over(old: Instruction, new: Value) {
+    if let Some((new, note)) = new.as_instruction().zip(old.note(VARIABLE)) {
+        new.set_note(VARIABLE, &note);
+    }
+}
+
 /// Writes the records, and puts the rest in forms that last through code generation.
 pub fn finish(module: &Module) {
     record(module, "0", "version 1");
     lds::read_layout(module);
     for instruction in module.definitions().flat_map(|function| function.instructions()) {
-        if instruction.as_alloca().is_none()
-            && let Some(variable) = instruction.note(VARIABLE)
-        {
+        let Some(variable) = instruction.note(VARIABLE) else { continue };
+        if instruction.as_call().is_some() {
+            Builder::after(instruction).assembly(
+                &format!("{COMMENT}holds {variable}"),
+                "",
+                module.void(),
+                &[],
+            );
+        } else if instruction.as_alloca().is_none() {
             instruction.add_scope(&format!("{VARIABLE} {variable}"), VARIABLE);
         }
     }

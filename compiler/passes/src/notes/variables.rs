@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::allocations::SHARED;
 use super::pointers::{Pointers, Source};
 use super::{VARIABLE, lds, record};
 use crate::ir::{Declaration, Dimension, Instruction, Linkage, Module, Opcode, Type, Value, space};
@@ -31,13 +32,18 @@ pub fn run(module: &Module) {
     let mut pointers = Pointers::default();
     // The checker names a global by its address too.
     module.variables().into_iter().for_each(|global| _ = table.number(global.into()));
+    for call in module.calls_of("__kmpc_alloc_shared") {
+        table.number(call.into()).inspect(|number| call.set_note(VARIABLE, &number.to_string()));
+    }
     for access in module.definitions().flat_map(|function| function.instructions()) {
         let Some(Source { base, is_indexed, is_passed }) =
             address(access).and_then(|it| pointers.source(it))
         else {
             continue;
         };
-        let Some(number) = table.number(base) else { continue };
+        let Some(number) = table.number(base).filter(|_| base.as_call().is_none()) else {
+            continue;
+        };
         access.set_note(
             VARIABLE,
             &format!("{number} {}", if is_indexed { "indexed" } else { "whole" }),
@@ -106,11 +112,16 @@ impl<'m> Table<'m> {
             // Without optimisation, most accesses are to scalars.
             ("stack", Some(ty).filter(|ty| ty.elements().is_some() || ty.size() > 8)?)
         } else {
-            let size = value.as_call().filter(|it| it.calls("__kmpc_alloc_shared"))?.arguments();
+            let size = value
+                .as_call()
+                .filter(|it| declared.is_some() && it.calls("__kmpc_alloc_shared"))?
+                .arguments();
             ("block", self.module.integer(8).array(size.first()?.as_int()?.try_into().ok()?))
         };
         let bytes = Some(ty.size()).filter(|&bytes| bytes > 0)?;
-        let shape = shape(declared.unwrap_or(&guess(name, ty)), false);
+        let carried = name.strip_prefix(SHARED).and_then(|it| it.rsplit_once("_shared"));
+        let shape = carried
+            .map_or_else(|| shape(declared.unwrap_or(&guess(name, ty)), false), |it| it.0.into());
         record(self.module, &address, &format!("variable {number} {home} {bytes} {shape}"));
         if home == "lds" {
             lds::watch(value, number);
@@ -122,18 +133,16 @@ impl<'m> Table<'m> {
 /// What a variable's symbol and type say of it.
 fn guess(symbol: &str, mut ty: Type) -> Declaration {
     let mut dimensions = Vec::new();
-    // flang's symbols end in `E` and the name.
+    // flang's symbols end in `E` and the name, and its types lack the lower bounds.
     let fortran = symbol.strip_prefix("_Q").and_then(|it| it.rsplit_once('E'));
-    while let Some((element, count)) = ty.elements() {
-        dimensions.push(Dimension { first: fortran.is_some().into(), count });
+    while let Some((element, count)) = ty.elements().filter(|_| fortran.is_none()) {
+        dimensions.push(Dimension { first: 0, count });
         ty = element;
     }
-    if fortran.is_some() {
-        dimensions.reverse();
-    }
-    let name = fortran.map_or(symbol, |it| it.1).to_owned();
+    // The optimiser gives this name to what it moves to LDS.
+    let name = if symbol.starts_with("_shared") { "" } else { fortran.map_or(symbol, |it| it.1) };
     Declaration {
-        name,
+        name: name.into(),
         element_bytes: ty.size(),
         dimensions,
         is_pointer: false,
