@@ -153,7 +153,8 @@ impl<Peek: FnMut(u64) -> Option<u8>> Detector<'_, Peek> {
         own: [u8; 2],
     ) -> Option<(usize, usize)> {
         let theirs = cell.lanes[slot];
-        if theirs == [own[0]; 2] && theirs == own || cell.atomic {
+        let is_plain_store = self.event.access == Access::Write && self.event.reach == Scope::Wave && !self.certain;
+        if theirs == [own[0]; 2] && theirs == own || cell.atomic && !is_plain_store {
             return None;
         }
         let counts = match slot {

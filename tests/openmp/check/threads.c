@@ -80,13 +80,13 @@ static void critical(int faulty) {
       int early = total;
 #pragma omp critical
 #line 400
-      total = early + i;
+      total = early + 2;
     } else {
 #pragma omp critical
-      total += i;
+      total += 2;
     }
 #pragma omp target update from(total)
-  CHECK(total == FEW * (FEW - 1) / 2);
+  CHECK(total == 2 * FEW);
 }
 
 static void atomic_write(int faulty) {

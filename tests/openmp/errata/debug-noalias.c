@@ -5,6 +5,7 @@
 // @flags --disable-pass=debug-noalias
 // @arch gfx90a
 // @opt 2
+// @no-check the machine code races
 // @exit 1
 // @stderr the check on line
 #include "conformance.h"

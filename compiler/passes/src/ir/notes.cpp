@@ -15,6 +15,8 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCContext.h"
+#include "llvm/PassInfo.h"
+#include "llvm/PassRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/RegisterTargetPassConfigCallback.h"
 
@@ -179,7 +181,8 @@ struct Notes : MachineFunctionPass {
 };
 
 // The pass that lays out LDS takes assembly for a call of any function, and would give the kernel the variables of all.
-// So while it runs, each note is a call of a function that calls nothing.
+// So while it runs, each note is a call of a function that calls nothing. It runs again in the code generator, and fails
+// unless it sees the same calls there.
 class Disguise {
   std::vector<std::pair<CallInst *, Value *>> notes;
 
@@ -204,6 +207,28 @@ public:
     }
   }
 };
+
+struct Change : ModulePass {
+  static inline char ID;
+  std::function<void(Module &)> change;
+  explicit Change(std::function<void(Module &)> change) : ModulePass(ID), change(std::move(change)) {}
+  StringRef getPassName() const override { return "gcnrt's disguise of its notes"; }
+  bool runOnModule(Module &module) override { return change(module), true; }
+};
+
+void add_passes(TargetMachine &machine, PassManagerBase &, TargetPassConfig *passes) {
+  if (!machine.getTargetTriple().isAMDGCN() || !passes) return;
+  auto after = [&](StringRef name, Pass *pass) {
+    const PassInfo *known = PassRegistry::getPassRegistry()->getPassInfo(name);
+    if (!known) reportFatalUsageError("gcnrt's plugin needs LLVM's pass " + name);
+    passes->insertPass(known->getTypeInfo(), pass);
+  };
+  auto disguise = std::make_shared<Disguise>();
+  after("always-inline", new Change([disguise](Module &module) { disguise->put_on(module); }));
+  after("amdgpu-lower-module-lds", new Change([disguise](Module &) { disguise->take_off(); }));
+  // The target has made its last change to the code by then.
+  passes->insertPass(&LiveDebugValuesID, new Notes);
+}
 } // namespace
 
 extern "C" void gcnrt_schedule_notes(PassBuilder *builder) {
@@ -214,9 +239,6 @@ extern "C" void gcnrt_schedule_notes(PassBuilder *builder) {
     });
     hooks->registerAfterPassCallback([disguise](auto...) { disguise->take_off(); });
   }
-  // The target has made its last change to the code by that pass. This is never destroyed, since LLVM's list of such
-  // callbacks may be gone by then.
-  [[maybe_unused]] static auto *once = new RegisterTargetPassConfigCallback([](TargetMachine &machine, auto &, TargetPassConfig *passes) {
-    if (machine.getTargetTriple().isAMDGCN() && passes) passes->insertPass(&LiveDebugValuesID, new Notes);
-  });
+  // It is never destroyed, since LLVM's list of such callbacks may be gone by then.
+  [[maybe_unused]] static auto *once = new RegisterTargetPassConfigCallback(add_passes);
 }

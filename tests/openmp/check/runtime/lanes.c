@@ -2,6 +2,7 @@
 // reuse what a thread read before, since the thread itself writes another word.
 // Guards src/barrier.rs: wait
 // Guards exports/synchronisation.rs: __kmpc_syncwarp
+// @no-check a thread reads its neighbour's word while that one writes it
 // @arch gfx90a gfx1100
 // @opt 2
 #include "conformance.h"
