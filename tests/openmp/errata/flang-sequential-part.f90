@@ -4,6 +4,7 @@
 ! @flags --disable-pass=flang-sequential-part
 ! @arch gfx90a
 ! @opt 2
+! @no-check only one thread reaches a barrier
 ! @exit 1
 ! @stderr one thread
 module rows
