@@ -6,6 +6,7 @@
 //! | `speed` | Passes that make a right program leaner |
 //! | `occupancy` | Passes that keep code which seldom runs from costing registers, stack and LDS |
 //! | `notes` | What a checked run needs to know, and machine code does not say |
+//! | `host_accesses` | What `--check-host` adds to the host's code |
 //! | `finish` | What rustc's bitcode needs before it can be linked for the device |
 //! | `shape` | Readers for the code that the compilers emit |
 //! | `ir` | A safe layer over LLVM's C API |
@@ -15,6 +16,7 @@
 //! itself, which is how `tests/ir` shows each before and after.
 
 mod finish;
+mod host_accesses;
 mod ir;
 mod mend;
 mod notes;
@@ -81,6 +83,7 @@ const PASSES: &[Pass] = {
         pass(errata::ALLOCATE_GLOBAL.name, &[Compile], Device(mend::allocate_global::run)),
         pass(errata::STACK_CAPTURE.name, &[Compile], Device(mend::stack_capture::run)),
         pass(errata::WIDE_ATOMICS.name, &[Compile], Device(mend::wide_atomics::run)),
+        pass(errata::DIRECTED_ROUNDING.name, &[Compile], Device(mend::directed_rounding::run)),
         pass(errata::SHUFFLE_OVERRUN.name, &[Compile], Device(mend::shuffle_overrun::run)),
         pass(errata::GATHER_TAIL.name, &[Compile], Device(mend::gather_tail::run)),
         pass(errata::STRICT_THREADS.name, &[Compile], Both(mend::strict_threads::run)),
@@ -115,6 +118,8 @@ const PASSES: &[Pass] = {
         pass(errata::STRIDED_UPDATE.name, &[Compile], Host(mend::strided_update::run)),
         pass(errata::CONSTANT_MAPPED_BACK.name, &[Compile], Host(mend::constant_mapped_back::run)),
         pass(errata::MAPPER_COUNTS.name, &[Compile], Host(mend::mapper_counts::run)),
+        // After the host's mends, which look for the code that the front end wrote.
+        pass("host-accesses", &[Compile], Host(host_accesses::run)),
         // Again at the link, for the locks that inlining has brought into one function.
         pass(errata::LOCK_TURNS.name, &[Compile, Link], Device(mend::lock_turns::run)),
         pass(errata::DYNAMIC_ALLOCA.name, &[Compile, Link], Device(mend::dynamic_alloca::run)),
@@ -146,6 +151,7 @@ const PASSES: &[Pass] = {
         pass(errata::FEW_REGISTERS.name, &[BeforeCodegen], Device(occupancy::few_registers::run)),
         pass(errata::CHECKER_NOTES.name, &[Compile], Device(notes::allocations::name_pointers)),
         pass(errata::CHECKER_NOTES.name, &[Compile, Link], Device(notes::allocations::name_shared)),
+        pass(errata::CHECKER_NOTES.name, &[Link], Device(notes::mark_barriers)),
         pass(errata::CHECKER_NOTES.name, &[BeforeLdsLayout], Device(notes::variables::run)),
         pass(errata::CHECKER_NOTES.name, &[BeforeCodegen], Device(notes::finish)),
         pass("note-protected", &[], Device(finish::symbols::note_protected)),

@@ -38,7 +38,6 @@ pub struct Diagnosis {
     address: Option<u64>,
     /// The element that a race or a load is about, in backticks.
     element: Option<String>,
-    lacks_lines: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,7 +99,7 @@ impl fmt::Display for Object {
 
 impl Diagnosis {
     pub(crate) fn new(cause: Cause) -> Self {
-        Self { cause, address: None, element: None, lacks_lines: false }
+        Self { cause, address: None, element: None }
     }
 
     pub(crate) fn at(self, space: Space, address: u64) -> Self {
@@ -109,10 +108,6 @@ impl Diagnosis {
 
     pub(crate) fn about(self, element: Option<String>) -> Self {
         Self { element, ..self }
-    }
-
-    pub(crate) fn seen_at(self, site: Site) -> (Self, Site) {
-        (Self { lacks_lines: site.locations.iter().all(|it| it.line.is_none()), ..self }, site)
     }
 
     /// Its id among the [`KINDS`].
@@ -133,7 +128,7 @@ impl Diagnosis {
         KINDS[kind as usize].0
     }
 
-    /// What to change in the program, and what `-g` would add if it was built without.
+    /// What to change in the program.
     pub fn help(&self) -> Option<String> {
         const MAP_IT: &str =
             "map it with `to` or `tofrom`, or write it on the device before it is read";
@@ -176,12 +171,7 @@ impl Diagnosis {
                 "move the barrier, or the construct that ends with one, out of any condition or loop that differs between threads"
             }
         };
-        let more = if self.lacks_lines {
-            "; `-g` would add source lines and the names of local variables"
-        } else {
-            ""
-        };
-        Some(format!("{help}{more}"))
+        Some(help.into())
     }
 
     /// The address in global memory that it is about. For a value that nothing wrote, it is the one that was first

@@ -33,6 +33,7 @@ mod notes;
 mod observer;
 mod operands;
 mod order;
+mod pieces;
 mod poison;
 mod race;
 mod request;
@@ -89,13 +90,13 @@ pub fn leaked_blocks(memory: &Memory) -> Vec<(u64, Site)> {
     Records::of(memory).map_or_else(Vec::new, |records| records.heap().leaks())
 }
 
-/// To be called when `addresses` are copied back to the host. It has a finding, once, if a launch has left a value there
+/// To be called when `addresses` are copied back to the host. It has a finding if a launch has left a value there
 /// that was computed from device memory that nothing wrote. The site is that of the store.
 pub fn spoilt_result(memory: &Memory, addresses: Range<u64>) -> Option<(Diagnosis, Site)> {
     let mut spoilt = Records::of_values(memory)?
         .among(addresses)
         .filter(|(record, part)| record.is_spoilt(part.clone()));
-    spoilt.find_map(|(record, _)| record.taint().verdict.take())
+    spoilt.find_map(|(record, _)| record.taint().verdict.clone())
 }
 
 /// Checks one dispatch. At a finding it pauses the machine, which may be resumed once the finding has been taken. Each
@@ -228,7 +229,7 @@ impl<'a> Checker<'a> {
         });
         let site = launch.site(workgroup.number, wave.thread(None), wave.pc);
         let finding = Finding::Deadlock { unstarted: waves.unstarted(), writer };
-        Some(Diagnosis::from(finding).at(Space::Global, wave.polled().next()?).seen_at(site))
+        Some((Diagnosis::from(finding).at(Space::Global, wave.polled().next()?), site))
     }
 }
 
@@ -275,6 +276,7 @@ impl Listener for Checker<'_> {
             shared: &mut self.shared,
             team: &mut team.state,
             wave,
+            instruction: issue.instruction,
             notes,
             facts,
             pc,
@@ -308,17 +310,13 @@ impl Listener for Checker<'_> {
     fn barrier_opened(&mut self, workgroup: &Workgroup) {
         let Some(team) = self.teams.get_mut(&workgroup.number) else { return };
         team.state.opened = team.state.arrived.clone();
-        let Shared { launch, reported, found, .. } = &mut self.shared;
-        if let Some(absence) = team.state.attendance.call_roll()
-            && reported.insert((Kind::Barrier, absence.barrier.trace.pc()))
-        {
-            let site = absence.barrier.trace.site(launch, workgroup.number, absence.barrier.thread);
-            found.push_back(absence.diagnose(launch, workgroup.number).seen_at(site));
-        }
+        self.shared.report_absence(workgroup.number, team.state.attendance.call_roll());
     }
 
     fn workgroup_ended(&mut self, workgroup: &Workgroup) {
-        self.teams.remove(&workgroup.number);
+        let team = self.teams.remove(&workgroup.number);
+        self.shared
+            .report_absence(workgroup.number, team.and_then(|team| team.state.attendance.close()));
         self.unfinished = self.unfinished.saturating_sub(1);
         if self.unfinished == 0 {
             self.shared.judge_results();

@@ -55,8 +55,9 @@ impl Shared<'_> {
             let site = |at: Origin| self.launch.site(at.team, at.thread, at.pc);
             let diagnosis =
                 Diagnosis::new(Cause::Result { load: site(load) }).at(Space::Global, load.address);
-            let found = diagnosis.seen_at(site(store));
+            let found = (diagnosis, site(store));
             if replaces_data && record.is_from_host() {
+                record.taint().verdict = None;
                 self.found.push_back(found);
             } else {
                 record.taint().verdict = Some(found);

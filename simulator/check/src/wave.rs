@@ -27,7 +27,7 @@ use crate::variable::Home;
 use crate::{Diagnosis, Finding, Gap, Place, Scope, Shared, TeamState, WaveState, results};
 
 const BRANCH: &str = "a branch";
-const ADDRESS: &str = "an address";
+pub(crate) const ADDRESS: &str = "an address";
 
 pub(crate) struct WaveChecker<'a, 'launch> {
     pub shared: &'a mut Shared<'launch>,
@@ -36,7 +36,8 @@ pub(crate) struct WaveChecker<'a, 'launch> {
     /// Those of the instruction's image, and what they say of it.
     pub notes: &'launch Notes,
     pub facts: Option<&'launch Facts>,
-    /// The instruction's address.
+    pub instruction: &'a Instruction,
+    /// Its address, or while a note is heeded, that of one with the note's line.
     pub pc: u64,
     /// The first active lane.
     pub lane: usize,
@@ -56,6 +57,7 @@ impl WaveChecker<'_, '_> {
         }
         match operation {
             Operation::Memory(op) => return self.memory(executor, team, wave, instruction, op),
+            Operation::Staged(op) => return self.staged(executor, team, wave, instruction, op),
             Operation::ScalarLoad(op) => return self.scalar_load(wave, instruction, op),
             Operation::Control(op) => return self.control(wave, instruction, op),
             Operation::Lanes(_) if instruction.opcode.is_some_and(|it| it.unit() == Unit::Lds) => {
@@ -124,7 +126,7 @@ impl WaveChecker<'_, '_> {
         if self.shared.reported.insert((kind, self.pc)) {
             let site =
                 self.trace().site(self.shared.launch, self.wave.order.wave.team, self.thread(lane));
-            let found = diagnose(self).seen_at(site);
+            let found = (diagnose(self), site);
             self.shared.found.push_back(found);
         }
     }
@@ -149,7 +151,7 @@ impl WaveChecker<'_, '_> {
     }
 
     /// Counts an operation that completes later, and writes its registers only then.
-    fn start(&mut self, counter: Counter, work: Work, of: &Instruction, registers: &Registers) {
+    pub fn start(&mut self, counter: Counter, work: Work, of: &Instruction, registers: &Registers) {
         let mut to: Range<Register> = 0..0;
         operands::visit(&of.operation, registers, |register, written| {
             if written {
@@ -188,7 +190,7 @@ impl WaveChecker<'_, '_> {
 
     /// Reports it if one of `parts` is poisoned for one of the `active` lanes.
     #[inline]
-    fn expect_defined(
+    pub fn expect_defined(
         &mut self,
         parts: impl Iterator<Item = Register>,
         active: u64,
@@ -329,7 +331,9 @@ impl WaveChecker<'_, '_> {
         let registers = &wave.registers;
         let parts = operands::of_address(&op.address);
         self.expect_defined(parts, registers.exec(), ADDRESS);
-        let Some((bases, spaces)) = request::locate(op, registers) else { return };
+        let Some((bases, spaces)) = request::locate(op, registers) else {
+            return self.by_piece(executor, team, wave, instruction, op);
+        };
         let mut atomicity = Atomicity::PLAIN;
         if spaces[Space::Global as usize] | spaces[Space::Lds as usize] != 0 {
             self.wave.counters.issued = self.wave.counters.issued.saturating_add(1);
@@ -337,31 +341,18 @@ impl WaveChecker<'_, '_> {
         }
         self.count(instruction, op, spaces, registers);
 
-        let mut runs = std::mem::take(&mut self.shared.runs);
         for (space, active) in SPACES.into_iter().zip(spaces).filter(|part| part.1 != 0) {
             for &Transfer { offset, action } in [op.first].iter().chain(&op.second) {
                 let (bases, bytes, vgprs) = (&bases, op.bytes, &*registers.vgprs);
                 let request = Request { space, active, bases, offset, bytes, action, vgprs };
-                runs::find(&request, &mut runs);
-                self.check_bounds(&request, &runs, registers);
-                let old = |address| executor.peek(team, space, address, bytes);
-                self.move_poison(instruction, &request, &runs, registers, old);
-                if space == Space::Global {
-                    self.tell_observer(&request, &runs);
-                }
-                if space != Space::Stack {
-                    let byte = |address| Some(executor.peek(team, space, address, 1)? as u8);
-                    self.detect_races(&request, atomicity, true, byte);
-                }
+                self.access(executor, team, wave, &request, atomicity);
             }
         }
-        self.shared.runs = runs;
     }
 
     #[inline]
     fn move_poison(
         &mut self,
-        instruction: &Instruction,
         request: &Request,
         runs: &[Run],
         registers: &Registers,
@@ -377,7 +368,7 @@ impl WaveChecker<'_, '_> {
                 .shared
                 .computing
                 .entry(self.pc)
-                .or_insert_with(|| results::computes(instruction, &self.wave.shadows));
+                .or_insert_with(|| results::computes(self.instruction, &self.wave.shadows));
         }
         let (global, lds, shadows) =
             (&mut self.shared.unwritten, &mut self.team.unwritten, &mut self.wave.shadows);
@@ -390,8 +381,38 @@ impl WaveChecker<'_, '_> {
         }
     }
 
+    #[inline]
+    pub fn access(
+        &mut self,
+        executor: &mut Executor,
+        team: &Workgroup,
+        wave: &Wave,
+        request: &Request,
+        atomicity: Atomicity,
+    ) {
+        let (space, mut runs) = (request.space, std::mem::take(&mut self.shared.runs));
+        runs::find(request, &mut runs);
+        self.check_bounds(request, &runs, &wave.registers);
+        let old = |address| executor.peek(team, space, address, request.bytes);
+        self.move_poison(request, &runs, &wave.registers, old);
+        if space == Space::Global {
+            self.tell_observer(request, &runs);
+        }
+        if space != Space::Stack {
+            let byte = |address| Some(executor.peek(team, space, address, 1)? as u8);
+            self.detect_races(request, atomicity, true, byte);
+        }
+        self.shared.runs = runs;
+    }
+
     /// Enters a vector memory operation in its counters. A flat one is in two, of which one usually has no work.
-    fn count(&mut self, of: &Instruction, op: &MemoryOp, spaces: Spaces, registers: &Registers) {
+    pub fn count(
+        &mut self,
+        of: &Instruction,
+        op: &MemoryOp,
+        spaces: Spaces,
+        registers: &Registers,
+    ) {
         let [global, lds, stack] = spaces.map(|lanes| lanes != 0);
         let (returns, half) = match op.first.action {
             Action::Load { half, .. } => (true, half.is_some()),
@@ -401,7 +422,7 @@ impl WaveChecker<'_, '_> {
         let vector = if returns { Counter::Loads } else { Counter::Stores };
         let (uses_vector, uses_lds) = match op.address {
             Address::Flat(_) => (true, true),
-            Address::Lds(_) => (false, true),
+            Address::Lds(_) | Address::LdsByM0 { .. } => (false, true),
             _ => (true, false),
         };
         let access = Work::Access(self.wave.counters.issued);

@@ -15,7 +15,7 @@ use rustix::fs::fstat;
 use rustix::io::Errno;
 use simulator::{Dispatch, Memory};
 use simulator_system::packets::{self, PACKET_BYTES, nap};
-use simulator_system::{Failure, Route, lock, process, records};
+use simulator_system::{Failure, Route, lock, process};
 
 use crate::uapi::{CreateQueue, UpdateQueue};
 use crate::{Driver, Result, sparse_file, topology};
@@ -235,18 +235,16 @@ impl packets::Queue for Queue {
             cancel: Some(&self.flags.stopped),
         };
         let launch = system.devices[device].launch(&dispatch)?;
+        // ROCr ends the process as it refuses, so the reason comes first.
+        let refusal = Failure::of_scratch_pool(&launch).inspect(|it| simulator_system::report(it));
         if !self.obtain_scratch(&launch)? {
-            // ROCr has told its client.
-            Failure::of_scratch_pool(&launch)
-                .filter(|_| !self.is_stopped())
-                .inspect(|it| simulator_system::report(it));
             self.flags.stopped.store(true, SeqCst);
             return Ok(());
+        } else if refusal.is_some() {
+            // It had room only because this device is smaller than the card.
+            process::exit(process::FAILED);
         }
-        let report = system.run(device, &dispatch)?;
-        if !is_rocrs {
-            records::add(report);
-        }
+        system.run(device, &dispatch, !is_rocrs)?;
         self.release_scratch()
     }
 

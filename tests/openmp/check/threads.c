@@ -39,6 +39,12 @@
 // @args sum
 // @exit 1
 // @stderr uninitialised device memory reaches a result
+// @stderr `input[
+// @stderr threads.c:700
+// @variant copy-back
+// @args back
+// @exit 1
+// @stderr `scratch` is copied back with a value that was computed from `input[
 // @stderr threads.c:700
 #include "support/twins.h"
 
@@ -117,7 +123,7 @@ static void barrier(int arriving) {
 }
 
 // Half of the scratch array is computed from nothing, and half of the output is a copy of nothing. Neither is used.
-static void sum(int faulty) {
+static void sum(int faulty, int copies_back) {
   double input[2 * WIDTH] = {0}, scratch[2 * WIDTH], copy[2 * WIDTH] = {0}, sum = 0;
 #pragma omp target data map(alloc : input, scratch) map(copy)
   {
@@ -127,6 +133,7 @@ static void sum(int faulty) {
     for (int i = 0; i < 2 * WIDTH; i++) scratch[i] = input[i] + 1, copy[i] = input[i];
 #pragma omp target teams distribute parallel for reduction(+ : sum)
     for (int i = 0; i < WIDTH + faulty; i++) sum += scratch[i];
+#pragma omp target update from(scratch[0 : WIDTH + copies_back])
   }
   CHECK(sum == WIDTH && copy[0] == 0);
 }
@@ -137,6 +144,6 @@ int main(int argc, char **argv) {
   critical(IS(1, "critical"));
   atomic_write(IS(1, "plain"));
   barrier(IS(1, "lanes") ? 100 : IS(1, "waves") ? 64 : WIDTH);
-  sum(IS(1, "sum"));
+  sum(IS(1, "sum"), IS(1, "back"));
   return finish();
 }

@@ -3,8 +3,9 @@
 //! | When | What is noted | Where |
 //! |---|---|---|
 //! | Compile | The variable that each allocation is for | `allocations` |
+//! | Link | The barriers that are the program's | Here |
 //! | Before LDS is laid out | The variables, and which one each access is to | `variables`, `pointers` |
-//! | Before code generation | The addresses in LDS, and the barriers that a whole workgroup must reach | `lds`, here |
+//! | Before code generation | The addresses in LDS, and where those barriers are now | `lds`, here |
 //! | After it | The instructions that all those became, and which are atomic | `ir/notes.cpp` |
 //!
 //! `simulator/check/src/notes.rs` has the format.
@@ -24,6 +25,22 @@ const WANTED: &str = "gcnrt.notes";
 const VARIABLE: &str = "gcnrt.variable";
 /// How assembly that is only a note starts.
 const COMMENT: &str = "; gcnrt.note ";
+
+/// The attribute of a barrier that the program has asked of a whole workgroup.
+const TEAM_BARRIER: &str = "gcnrt-team-barrier";
+
+/// Marks those before the runtime is inlined. The optimiser adds others, which only one thread may reach.
+pub fn mark_barriers(module: &Module) {
+    let entry_points = ["__kmpc_barrier", "__kmpc_cancel_barrier"]
+        .into_iter()
+        .filter_map(|name| module.function(name));
+    for call in entry_points.flat_map(|function| function.own_calls()) {
+        let promises = call.attributes().text("llvm.assume");
+        if promises.is_some_and(|it| it.contains("ompx_aligned_barrier")) {
+            call.attributes().set_text(TEAM_BARRIER, "");
+        }
+    }
+}
 
 /// Keeps a record until [`finish`]. `address` is an expression for the assembler.
 fn record(module: &Module, address: &str, text: &str) {
@@ -62,8 +79,7 @@ pub fn finish(module: &Module) {
         }
     }
     for barrier in module.calls_of("llvm.amdgcn.s.barrier") {
-        let promises = barrier.attributes().text("llvm.assume");
-        if promises.is_some_and(|it| it.contains("ompx_aligned_barrier")) {
+        if barrier.attributes().text(TEAM_BARRIER).is_some() {
             Builder::before(*barrier).assembly(
                 &format!("{COMMENT}barrier"),
                 "",

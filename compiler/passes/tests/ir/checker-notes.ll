@@ -1,4 +1,4 @@
-; An access is marked with its variable, unless it may be to several. A barrier of the whole workgroup gets a note.
+; An access is marked with its variable, unless it may be to several. The program's barrier gets a note.
 target triple = "amdgcn-amd-amdhsa"
 
 ; AFTER: module asm ".quad \22table\22"
@@ -6,10 +6,10 @@ target triple = "amdgcn-amd-amdhsa"
 @table = addrspace(1) global [8 x i32] zeroinitializer
 @other = addrspace(1) global [8 x i32] zeroinitializer
 
-; AFTER-LABEL: @one
+; AFTER-LABEL: @__kmpc_barrier
 ; AFTER: store i32 1, ptr addrspace(1) %element, align 4, !alias.scope
 ; AFTER-NEXT: asm sideeffect "; gcnrt.note barrier"
-define void @one(i64 %index) {
+define void @__kmpc_barrier(i64 %index) {
   %element = getelementptr i32, ptr addrspace(1) @table, i64 %index
   store i32 1, ptr addrspace(1) %element
   call void @llvm.amdgcn.s.barrier() "llvm.assume"="ompx_aligned_barrier"

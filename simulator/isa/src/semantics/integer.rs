@@ -88,6 +88,7 @@ fn bits(name: Name, table: u8) -> Option<Semantics> {
         (Alignbyte, B32) => {
             op(|high: u32, low: u32, by: u32| (join(high, low) >> (8 * (by & 3))) as u32)
         }
+        (Prng, B32) => op(|a: u32| a << 1 ^ if a >> 31 != 0 { 197 } else { 0 }),
         (Perm, B32) => op(permute_bytes),
         (Bcnt, U32B32) => op(|a: u32, b: u32| a.count_ones().wrapping_add(b)),
         (Ffbl, B32) | (Ctz, I32B32) => op(|a: u32| lowest_set_bit(a.into())),
@@ -228,6 +229,11 @@ fn ordering<T: Value + Ord>(stem: Stem) -> Option<Semantics> {
     })
 }
 
+/// A result that carries or borrows becomes `limit`.
+fn limited((value, flag): (u32, bool), limit: u32) -> (u32, bool) {
+    (if flag { limit } else { value }, flag)
+}
+
 /// The operations with the `clamp` bit.
 pub(super) fn saturating(name: Name) -> Option<Semantics> {
     Some(match name {
@@ -244,6 +250,15 @@ pub(super) fn saturating(name: Name) -> Option<Semantics> {
         (AddCo, U32) => op(|a: u32, b: u32| (a.saturating_add(b), a.checked_add(b).is_none())),
         (SubCo, U32) => op(|a: u32, b: u32| (a.saturating_sub(b), a < b)),
         (SubrevCo, U32) => op(|a: u32, b: u32| (b.saturating_sub(a), b < a)),
+        (AddcCo, U32) => {
+            op(|a: u32, b: u32, carry: bool| limited(add_with_carry(a, b, carry), u32::MAX))
+        }
+        (SubbCo, U32) => {
+            op(|a: u32, b: u32, borrow: bool| limited(subtract_with_borrow(a, b, borrow), 0))
+        }
+        (SubbrevCo, U32) => {
+            op(|a: u32, b: u32, borrow: bool| limited(subtract_with_borrow(b, a, borrow), 0))
+        }
         (Mad, U16) => op(|a: u16, b: u16, c: u16| a.saturating_mul(b).saturating_add(c)),
         (Mad, I16) => op(|a: i16, b: i16, c: i16| {
             (i32::from(a) * i32::from(b) + i32::from(c)).clamp(i16::MIN.into(), i16::MAX.into())
