@@ -224,7 +224,7 @@ void add_passes(TargetMachine &machine, PassManagerBase &, TargetPassConfig *pas
     passes->insertPass(known->getTypeInfo(), pass);
   };
   auto disguise = std::make_shared<Disguise>();
-  after("always-inline", new Change([disguise](Module &module) { disguise->put_on(module); }));
+  after("amdgpu-export-kernel-runtime-handles", new Change([disguise](Module &module) { disguise->put_on(module); }));
   after("amdgpu-lower-module-lds", new Change([disguise](Module &) { disguise->take_off(); }));
   // The target has made its last change to the code by then.
   passes->insertPass(&LiveDebugValuesID, new Notes);
