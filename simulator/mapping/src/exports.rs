@@ -4,9 +4,11 @@ use std::ffi::{CStr, c_char, c_int, c_void};
 
 use gcnrt_abi::offload::{Binary, KernelArguments, Maps};
 
-use crate::construct::{Construct, Direction, Item, parse_line};
+use crate::construct::{Construct, Direction, Item};
 use crate::libomptarget::{self, Array, DataFunction, Place, REAL};
-use crate::{construct, host, is_checked, region, table, tasks};
+use crate::operation::{Kind, Operation};
+use crate::threads::UnderWay;
+use crate::{construct, host, is_checked, places, region, table, tasks};
 
 /// # Safety
 ///
@@ -23,18 +25,27 @@ unsafe fn text(text: *const c_char) -> String {
 /// # Safety
 ///
 /// These are what the compiler passes to libomptarget.
-unsafe fn describe(place: *const Place, device: i32, maps: &Maps, is_deferred: bool) -> Construct {
+unsafe fn describe(
+    place: *const Place,
+    region: u64,
+    device: i32,
+    maps: &Maps,
+    is_deferred: bool,
+) -> Construct {
     // SAFETY: as promised.
     unsafe {
+        let described = |index| match !maps.names.is_null() && index < maps.count as usize {
+            true => text(*maps.names.add(index)),
+            false => String::new(),
+        };
         let item = |index| {
             let [base, start, bytes, kind] =
                 [maps.bases, maps.starts, maps.sizes, maps.kinds].map(|it| *it.add(index));
-            let name =
-                if maps.names.is_null() { String::new() } else { text(*maps.names.add(index)) };
             let has_mapper = !maps.mappers.is_null() && !(*maps.mappers.add(index)).is_null();
-            Item::new(base, start, bytes, kind, &name, has_mapper)
+            Item::new(base, start, bytes, kind, places::name(&described(index)), has_mapper)
         };
-        let line = parse_line(&place.as_ref().map(|place| text(place.text)).unwrap_or_default());
+        let own = place.as_ref().map(|place| text(place.text)).unwrap_or_default();
+        let line = places::of_construct(&own, &described(0), region);
         Construct::new(
             line,
             place.addr() as u64,
@@ -54,11 +65,23 @@ unsafe fn call(function: DataFunction, place: *const Place, device: i64, maps: &
     unsafe { function(place, device, count as i32, bases, starts, sizes, kinds, names, mappers) }
 }
 
+fn start(is_deferred: bool) -> Option<UnderWay> {
+    (is_checked() && !is_deferred).then(UnderWay::start)
+}
+
+fn end(under_way: Option<UnderWay>, operation: Operation) {
+    under_way.into_iter().for_each(|it| it.end(&operation));
+    tasks::record(operation);
+}
+
 #[unsafe(no_mangle)]
 unsafe extern "C" fn __tgt_register_lib(binary: &Binary) {
     // SAFETY: it is the program's own call, and an entry's name is a C string.
     unsafe {
         (REAL.register)(binary);
+        for region in binary.entries().iter().filter(|entry| entry.bytes == 0) {
+            places::add_region(region.address, &text(region.name));
+        }
         if is_checked() {
             let globals =
                 binary.entries().iter().filter(|entry| entry.flags == 0 && entry.bytes > 0);
@@ -92,12 +115,14 @@ unsafe extern "C" fn __tgt_target_kernel(
     unsafe {
         let launch = |arguments| (REAL.kernel)(place, number, teams, threads, kernel, arguments);
         let KernelArguments { maps, flags, .. } = *arguments;
+        let under_way = start(flags & NOWAIT != 0);
         let Some(device) =
             libomptarget::device(number).filter(|_| !simulator_report::process::is_forked())
         else {
             return launch(arguments);
         };
-        let mut construct = describe(place, device, &maps, flags & NOWAIT != 0);
+        let mut construct =
+            describe(place, kernel.addr() as u64, device, &maps, flags & NOWAIT != 0);
         if !is_checked() {
             return region::run(construct, || launch(arguments)).0;
         }
@@ -105,7 +130,7 @@ unsafe extern "C" fn __tgt_target_kernel(
         let mut blocking = KernelArguments { flags: flags & !NOWAIT, ..*arguments };
         let (status, mut construct) = region::run(construct, || launch(&raw mut blocking));
         construct.run(Direction::Exit, || call(REAL.end, place, number, &maps));
-        tasks::record(construct, true);
+        end(under_way, Operation::of(construct, Kind::Region));
         status
     }
 }
@@ -121,11 +146,12 @@ macro_rules! data_constructs {
             let maps = Maps { version: 0, count: count as u32, bases, starts, sizes, kinds, names, mappers };
             // SAFETY: these are the program's own arguments.
             unsafe {
+                let under_way = start($is_deferred);
                 let pass_on = || call(REAL.$real, place, number, &maps);
                 let Some(device) = is_checked().then(|| libomptarget::device(number)).flatten() else { return pass_on() };
-                let mut construct = describe(place, device, &maps, $is_deferred);
+                let mut construct = describe(place, 0, device, &maps, $is_deferred);
                 construct.run(Direction::$direction, pass_on);
-                tasks::record(construct, false);
+                end(under_way, Operation::of(construct, Kind::Copy));
             }
         }
     )*};
@@ -150,7 +176,9 @@ unsafe extern "C" fn __tgt_push_mapper_component(
 ) {
     // SAFETY: it is the mapper's own call, whose name is null or a C string.
     unsafe {
-        construct::add_component(|| Item::new(base, start, bytes, kind, &text(name), false));
+        construct::add_component(|| {
+            Item::new(base, start, bytes, kind, places::name(&text(name)), false)
+        });
         (REAL.push_component)(handle, base, start, bytes, kind, name);
     }
 }
@@ -214,7 +242,7 @@ unsafe extern "C" fn __gcnrt_host_access(
     if is_checked() {
         // SAFETY: the place is a C string.
         host::access(address..address.saturating_add(bytes), kind, || {
-            parse_line(&unsafe { text(place) })
+            places::line(&unsafe { text(place) })
         });
     }
 }
