@@ -142,7 +142,7 @@ impl WaveChecker<'_, '_> {
                             AllocationKind::Image => launch
                                 .image_at(start)
                                 .variable_at(start)
-                                .map(|it| it.address..it.address + it.bytes),
+                                .map(|it| it.address..it.address.saturating_add(it.bytes)),
                             _ => Some(found.address..found.end()),
                         }
                     }));

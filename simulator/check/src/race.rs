@@ -160,7 +160,7 @@ impl<Peek: FnMut(u64) -> Option<u8>> Detector<'_, Peek> {
         }
         let counts = match slot {
             // Lanes that have stored one value may each read their own.
-            WRITE => theirs[0] == theirs[1] && self.event.is_meant,
+            WRITE => (theirs[0] == theirs[1] || cell.atomic) && self.event.is_meant,
             // If several lanes store what they all computed from it, then the source has them all load it.
             _ => earlier.access == Access::Read && (earlier.is_meant || own[0] != own[1]),
         };

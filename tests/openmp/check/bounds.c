@@ -18,6 +18,11 @@
 // @exit 1
 // @stderr out of bounds: write of `lent[12]`, past the end of `lent`
 // @stderr bounds.c:300
+// @variant moved-to-lds
+// @args pairs
+// @exit 1
+// @stderr out of bounds: write of `pairs[6]`, past the end of `pairs`
+// @stderr bounds.c:350
 // @variant lds
 // @args lds
 // @exit 1
@@ -46,6 +51,17 @@
 // @stderr double free of `block`
 // @stderr bounds.c:700
 // @stderr bounds.c:900
+// @variant leak
+// @args leak
+// @stderr a block of 60 bytes is left
+// @stderr bounds.c:500
+// @variant keep-going
+// @args all
+// @run --keep-going
+// @exit 1
+// @stderr write of `table[4][0]`
+// @stderr write of `block[15]`
+// @stderr use after free
 #include "support/twins.h"
 #include <stdint.h>
 #include <stdlib.h>
@@ -82,6 +98,19 @@ static void stack(int more, int more_lent) {
     sums[thread] = local[thread % 8] + lent[thread % 12];
   }
   CHECK(sums[9] == 10);
+}
+
+// The code generator moves this array to LDS, if it optimises.
+static void pairs(int more) {
+  int sums[32];
+#pragma omp target parallel for thread_limit(32) map(from : sums)
+  for (int thread = 0; thread < 32; thread++) {
+    struct { int wide; short narrow; } pairs[6];
+#line 350
+    for (int at = 0; at < 6 + more; at++) pairs[at].wide = at * thread, pairs[at].narrow = at;
+    sums[thread] = pairs[thread % 6].wide + pairs[thread % 5].narrow;
+  }
+  CHECK(sums[7] == 9);
 }
 
 static void lds(int more) {
@@ -129,20 +158,22 @@ static void heap(int more, int uses, int frees) {
     int *volatile block = (int *)kept;
     second = block[1];
 #line 700
-    free(block);
+    if (frees > 0) free(block);
 #line 800
     if (uses) second = block[1];
 #line 900
-    if (frees) free(block);
+    if (frees > 1) free(block);
   }
   CHECK(second == 1);
 }
 
 int main(int argc, char **argv) {
-  global(IS(1, "global"));
+  int all = IS(1, "all");
+  global(IS(1, "global") || all);
   stack(IS(1, "stack"), IS(1, "lent"));
+  pairs(IS(1, "pairs"));
   lds(IS(1, "lds"));
   shared(IS(1, "shared"));
-  heap(IS(1, "heap"), IS(1, "use"), IS(1, "twice"));
+  heap(IS(1, "heap") || all, IS(1, "use") || all, 1 + IS(1, "twice") - IS(1, "leak"));
   return finish();
 }

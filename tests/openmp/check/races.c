@@ -9,7 +9,7 @@
 // @run --seed 7
 // @exit 1
 // @stderr data race
-// @stderr global memory
+// @stderr of `sum`
 // @stderr races.c:100
 // @stderr team 0, thread 0
 // @stderr team 1, thread 0
@@ -20,7 +20,7 @@
 // @args waves faulty
 // @exit 1
 // @stderr data race
-// @stderr global memory
+// @stderr of `cells[
 // @stderr races.c:200
 // @stderr races.c:300
 // @variant lds
