@@ -7,7 +7,7 @@
 //! all. Other teams count their waves in LDS: in generic mode, where the main thread's wave is
 //! already at the hardware barrier that ends the region, and under `num_threads`.
 
-use crate::arch::{grid, lds, sync, wave};
+use crate::arch::{grid, lds, note, sync, wave};
 use crate::state::Hint;
 use crate::state::launch::Mode;
 use crate::state::team::{self, Context};
@@ -51,7 +51,7 @@ pub fn wait(context: Context) {
         return sync::aligned_barrier();
     }
     let threads = team::outer_size();
-    sync::note_team(threads);
+    note::team(threads);
     match wave::count(threads) {
         waves if spmd && (waves == 0 || waves == wave::count(grid::threads())) => {
             sync::workgroup_barrier();

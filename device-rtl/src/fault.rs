@@ -1,7 +1,7 @@
 //! Stopping a kernel that cannot go on, with the reason. This is in every build, unlike [`crate::debug`].
 
+use crate::arch::note::{self, Owner};
 use crate::arch::{grid, sync};
-use crate::memory::note::{self, Owner};
 use crate::report::{self, Part};
 use crate::{config, debug, memory};
 

@@ -4,7 +4,7 @@
 //! is an acquiring load of the guard's first byte.
 
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use device_rtl::arch::{sync, wave};
+use device_rtl::arch::{note, sync, wave};
 use device_rtl::errata;
 
 const UNTOUCHED: u32 = 0;
@@ -32,4 +32,5 @@ pub fn begin(guard: &AtomicU32) -> bool {
 pub fn finish(guard: &AtomicU32) {
     sync::release_device();
     guard.store(DONE, Relaxed);
+    note::published();
 }

@@ -73,11 +73,6 @@ define void @gcnrt.aligned_barrier() alwaysinline {
   ret void
 }
 
-define void @gcnrt.note.team(i32 %threads) alwaysinline {
-  call void asm sideeffect "; gcnrt.note barrier $0", "iv"(i32 %threads) convergent nosync nounwind willreturn nocallback memory(inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,omp_no_openmp,ompx_spmd_amenable"
-  ret void
-}
-
 define i64 @gcnrt.steady_clock() alwaysinline {
   %ticks = call i64 @llvm.readsteadycounter()
   ret i64 %ticks

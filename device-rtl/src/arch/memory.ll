@@ -82,7 +82,7 @@ define void @gcnrt.as_deallocation(ptr allocptr captures(none) %block, i64 %size
   ret void
 }
 
-; The notes of memory/note.rs. They are comments, until the plugin makes records of them.
+; The notes of note.rs. They are comments, until the plugin makes records of them.
 define void @gcnrt.note.allocating(i64 %bytes, i32 %owner) alwaysinline {
   call void asm sideeffect "; gcnrt.note allocating $0 $1", "iv,iv"(i64 %bytes, i32 %owner) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,omp_no_openmp"
   ret void
@@ -103,7 +103,17 @@ define void @gcnrt.note.freeing(ptr %block) alwaysinline {
   ret void
 }
 
+define void @gcnrt.note.published() alwaysinline {
+  call void asm sideeffect "; gcnrt.note meet", ""() nosync nounwind willreturn nocallback memory(inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,omp_no_openmp"
+  ret void
+}
+
 define void @gcnrt.note.freed() alwaysinline {
   call void asm sideeffect "; gcnrt.note freed", ""() nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,omp_no_openmp"
+  ret void
+}
+
+define void @gcnrt.note.team(i32 %threads) alwaysinline {
+  call void asm sideeffect "; gcnrt.note team $0", "iv"(i32 %threads) convergent nosync nounwind willreturn nocallback memory(inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,omp_no_openmp,ompx_spmd_amenable"
   ret void
 }

@@ -15,6 +15,7 @@ pub mod call;
 pub mod grid;
 pub mod lds;
 pub mod memory;
+pub mod note;
 pub mod sync;
 pub mod wave;
 

@@ -25,9 +25,6 @@ unsafe extern "C" {
     /// Both, and in one order with every other flush on this device.
     #[link_name = "gcnrt.flush.device"]
     pub safe fn flush_device();
-    /// Tells a checked run that the workgroup's first `threads` must all come here. It is no instruction.
-    #[link_name = "gcnrt.note.team"]
-    pub safe fn note_team(threads: u32);
     /// A count that rises at the frequency in the device environment.
     #[link_name = "gcnrt.steady_clock"]
     pub safe fn steady_clock() -> u64;

@@ -8,7 +8,7 @@
 //! What a program's own allocator adds is an alignment, a pool size and what to do when it fails.
 
 use super::heap::{self, ALIGN};
-use super::note::{self, Owner};
+use crate::arch::note::{self, Owner};
 use crate::report::{self, Part};
 use crate::state::icv;
 use core::ptr;

@@ -14,8 +14,6 @@ pub mod allocators;
 pub mod frame;
 pub mod heap;
 #[cfg(target_arch = "amdgpu")]
-pub mod note;
-#[cfg(target_arch = "amdgpu")]
 pub mod shared;
 #[cfg(target_arch = "amdgpu")]
 pub mod stack;

@@ -10,7 +10,7 @@
 //! bookkeeping for each thread. The other threads' variables go to the heap.
 
 use super::heap::{self, ALIGN};
-use super::note::{self, Owner};
+use crate::arch::note::{self, Owner};
 use crate::arch::{grid, lds, memory};
 use crate::errata;
 use crate::report::{self, Part};

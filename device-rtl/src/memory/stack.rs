@@ -7,8 +7,8 @@
 //! packet holds the size, and the stack grows up from 0, so a thread can look before it takes.
 
 use super::heap::{self, ALIGN};
-use super::note::{self, Owner};
 use crate::arch::memory::{self, Borrower};
+use crate::arch::note::{self, Owner};
 use core::ffi::c_void;
 
 /// What a buffer on the stack leaves for the functions that use it. `gcnrt.h` names it too.

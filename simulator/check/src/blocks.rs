@@ -9,7 +9,7 @@ use simulator_machine::Site;
 use crate::trace::Trace;
 use crate::variable::Shape;
 
-/// Whose a block is, as in the runtime's `memory/note.rs`.
+/// Whose a block is, as in the runtime's `arch/note.rs`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Owner {
     #[default]

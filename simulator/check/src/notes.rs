@@ -295,8 +295,8 @@ impl<'a> Words<'a> {
             "holds" => Action::Holds(self.number()?),
             "freeing" => Action::Freeing(self.operand()?),
             "freed" => Action::Freed,
-            "barrier" if self.0.is_empty() => Action::Barrier(None),
-            "barrier" => Action::Barrier(Some(self.operand()?)),
+            "team" if self.0.is_empty() => Action::Barrier(None),
+            "team" => Action::Barrier(Some(self.operand()?)),
             _ => return None,
         })
     }

@@ -10,6 +10,7 @@
 // @flags -Xoffload-linker -mllvm=-openmp-opt-disable-spmdization
 // @opt 2
 // @variant unmended
+// @no-check the machine code races
 // @flags --disable-pass=half-spmd -Xarch_device -mllvm=-openmp-opt-max-iterations=1
 // @arch gfx90a
 // @opt 2

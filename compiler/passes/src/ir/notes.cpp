@@ -146,7 +146,7 @@ class Writer {
     StringRef text = StringRef(note.getOperand(0).getSymbolName()).drop_front(COMMENT.size());
     bool is_last = std::none_of(here, block.end(), takes_room);
     bool is_alone = is_last && std::none_of(block.begin(), here, takes_room);
-    if (is_alone && (text.starts_with("barrier") || text.starts_with("holds"))) return;
+    if (is_alone && (text.starts_with("team") || text.starts_with("holds"))) return;
     std::string label = new_label(), own = record(label, Twine(is_last && !is_alone ? "after " : "") + text);
     if (MachineInstr *other = stand_in(note)) own += record(label_of(*other), "stand-in");
     std::string code = label + ":\n" + in_section(label, own) + (is_alone ? "\ns_nop 0" : "");

@@ -28,6 +28,8 @@ const COMMENT: &str = "; gcnrt.note ";
 
 /// The attribute of a barrier that the program has asked of a whole workgroup.
 const TEAM_BARRIER: &str = "gcnrt-team-barrier";
+/// The attribute of a kernel that has one outside its parallel regions.
+const OUTSIDE_REGIONS: &str = "gcnrt-sequential-barrier";
 
 /// Marks those before the runtime is inlined. The optimiser adds others, which only one thread may reach.
 pub fn mark_barriers(module: &Module) {
@@ -40,6 +42,11 @@ pub fn mark_barriers(module: &Module) {
             call.attributes().set_text(TEAM_BARRIER, "");
         }
     }
+    // flang puts one after a reduction across teams, where the team is one thread, however many play it.
+    let callers = module.calls_of("__kmpc_barrier").into_iter().map(|call| call.function());
+    callers
+        .filter(|it| it.is_kernel())
+        .for_each(|kernel| kernel.attributes().set_text(OUTSIDE_REGIONS, ""));
 }
 
 /// Keeps a record until [`finish`]. `address` is an expression for the assembler.
@@ -79,13 +86,10 @@ pub fn finish(module: &Module) {
         }
     }
     for barrier in module.calls_of("llvm.amdgcn.s.barrier") {
-        if barrier.attributes().text(TEAM_BARRIER).is_some() {
-            Builder::before(*barrier).assembly(
-                &format!("{COMMENT}barrier"),
-                "",
-                module.void(),
-                &[],
-            );
+        if barrier.attributes().text(TEAM_BARRIER).is_some()
+            && barrier.function().attributes().text(OUTSIDE_REGIONS).is_none()
+        {
+            Builder::before(*barrier).assembly(&format!("{COMMENT}team"), "", module.void(), &[]);
         }
     }
     let records = module.notes(WANTED).concat();

@@ -8,7 +8,7 @@ target triple = "amdgcn-amd-amdhsa"
 
 ; AFTER-LABEL: @__kmpc_barrier
 ; AFTER: store i32 1, ptr addrspace(1) %element, align 4, !alias.scope
-; AFTER-NEXT: asm sideeffect "; gcnrt.note barrier"
+; AFTER-NEXT: asm sideeffect "; gcnrt.note team"
 define void @__kmpc_barrier(i64 %index) {
   %element = getelementptr i32, ptr addrspace(1) @table, i64 %index
   store i32 1, ptr addrspace(1) %element

@@ -1,6 +1,6 @@
-//! Tells a checked run where blocks begin and end their lives. A note is no instruction.
+//! Tells a checked run where blocks begin and end their lives, and what a barrier is for. A note is no instruction.
 //!
-//! **Contract.** Each function here wraps an allocator's work, in which a thread may touch any of the heap. Where they
+//! **Contract.** Each function here that takes a closure wraps an allocator's work, in which a thread may touch any of the heap. Where they
 //! nest, only the outermost counts, so an allocator that builds on another describes the block as its user sees it.
 
 unsafe extern "C" {
@@ -14,6 +14,12 @@ unsafe extern "C" {
     safe fn note_freeing(block: *mut u8);
     #[link_name = "gcnrt.note.freed"]
     safe fn note_freed();
+    /// Says that the wave's other lanes, which stand still meanwhile, may rely on what the active ones have done.
+    #[link_name = "gcnrt.note.published"]
+    pub safe fn published();
+    /// Says that the workgroup's first `threads` must all come here.
+    #[link_name = "gcnrt.note.team"]
+    pub safe fn team(threads: u32);
 }
 
 /// Whose a block is. The checker knows these by their numbers.
