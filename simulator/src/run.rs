@@ -151,7 +151,7 @@ impl Run<'_> {
         }
     }
 
-    /// One host thread's part. `fault` is asked while every wave waits, and when the listener has paused the machine.
+    /// One host thread's part. `fault` is asked while every wave waits, when the listener has paused the machine, and at the end.
     fn steps<L: Listener>(
         &self,
         scheduler: impl Scheduler,
@@ -163,7 +163,9 @@ impl Run<'_> {
             let status = runner.step(listener);
             match status {
                 Status::Ran => idle_since = None,
-                Status::Finished => return None,
+                Status::Finished => {
+                    return fault(listener, status).map(|found| Abandoned::Found(Box::new(found)));
+                }
                 Status::Halted if matches!(self.machine.halt(), Some(Halt::Exception(..))) => {
                     return None;
                 }

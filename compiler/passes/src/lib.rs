@@ -5,6 +5,7 @@
 //! | `mend` | A pass for each fault in `gcnrt-errata` that IR can mend or refuse |
 //! | `speed` | Passes that make a right program leaner |
 //! | `occupancy` | Passes that keep code which seldom runs from costing registers, stack and LDS |
+//! | `notes` | What a checked run needs to know, and machine code does not say |
 //! | `host_accesses` | What `--check-host` adds to the host's code |
 //! | `finish` | What rustc's bitcode needs before it can be linked for the device |
 //! | `shape` | Readers for the code that the compilers emit |
@@ -18,6 +19,7 @@ mod finish;
 mod host_accesses;
 mod ir;
 mod mend;
+mod notes;
 mod occupancy;
 mod plugin;
 mod shape;
@@ -39,6 +41,8 @@ enum Stage {
     /// Straight after each run of the OpenMP optimiser on a file or the image. Such a pass gets no
     /// analyses, and may change only what the optimiser has just changed: LLVM keeps those of the rest.
     AfterOpenMpOptimiser = 3,
+    /// On the whole image, optimised, just before its variables in LDS are packed. Such a pass gets no analyses either.
+    BeforeLdsLayout = 4,
 }
 
 /// The IR that a pass is for.
@@ -145,6 +149,11 @@ const PASSES: &[Pass] = {
         pass(errata::MERGED_JOINS.name, &[BeforeCodegen], Device(mend::merged_joins::run)),
         pass(errata::WRITE_BACK_WAIT.name, &[BeforeCodegen], Device(mend::write_back_wait::run)),
         pass(errata::FEW_REGISTERS.name, &[BeforeCodegen], Device(occupancy::few_registers::run)),
+        pass(errata::CHECKER_NOTES.name, &[Compile], Device(notes::allocations::name_pointers)),
+        pass(errata::CHECKER_NOTES.name, &[Compile, Link], Device(notes::allocations::name_shared)),
+        pass(errata::CHECKER_NOTES.name, &[Link], Device(notes::mark_barriers)),
+        pass(errata::CHECKER_NOTES.name, &[BeforeLdsLayout], Device(notes::variables::run)),
+        pass(errata::CHECKER_NOTES.name, &[BeforeCodegen], Device(notes::finish)),
         pass("note-protected", &[], Device(finish::symbols::note_protected)),
         pass("runtime-symbols", &[], Device(finish::symbols::for_runtime)),
         pass("program-symbols", &[], Device(finish::symbols::for_program)),

@@ -8,6 +8,7 @@
 
 use super::heap::{self, ALIGN};
 use crate::arch::memory::{self, Borrower};
+use crate::arch::note::{self, Owner};
 use core::ffi::c_void;
 
 /// What a buffer on the stack leaves for the functions that use it. `gcnrt.h` names it too.
@@ -39,7 +40,7 @@ pub unsafe fn with_buffer(bytes: usize, body: Borrower, context: *mut c_void) ->
         unsafe { memory::with_stack_block(bytes as u32, body, context) };
         return true;
     }
-    let buffer = heap::allocate(bytes, ALIGN);
+    let buffer = note::allocation(bytes, Owner::Variable, || heap::allocate(bytes, ALIGN));
     if !buffer.is_null() {
         // SAFETY: the caller vouches for `body`, which does not keep the buffer.
         unsafe {

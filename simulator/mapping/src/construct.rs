@@ -7,13 +7,13 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use gcnrt_abi::offload::map;
-use simulator_report::{Line, lock};
+use simulator_report::{Finding, Line, lock, report_or_stop};
 
 use crate::libomptarget::on_device;
 use crate::mapping::{Mapping, Shared};
 use crate::operation::Footprint;
 use crate::variable::Variable;
-use crate::{extent, host, process, table};
+use crate::{extent, host, process, result, table};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
@@ -104,6 +104,8 @@ struct Before {
     mapping: Option<Shared>,
     /// Its bytes that had no value on the device, by the host's addresses.
     unwritten: Vec<Range<u64>>,
+    /// What to report if it is copied back.
+    spoilt: Option<Finding>,
 }
 
 /// What the thread's construct has met so far.
@@ -142,7 +144,11 @@ impl Progress {
         let copies_back = item.has(map::FROM) && self.direction != Direction::Enter;
         let unwritten =
             mapping.as_ref().filter(|_| copies_back).map(|it| lock(it).unwritten(&item.addresses));
-        self.items.push(Before { item, mapping, unwritten: unwritten.unwrap_or_default() });
+        let spoilt = mapping
+            .as_ref()
+            .filter(|_| copies_back)
+            .and_then(|it| result::if_copied_back(it, &item.addresses));
+        self.items.push(Before { item, mapping, unwritten: unwritten.unwrap_or_default(), spoilt });
     }
 
     fn variable(&self, item: &Item) -> Variable {
@@ -208,7 +214,7 @@ impl Construct {
 
         let mut gone: Vec<Shared> = Vec::new();
         for before in progress.items.iter().filter(|it| it.item.is_mapped()) {
-            let Before { item, mapping, unwritten } = before;
+            let Before { item, mapping, unwritten, spoilt } = before;
             let addresses = &item.addresses;
             let has_gone = direction == Direction::Exit
                 && mapping.is_some()
@@ -230,6 +236,7 @@ impl Construct {
                     false => host::copied_back(&mapping, addresses, unwritten, &self.line),
                 }
             }
+            spoilt.iter().filter(|_| copies_back).cloned().for_each(report_or_stop);
             if let Some(pointer) = &item.pointer {
                 table::at_host(device, pointer.start).inspect(|holder| lock(holder).agree(pointer));
             }

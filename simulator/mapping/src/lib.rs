@@ -7,7 +7,7 @@
 //! | Question | Modules |
 //! |---|---|
 //! | What does the program ask for? | `exports`, `libomptarget`, `construct`, `region` |
-//! | What is mapped, and who has changed it? | `table`, `mapping`, `kernel`, `host` |
+//! | What is mapped, and who has changed it? | `table`, `mapping`, `kernel`, `host`, `result` |
 //! | What orders two constructs? | `operation`, `ompt`, `tasks`, `threads` |
 //! | What does the source call it, and how large is it? | `places`, `variable`, `dwarf`, `extent`, `unmapped` |
 //! | What does the host hold there? | `process` |
@@ -25,6 +25,7 @@ mod operation;
 mod places;
 mod process;
 mod region;
+mod result;
 mod table;
 mod tasks;
 mod threads;

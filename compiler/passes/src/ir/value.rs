@@ -36,6 +36,15 @@ impl<'m> Value<'m> {
         llvm!(LLVMSetValueName2(self.raw, name.as_ptr().cast(), name.len()));
     }
 
+    /// Names it even if the tool has LLVM discard the names of instructions.
+    pub fn insist_on_name(self, name: &str) {
+        let context = self.module.context;
+        let discards = llvm!(LLVMContextShouldDiscardValueNames(context));
+        llvm!(LLVMContextSetDiscardValueNames(context, 0));
+        self.set_name(name);
+        llvm!(LLVMContextSetDiscardValueNames(context, discards));
+    }
+
     pub fn as_instruction(self) -> Option<Instruction<'m>> {
         self.is(LLVMIsAInstruction).then_some(Instruction(self))
     }
@@ -116,6 +125,15 @@ impl<'m> Value<'m> {
     /// The same pointer, before any change of address space.
     pub fn without_casts(self) -> Self {
         self.matches(Opcode::LLVMAddrSpaceCast).map_or(self, |[inner]| inner.without_casts())
+    }
+
+    /// The pointer that this one is a constant number of bytes from, and that number.
+    pub fn base_and_offset(self) -> (Self, i64) {
+        assert!(self.ty().space().is_some());
+        let mut offset = 0;
+        let base =
+            llvm!(super::bridge::gcnrt_strip_offsets(self.module.raw, self.raw, &mut offset));
+        (self.module.value(base), offset)
     }
 
     /// A constant pointer in another address space.
