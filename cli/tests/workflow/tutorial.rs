@@ -21,7 +21,7 @@ fn the_check_finds_the_race_at_its_line() {
     assert_ne!(project.gcnrt("run --seed 1 ./dot").succeeds().stdout, ANSWER);
 
     let report = project.gcnrt("run --check ./dot").ends(1, &[]).stderr;
-    for text in ["data race", "8 bytes of device memory", "dot.c:22", "`--seed 1` repeats this"] {
+    for text in ["data race", "write of `sum`", "dot.c:22", "`--seed 1` repeats this"] {
         assert_both_show(&report, text);
     }
 }

@@ -148,7 +148,9 @@ impl Progress {
             .as_ref()
             .filter(|_| copies_back)
             .and_then(|it| result::if_copied_back(it, &item.addresses));
-        self.items.push(Before { item, mapping, unwritten: unwritten.unwrap_or_default(), spoilt });
+        // That finding says more than one about bytes that have no value.
+        let unwritten = unwritten.filter(|_| spoilt.is_none()).unwrap_or_default();
+        self.items.push(Before { item, mapping, unwritten, spoilt });
     }
 
     fn variable(&self, item: &Item) -> Variable {

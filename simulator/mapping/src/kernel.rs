@@ -66,7 +66,10 @@ impl<'a> Kernel<'a> {
             finding.message.split_once("global memory at ").unwrap_or((&finding.message, ""));
         finding.message = match after.split_once(", ") {
             Some((_, rest)) => format!("{before}{}, {rest}", mapping.element(address)),
-            None => format!("{}, in {}", finding.message, mapping.element(address)),
+            None => match finding.message.strip_prefix("uninitialised device memory") {
+                Some(rest) => format!("{}, which nothing wrote,{rest}", mapping.element(address)),
+                None => format!("{}, in {}", finding.message, mapping.element(address)),
+            },
         };
         finding.details.push(mapping.detail(address));
         if finding.kind == "uninitialised" && mapping.copied_in.is_none() {

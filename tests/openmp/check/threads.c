@@ -38,7 +38,7 @@
 // @variant sum
 // @args sum
 // @exit 1
-// @stderr uninitialised device memory reaches a result
+// @stderr which nothing wrote, reaches a result
 // @stderr `input[
 // @stderr threads.c:700
 // @variant copy-back

@@ -28,7 +28,7 @@
 // @variant device-faulty
 // @args device faulty
 // @exit 1
-// @stderr uninitialised device memory decides an address
+// @stderr which nothing wrote, decides an address
 // @stderr uninitialised.c:300
 // @stderr uninitialised.c:400
 // @variant copies
