@@ -83,37 +83,39 @@ define void @gcnrt.as_deallocation(ptr allocptr captures(none) %block, i64 %size
 }
 
 ; The notes of note.rs. They are comments, until the plugin makes records of them.
+; Unless they are amenable to SPMD mode, the optimiser expects a parallel region in each, and keeps the state for that.
+; The allocators round which they stand rule that mode out by themselves.
 define void @gcnrt.note.allocating(i64 %bytes, i32 %owner) alwaysinline {
-  call void asm sideeffect "; gcnrt.note allocating $0 $1", "iv,iv"(i64 %bytes, i32 %owner) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,omp_no_openmp"
+  call void asm sideeffect "; gcnrt.note allocating $0 $1", "iv,iv"(i64 %bytes, i32 %owner) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,ompx_spmd_amenable"
   ret void
 }
 
 define void @gcnrt.note.resizing(ptr %block, i64 %bytes) alwaysinline {
-  call void asm sideeffect "; gcnrt.note resizing $0 $1", "v,iv"(ptr %block, i64 %bytes) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,omp_no_openmp"
+  call void asm sideeffect "; gcnrt.note resizing $0 $1", "v,iv"(ptr %block, i64 %bytes) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,ompx_spmd_amenable"
   ret void
 }
 
 define void @gcnrt.note.allocated(ptr %block) alwaysinline {
-  call void asm sideeffect "; gcnrt.note allocated $0", "v"(ptr %block) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,omp_no_openmp"
+  call void asm sideeffect "; gcnrt.note allocated $0", "v"(ptr %block) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,ompx_spmd_amenable"
   ret void
 }
 
 define void @gcnrt.note.freeing(ptr %block) alwaysinline {
-  call void asm sideeffect "; gcnrt.note freeing $0", "v"(ptr %block) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,omp_no_openmp"
+  call void asm sideeffect "; gcnrt.note freeing $0", "v"(ptr %block) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,ompx_spmd_amenable"
   ret void
 }
 
 define void @gcnrt.note.published() alwaysinline {
-  call void asm sideeffect "; gcnrt.note meet", ""() nosync nounwind willreturn nocallback memory(inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,omp_no_openmp"
+  call void asm sideeffect "; gcnrt.note meet", ""() nosync nounwind willreturn nocallback memory(inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,ompx_spmd_amenable"
   ret void
 }
 
 define void @gcnrt.note.freed() alwaysinline {
-  call void asm sideeffect "; gcnrt.note freed", ""() nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,omp_no_openmp"
+  call void asm sideeffect "; gcnrt.note freed", ""() nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,ompx_spmd_amenable"
   ret void
 }
 
 define void @gcnrt.note.team(i32 %threads) alwaysinline {
-  call void asm sideeffect "; gcnrt.note team $0", "iv"(i32 %threads) convergent nosync nounwind willreturn nocallback memory(inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,omp_no_openmp,ompx_spmd_amenable"
+  call void asm sideeffect "; gcnrt.note team $0", "iv"(i32 %threads) convergent nosync nounwind willreturn nocallback memory(inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,ompx_spmd_amenable"
   ret void
 }
