@@ -86,7 +86,11 @@ define void @gcnrt.as_deallocation(ptr allocptr captures(none) %block, i64 %size
 ; Unless they are amenable to SPMD mode, the optimiser expects a parallel region in each, and keeps the state for that.
 ; The allocators round which they stand rule that mode out by themselves.
 define void @gcnrt.note.allocating(i64 %bytes, i32 %owner) alwaysinline {
-  call void asm sideeffect "; gcnrt.note allocating $0 $1", "iv,iv"(i64 %bytes, i32 %owner) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,ompx_spmd_amenable"
+  ; In halves, since the high one is mostly a constant, and then takes no register.
+  %low = trunc i64 %bytes to i32
+  %shifted = lshr i64 %bytes, 32
+  %high = trunc i64 %shifted to i32
+  call void asm sideeffect "; gcnrt.note allocating $0 $1 $2", "iv,iv,iv"(i32 %low, i32 %high, i32 %owner) nosync nounwind willreturn nocallback memory(argmem: readwrite, inaccessiblemem: readwrite) "llvm.assume"="ompx_no_call_asm,ompx_spmd_amenable"
   ret void
 }
 

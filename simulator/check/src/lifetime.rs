@@ -54,10 +54,10 @@ impl WaveChecker<'_, '_> {
                 thread: issue.wave.thread(Some(lane)),
             };
             match action {
-                Action::Allocating { bytes, owner } => {
+                Action::Allocating { bytes: [low, high], owner } => {
                     calls[lane] = Call {
                         depth,
-                        bytes: read(bytes),
+                        bytes: read(high) << 32 | u64::from(read(low) as u32),
                         owner: Owner::from_number(read(owner)),
                         old: None,
                         given: 0,

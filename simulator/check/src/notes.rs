@@ -50,9 +50,9 @@ impl Operand {
 /// What the runtime says that the active lanes do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
-    /// They enter an allocator for so many bytes.
+    /// They enter an allocator for so many bytes: the low word, and the high one.
     Allocating {
-        bytes: Operand,
+        bytes: [Operand; 2],
         owner: Operand,
     },
     Resizing {
@@ -289,7 +289,10 @@ impl<'a> Words<'a> {
 
     fn action(&mut self, name: &str) -> Option<Action> {
         Some(match name {
-            "allocating" => Action::Allocating { bytes: self.operand()?, owner: self.operand()? },
+            "allocating" => Action::Allocating {
+                bytes: [self.operand()?, self.operand()?],
+                owner: self.operand()?,
+            },
             "resizing" => Action::Resizing { block: self.operand()?, bytes: self.operand()? },
             "allocated" => Action::Allocated(self.operand()?),
             "holds" => Action::Holds(self.number()?),
@@ -321,7 +324,7 @@ mod tests {
     fn damaged_records_are_left_out() {
         let whole = section(&[
             (0, "version 1"),
-            (0x20, "after allocating 0x40 v3"),
+            (0x20, "after allocating 0x40 0 v3"),
             (0x30, "stand-in"),
             (0x20, "allocated v[4:"),
             (u64::MAX, "meet"),
@@ -329,8 +332,10 @@ mod tests {
             (0, "variable 8 global 32 c 4 [0:8] discarded"),
         ]);
         let notes = read(&whole);
-        let action =
-            Action::Allocating { bytes: Operand::Constant(64), owner: Operand::Vgprs(3, 3) };
+        let action = Action::Allocating {
+            bytes: [64, 0].map(Operand::Constant),
+            owner: Operand::Vgprs(3, 3),
+        };
         assert_eq!(
             notes.at(0x1020).unwrap().steps,
             [Step { action, ends_block: true, stand_in: Some(0x1030) }]
