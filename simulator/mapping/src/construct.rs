@@ -242,13 +242,8 @@ impl Construct {
             if let Some(pointer) = &item.pointer {
                 table::at_host(device, pointer.start).inspect(|holder| lock(holder).agree(pointer));
             }
-            gone.extend(
-                mapping
-                    .iter()
-                    .filter(|it| has_gone && !gone.iter().any(|old| Arc::ptr_eq(old, it)))
-                    .cloned()
-                    .next(),
-            );
+            let is_new = |it: &Shared| has_gone && !gone.iter().any(|old| Arc::ptr_eq(old, it));
+            gone.extend(mapping.clone().filter(is_new));
         }
         for mapping in gone {
             table::remove(&mapping);

@@ -14,10 +14,10 @@ use crate::{construct, host, is_checked, places, region, table, tasks};
 ///
 /// `text` is null or a C string.
 unsafe fn text(text: *const c_char) -> String {
-    // SAFETY: as promised.
     if text.is_null() {
         String::new()
     } else {
+        // SAFETY: as promised.
         unsafe { CStr::from_ptr(text) }.to_string_lossy().into()
     }
 }
@@ -241,8 +241,7 @@ unsafe extern "C" fn __gcnrt_host_access(
 ) {
     if is_checked() {
         // SAFETY: the place is a C string.
-        host::access(address..address.saturating_add(bytes), kind, || {
-            places::line(&unsafe { text(place) })
-        });
+        let line = || places::line(&unsafe { text(place) });
+        host::access(address..address.saturating_add(bytes), kind, line);
     }
 }

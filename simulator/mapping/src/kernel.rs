@@ -21,6 +21,10 @@ const REMEMBERED: usize = 16;
 /// How far from a mapping an access is still taken to have meant it.
 const REACH: u64 = 32 << 20;
 
+const PAGE: u64 = 4096;
+/// A mapping of up to this size is taken to be one structure.
+const SMALL_BYTES: usize = 1024;
+
 /// One launch, as far as mapped variables are concerned.
 pub struct Kernel<'a> {
     launch: &'a Launch<'a>,
@@ -76,6 +80,19 @@ impl<'a> Kernel<'a> {
             finding.help =
                 Some("map it `to` or `tofrom`, or write it on the device before it is read".into());
         }
+    }
+
+    /// ROCr allocates whole pages, so an access just past the `end` of a mapping is no fault there.
+    fn explain_slack(&self, access: Access, address: u64, end: u64) -> Option<Finding> {
+        let (_, Holder::Mapping(mapping)) = table::at_device(end.checked_sub(1)?) else {
+            return None;
+        };
+        let is_own = {
+            let mapping = lock(&mapping);
+            !mapping.is_global && !mapping.is_shared()
+        };
+        let allocation = self.launch.gpu.memory.find(address).filter(|_| is_own)?;
+        (allocation.address < end).then(|| self.explain_miss(access, address, 1))?
     }
 
     /// Why it has accessed `bytes` at `address`, where the device has nothing or too little, if the maps can say.
@@ -134,7 +151,11 @@ impl Observer for Watcher<'_> {
         let (held, holder) = &self.known[index];
         let (mut place, mut finding) = (addresses.start..addresses.end.min(held.end), None);
         match holder {
-            Holder::Other => return,
+            Holder::Other if addresses.start >= held.start.next_multiple_of(PAGE) => return,
+            Holder::Other if self.reported.contains(&pc) => return,
+            Holder::Other => {
+                finding = self.kernel.explain_slack(access, addresses.start, held.start)
+            }
             Holder::Block => {}
             Holder::FreedBlock if self.reported.contains(&pc) => return,
             Holder::FreedBlock => finding = Some(use_after_free(self.kernel, access, held)),
@@ -177,12 +198,32 @@ impl Observer for Watcher<'_> {
 
 impl Drop for Watcher<'_> {
     fn drop(&mut self) {
-        self.written.iter().filter(|mapping| lock(mapping).settle()).for_each(host::watch);
+        for mapping in self.written.iter().filter(|mapping| lock(mapping).settle()) {
+            excuse_pointers(mapping);
+            host::watch(mapping);
+        }
         if let (Some(region), Some(footprint)) = (&self.kernel.region, self.footprint.take()) {
             lock(region)
                 .iter_mut()
                 .for_each(|construct| construct.footprint.add_kernel(&footprint));
         }
+    }
+}
+
+/// A program that attaches a pointer by hand has changed nothing, if both copies point to the same object.
+fn excuse_pointers(mapping: &Shared) {
+    let is_same = |[on_host, on_device]: [u64; 2]| match table::at_device(on_device) {
+        (_, Holder::Mapping(target)) => lock(&target).to_host(on_device) == on_host,
+        _ => false,
+    };
+    // Most large mappings hold no pointers, and their first word shows it.
+    for most in [1, usize::MAX] {
+        let words = lock(mapping).lost_words(most);
+        let pointers = Vec::from_iter(words.into_iter().filter(|it| is_same(it.1)));
+        if pointers.is_empty() && lock(mapping).host.clone().count() > SMALL_BYTES {
+            return;
+        }
+        pointers.into_iter().for_each(|(address, _)| lock(mapping).forget(&(address..address + 8)));
     }
 }
 

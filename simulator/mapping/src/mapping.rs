@@ -261,6 +261,25 @@ impl Mapping {
         has_lost
     }
 
+    /// For each word whose change is lost: the host's address, its value there, and that on the device.
+    pub fn lost_words(&self, most: usize) -> Vec<(u64, [u64; 2])> {
+        let mut addresses = Vec::new();
+        for address in self.lost.ones().map(|offset| (self.host.start + offset as u64) & !7) {
+            if addresses.len() == most {
+                break;
+            }
+            addresses.extend(Some(address).filter(|it| addresses.last() != Some(it)));
+        }
+        let word = |address: u64| {
+            let offset =
+                Some(address).filter(|it| it + 8 <= self.host.end)?.checked_sub(self.host.start)?;
+            let mut bytes = [0; 8];
+            memory()?.read(self.on_device + offset, &mut bytes).ok()?;
+            Some((address, [process::word(address)?, u64::from_ne_bytes(bytes)]))
+        };
+        addresses.into_iter().map_while(word).collect()
+    }
+
     /// The host's address of the first of `set`'s bytes among `addresses`, if the host has changed nothing about it since.
     pub fn first_untouched(&self, set: &FixedBitSet, addresses: &Range<u64>) -> Option<u64> {
         let offsets = self.offsets(addresses);

@@ -100,9 +100,8 @@ unsafe extern "C" fn depends(task: &TaskId, list: *const Dependence, count: c_in
     let wait = || WAITS.try_with(|waits| waits.borrow().last().copied()).ok()?;
     let Some(id) = Some(*task).filter(|&id| id != 0).or_else(wait) else { return };
     // SAFETY: the list has so many.
-    with_tasks(|tasks| {
-        tasks.depend(id, unsafe { std::slice::from_raw_parts(list, count as usize) })
-    });
+    let list = unsafe { std::slice::from_raw_parts(list, count as usize) };
+    with_tasks(|tasks| tasks.depend(id, list));
 }
 
 extern "C" fn scheduled(prior: Option<&TaskId>, status: c_int, next: Option<&TaskId>) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-use simulator_report::{Finding, Line, lock, report_or_stop};
+use simulator_report::{Finding, lock, report_or_stop};
 
 use crate::libomptarget::on_device;
 use crate::mapping::{Mapping, Shared};

@@ -4,7 +4,7 @@
 ! @variant refused
 ! @args gaps
 ! @exit 1
-! @stderr flang-scattered-arrays.f90:21: flang cannot map `part`, whose elements are not contiguous
+! @stderr flang-scattered-arrays.f90:22: flang cannot map `part`, whose elements are not contiguous
 ! @variant unmended
 ! @flags --disable-pass=flang-scattered-arrays
 ! @arch gfx90a
@@ -12,6 +12,7 @@
 ! @args gaps
 ! @exit 1
 ! @stderr memory fault
+! @no-check the checker names the element instead
 ! @no-rocm the access stays within its page
 module scattered_arrays
   implicit none

@@ -1,4 +1,5 @@
 ! `target update` of rows, faces and blocks copies those elements and no others.
+! @no-check it reads stale copies on purpose
 ! @flags -fopenmp-version=52
 ! @variant mended
 ! @variant unmended

@@ -4,12 +4,13 @@
 ! @opt 2
 ! @variant open
 ! @flags -DOPEN
-! @link-error flang-strides.f90:23: flang drops the stride
+! @link-error flang-strides.f90:24: flang drops the stride
 ! @variant hidden
 ! @flags -DSECTION=2:8:2
 ! @link-error flang would go on after the error above
 ! @variant none
 ! @flags -DSECTION=2:2:1
+! @no-check it has no kernel
 ! @variant unmended
 ! @flags -DOPEN --disable-pass=flang-strides
 ! @exit 1

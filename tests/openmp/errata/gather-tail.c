@@ -1,5 +1,6 @@
 // Reductions across several waves, over variables that end in a part of a word.
 // @not-with --disable-pass=all
+// @no-check llc widens a load into the next thread's array in LDS
 // @variant mended
 // @variant unmended
 // @flags --disable-pass=gather-tail

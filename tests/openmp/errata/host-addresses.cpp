@@ -6,7 +6,8 @@
 // @arch gfx90a
 // @opt 2
 // @exit nonzero
-// @stderr memory fault
+// @stderr holds a host address that is not mapped
+// @simulator-only a GPU reports a memory fault
 #include "conformance.h"
 
 #pragma omp begin declare target

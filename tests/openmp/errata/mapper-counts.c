@@ -1,4 +1,5 @@
 // An object that has a mapper is present for as long as any other.
+// @no-check it reads a stale copy on purpose
 // @variant mended
 // @variant unmended
 // @flags --disable-pass=mapper-counts

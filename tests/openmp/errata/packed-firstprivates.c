@@ -7,6 +7,7 @@
 // @opt 2
 // @exit 1
 // @stderr the check on line
+// @no-check a checked run waits for the copy
 #include "conformance.h"
 #include <complex.h>
 

@@ -7,6 +7,7 @@
 // @opt 2
 // @exit 1
 // @stderr the check on line
+// @no-check the checker finds the stale copy first
 #include "conformance.h"
 
 int main(int argc, char **argv) {

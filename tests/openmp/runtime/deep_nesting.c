@@ -4,6 +4,7 @@
 // @env LIBOMPTARGET_STACK_SIZE=100000
 // @exit 1
 // @stderr hardware trap instruction
+// @no-check a checked run ends before libomptarget says that
 #include "conformance.h"
 
 static void descend(int levels) {

@@ -170,12 +170,7 @@ impl<'m> Op<'m> {
 
     /// Where it was written, if that is known.
     pub fn place(self) -> Option<Place> {
-        let mut location = mlir!(mlirOperationGetLocation(self.raw));
-        while mlir!(mlirLocationIsAFused(location)) {
-            let mut parts = vec![location; mlir!(mlirLocationFusedGetNumLocations(location)) as _];
-            mlir!(mlirLocationFusedGetLocations(location, parts.as_mut_ptr()));
-            location = *parts.first()?;
-        }
+        let location = first_part(mlir!(mlirOperationGetLocation(self.raw)))?;
         mlir!(mlirLocationIsAFileLineColRange(location)).then(|| Place {
             file: read(mlir!(mlirIdentifierStr(sys::mlirLocationFileLineColRangeGetFilename(
                 location
@@ -184,14 +179,15 @@ impl<'m> Op<'m> {
         })
     }
 
-    /// Gives its location a name, unless that has one.
+    /// Makes its location a name and one place. That of included text has several.
     pub fn name_location(self, name: &str) {
-        let location = mlir!(mlirOperationGetLocation(self.raw));
-        if !mlir!(mlirLocationIsAName(location)) {
-            let context = mlir!(mlirOperationGetContext(self.raw));
-            let named = mlir!(mlirLocationNameGet(context, name.into(), location));
-            mlir!(mlirOperationSetLocation(self.raw, named));
+        let mut location = mlir!(mlirOperationGetLocation(self.raw));
+        if mlir!(mlirLocationIsAName(location)) {
+            location = mlir!(mlirLocationNameGetChildLoc(location));
         }
+        let (context, place) = (mlir!(mlirOperationGetContext(self.raw)), first_part(location));
+        let named = mlir!(mlirLocationNameGet(context, name.into(), place.unwrap_or(location)));
+        mlir!(mlirOperationSetLocation(self.raw, named));
     }
 
     /// Takes it out of its block. Nothing may use its results.
@@ -202,6 +198,15 @@ impl<'m> Op<'m> {
         mlir!(mlirOperationRemoveFromParent(self.raw));
         self.module.erased.borrow_mut().push(self.raw);
     }
+}
+
+fn first_part(mut location: sys::Location) -> Option<sys::Location> {
+    while mlir!(mlirLocationIsAFused(location)) {
+        let mut parts = vec![location; mlir!(mlirLocationFusedGetNumLocations(location)) as _];
+        mlir!(mlirLocationFusedGetLocations(location, parts.as_mut_ptr()));
+        location = *parts.first()?;
+    }
+    Some(location)
 }
 
 impl<'m> Value<'m> {

@@ -66,6 +66,7 @@ unsafe extern "C" {
     pub fn mlirLocationFileLineColRangeGetFilename(location: Location) -> Identifier;
     pub fn mlirLocationFileLineColRangeGetStartLine(location: Location) -> i32;
     pub fn mlirLocationIsAName(location: Location) -> bool;
+    pub fn mlirLocationNameGetChildLoc(location: Location) -> Location;
     pub fn mlirLocationNameGet(context: Context, name: Text, child: Location) -> Location;
     pub fn mlirOperationSetLocation(op: Op, location: Location);
     pub fn mlirLocationIsAFused(location: Location) -> bool;

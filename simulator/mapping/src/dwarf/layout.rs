@@ -56,6 +56,30 @@ impl Type {
         }
     }
 
+    /// The same structure with the padding at its end, which flang leaves out of its size.
+    pub fn padded(mut self) -> Self {
+        let alignment = self.alignment();
+        if let Self::Structure { bytes, .. } = &mut self {
+            *bytes = bytes.saturating_add(alignment - 1) / alignment * alignment;
+        }
+        self
+    }
+
+    /// The most that it can need.
+    fn alignment(&self) -> u64 {
+        match self {
+            Self::Scalar(bytes) if bytes.is_power_of_two() => 8.min(*bytes),
+            Self::Scalar(_) => 1,
+            Self::Pointer(_) => 8,
+            Self::Array { element, .. } => element.alignment(),
+            Self::Structure { members, .. } => {
+                let of =
+                    |it: &Member| it.layout.alignment().min(1 << (it.offset | 8).trailing_zeros());
+                members.iter().map(of).max().unwrap_or(1)
+            }
+        }
+    }
+
     pub fn is_pointer(&self) -> bool {
         matches!(self, Self::Pointer(_))
     }
@@ -161,6 +185,8 @@ fn a_part_is_named_as_each_language_does() {
         [64, 56, -32].map(|offset| cells.path("a".into(), offset)),
         ["a[2].n", "a[1].v[2]", "a[-1].n"]
     );
+    let members = [member("%x", 0, Type::Scalar(8)), member("%n", 8, Type::Scalar(4))];
+    assert_eq!(Type::Structure { bytes: 12, members: members.into() }.padded().bytes(), Some(16));
     let dimensions = vec![(Some(0), Some(10)), (Some(1), None)];
     assert_eq!(
         array(Type::Scalar(4), Shape::Fortran { dimensions, has_descriptor: false })

@@ -233,7 +233,8 @@ impl Reader<'_> {
                         layout: self.read(type_of(&part), pointers, nesting),
                     })
                 });
-                Type::Structure { bytes, members: members.collect() }
+                let whole = Type::Structure { bytes, members: members.collect() };
+                if self.is_fortran { whole.padded() } else { whole }
             }
             _ => Type::Scalar(bytes),
         })

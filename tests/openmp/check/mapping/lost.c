@@ -60,5 +60,11 @@ int main(int argc, char **argv) {
 #pragma omp target update from(b) if (!IS("early"))
     seen += b[3];
   }
+
+  // A pointer that is attached by hand means the same on both sides.
+  struct { long count; double *cells; } holder = {1, b};
+#pragma omp target map(to : holder, b)
+  holder.cells = b;
+  seen += holder.cells - b;
   return argc == 1 && seen != 103;
 }

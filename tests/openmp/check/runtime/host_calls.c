@@ -1,7 +1,7 @@
 // The checker does not model what the host sees. So this looks for the fences of system scope round an exchange with
 // the host, which on gfx942 have both `sc0` and `sc1`. Those of the port's lock have only `sc1`. The wave's barrier
 // before them is no instruction, so it is looked for in the IR.
-// Guards hostcall/port.rs: exchange
+// Guards hostcall/port.rs: hand_over
 // Guards arch/memory.rs: acquire_system
 // Guards arch/sync.rs: rejoin_lanes wave_barrier
 // @run --check
