@@ -124,4 +124,6 @@ pub mod host_access {
     pub const BIRTH: u32 = 2;
     /// It frees the object at the address, or hands it to a library that may write any of it.
     pub const RELEASE: u32 = 3;
+    /// It reads the bytes to copy them.
+    pub const COPY: u32 = 4;
 }

@@ -8,7 +8,7 @@ use rustix::process::{Pid, Signal, kill_process, set_parent_process_death_signal
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::iterator::SignalsInfo;
 use signal_hook::iterator::exfiltrator::WithRawSiginfo;
-use simulator_report::{Finding, Ledger, Policy, output, parse_kind};
+use simulator_report::{Finding, Ledger, Policy, output, parse_kinds};
 use toolchain::At;
 
 use crate::failure::{FAILED, Failure, Result};
@@ -27,8 +27,8 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     suppressions: Option<PathBuf>,
     /// Switch off these kinds of finding; each report ends with its kind
-    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = parse_kind)]
-    ignore: Vec<&'static str>,
+    #[arg(long, value_name = "KIND,...")]
+    ignore: Vec<String>,
 }
 
 impl Options {
@@ -36,7 +36,7 @@ impl Options {
     pub fn policy(&self) -> Result<Policy> {
         let mut policy = Policy::from_env().map_err(Failure::unusable)?;
         policy.keep_going |= self.keep_going;
-        policy.ignored.extend(&self.ignore);
+        policy.ignored.extend(parse_kinds(&self.ignore.join(",")).map_err(Failure::unusable)?);
         if let Some(path) = &self.suppressions {
             policy.suppressions = Some(std::path::absolute(path).at(path)?);
         }

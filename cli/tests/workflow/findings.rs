@@ -51,17 +51,23 @@ fn each_distinct_finding_is_reported_once_unless_it_is_suppressed() {
         ["stale-copy error app.c 9", "stale-copy error app.c 10", leak, leak]
     );
 
-    std::fs::write(project.path("known"), "\u{feff}# known\r\nStale_Copy: a\r\n*:app.c:10\r\n")
-        .unwrap();
+    std::fs::write(
+        project.path("known"),
+        "\u{feff}# known\r\nStale_Copy: a[1] # mine\r\n*:app.c:10\r\n",
+    )
+    .unwrap();
     project.gcnrt("run --suppressions known ./app").prints("end\n").ends(0, &["[leak]"]);
-    assert_eq!(project.gcnrt("run --ignore stale-copy,leak ./app").prints("end\n").stderr, "");
+    assert_eq!(project.gcnrt("run --ignore stale-copy,leak, ./app").prints("end\n").stderr, "");
 
     std::fs::write(project.path("known"), "\nstale\n").unwrap();
     project.gcnrt("run --suppressions known ./app").ends(2, &["line 2", "KIND:PATTERN"]);
     project.gcnrt("run --ignore stail ./app").ends(2, &["stail", "stale-copy"]);
     project.gcnrt("run --findings absent/all.sarif ./app").ends(2, &["absent/all.sarif"]);
     // The script's own status does not hide its program's.
-    project.gcnrt("run --check sh -c './app; true'").ends(1, &["[stale-copy]"]);
+    project
+        .gcnrt("run --findings both.sarif sh -c './app; ./app; true'")
+        .ends(1, &["[stale-copy]"]);
+    assert_eq!(results(&project, "both.sarif"), ["stale-copy error app.c 9"; 2]);
 }
 
 #[test]

@@ -111,9 +111,13 @@ impl<'m> Calls<'m> {
             if calls(&["llvm.memcpy.", "llvm.memmove.", "llvm.memset."]) {
                 let bytes = Builder::before(it).resize(arguments[2], 64);
                 if bytes.as_int().is_none_or(|bytes| bytes > STRUCTURE_BYTES) {
-                    self.tell(it, arguments[1], bytes, host_access::READ);
+                    self.tell(it, arguments[1], bytes, host_access::COPY);
                 }
                 self.tell(it, arguments[0], bytes, host_access::WRITE);
+            } else if let (true, &[data, size, count, _]) = (call.calls("fwrite"), &arguments[..]) {
+                let add = Builder::before(it);
+                let bytes = add.binary(LLVMMul, add.resize(size, 64), add.resize(count, 64));
+                self.tell(it, data, bytes, host_access::READ);
             } else if call.calls("llvm.lifetime.start") {
                 self.tell(it, arguments[0], nothing, host_access::RELEASE);
             } else if let Some(&descriptor) = described.filter(|it| it.ty().space() == Some(0)) {

@@ -104,6 +104,8 @@ struct Before {
     mapping: Option<Shared>,
     /// Its bytes that had no value on the device, by the host's addresses.
     unwritten: Vec<Range<u64>>,
+    /// The first that the host has changed, and that a copy back would overwrite.
+    changed: Option<u64>,
     /// What to report if it is copied back.
     spoilt: Option<Finding>,
 }
@@ -141,7 +143,14 @@ impl Progress {
         if may_copy && item.is_mapped() && !item.addresses.is_empty() {
             extent::expect_within_array(&item, &self.variable(&item));
         }
+        let must_fit =
+            item.is_mapped() && !item.has(map::IMPLICIT) && self.direction != Direction::Exit;
+        if let Some(mapping) = mapping.as_ref().filter(|_| must_fit) {
+            extent::expect_within_mapping(&item, &self.variable(&item), mapping);
+        }
         let copies_back = item.has(map::FROM) && self.direction != Direction::Enter;
+        let changed = mapping.as_ref().filter(|_| copies_back);
+        let changed = changed.and_then(|it| lock(it).first_changed(&item.addresses));
         let unwritten =
             mapping.as_ref().filter(|_| copies_back).map(|it| lock(it).unwritten(&item.addresses));
         let spoilt = mapping
@@ -150,7 +159,7 @@ impl Progress {
             .and_then(|it| result::if_copied_back(it, &item.addresses));
         // That finding says more than one about bytes that have no value.
         let unwritten = unwritten.filter(|_| spoilt.is_none()).unwrap_or_default();
-        self.items.push(Before { item, mapping, unwritten, spoilt });
+        self.items.push(Before { item, mapping, unwritten, changed, spoilt });
     }
 
     fn variable(&self, item: &Item) -> Variable {
@@ -216,7 +225,7 @@ impl Construct {
 
         let mut gone: Vec<Shared> = Vec::new();
         for before in progress.items.iter().filter(|it| it.item.is_mapped()) {
-            let Before { item, mapping, unwritten, spoilt } = before;
+            let Before { item, mapping, unwritten, changed, spoilt } = before;
             let addresses = &item.addresses;
             let has_gone = direction == Direction::Exit
                 && mapping.is_some()
@@ -233,6 +242,9 @@ impl Construct {
                 table::at_host(device, addresses.start).filter(|_| copies_in || copies_back)
             {
                 self.footprint.add_copy(addresses.clone(), copies_in);
+                changed
+                    .filter(|_| copies_back)
+                    .inspect(|&it| host::overwritten(&mapping, it, &self.line));
                 match copies_in {
                     true => host::copied_in(&mapping, addresses, &self.line),
                     false => host::copied_back(&mapping, addresses, unwritten, &self.line),

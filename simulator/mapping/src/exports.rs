@@ -217,16 +217,41 @@ unsafe extern "C" fn omp_target_memcpy(
     let range = |start: u64, offset: usize| {
         start.wrapping_add(offset as u64)..start.wrapping_add(offset.wrapping_add(bytes) as u64)
     };
-    if is_checked() {
-        [range(to, to_offset), range(from, from_offset)]
-            .into_iter()
-            .for_each(table::expect_not_freed);
+    if is_checked()
+        && ![range(to, to_offset), range(from, from_offset)].into_iter().all(table::may_copy)
+    {
+        return -1;
     }
     // SAFETY: it is the program's own call.
     let status =
         unsafe { (REAL.copy)(to, from, bytes, to_offset, from_offset, to_device, from_device) };
     if is_checked() {
         table::overwritten(range(to, to_offset));
+    }
+    status
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn omp_target_associate_ptr(
+    host: u64,
+    block: u64,
+    bytes: usize,
+    offset: usize,
+    device: c_int,
+) -> c_int {
+    // SAFETY: it is the program's own call.
+    let status = unsafe { (REAL.associate)(host, block, bytes, offset, device) };
+    if is_checked() && status == 0 && bytes > 0 {
+        table::associate(host..host + bytes as u64, device, block + offset as u64);
+    }
+    status
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn omp_target_disassociate_ptr(host: u64, device: c_int) -> c_int {
+    let status = (REAL.disassociate)(host, device);
+    if is_checked() && status == 0 {
+        table::disassociate(host, device);
     }
     status
 }

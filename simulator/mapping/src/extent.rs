@@ -6,6 +6,8 @@ use std::sync::Mutex;
 use simulator_report::{Detail, Finding, lock, report_or_stop};
 
 use crate::construct::Item;
+use crate::libomptarget::on_device;
+use crate::mapping::Shared;
 use crate::process;
 use crate::variable::Variable;
 
@@ -28,7 +30,10 @@ pub fn expect_within_array(item: &Item, variable: &Variable) {
     let (bytes, certainty) = match variable.largest_size().filter(|&bytes| bytes < wanted) {
         Some(bytes) => (bytes, ""),
         None => {
-            match heap_block(variable, wanted).or_else(|| Some(readable()?.saturating_sub(base))) {
+            // A pointer that is offset, for global indices, may happen to point to another block.
+            let block =
+                heap_block(variable, wanted).filter(|bytes| addresses.start <= base + bytes - 16);
+            match block.or_else(|| Some(readable()?.saturating_sub(base))) {
                 Some(bytes) => (bytes, "at most "),
                 None => return,
             }
@@ -42,6 +47,24 @@ pub fn expect_within_array(item: &Item, variable: &Variable) {
     report_or_stop(
         finding.help("map only the elements that the host has; a section in C is `[first:length]`"),
     );
+}
+
+/// libomptarget aborts at a map of more than is present, and leaves such an update out in silence.
+pub fn expect_within_mapping(item: &Item, variable: &Variable, mapping: &Shared) {
+    let (end, device) = {
+        let mapping = lock(mapping);
+        (mapping.host.end, mapping.device)
+    };
+    if item.addresses.end > end && on_device(end, device).is_none() {
+        let message = format!(
+            "only part of the section {variable} is present: {} is not",
+            variable.element(end)
+        );
+        let finding =
+            Finding::error("section", message).with(Detail::at("it is named", &variable.line));
+        let finding = finding.with(lock(mapping).detail(item.addresses.start));
+        report_or_stop(finding.help("map all of it at first, or name only what was mapped"));
+    }
 }
 
 /// The bytes of the block of `malloc` at the variable's base, if it is one and has fewer than `wanted`.

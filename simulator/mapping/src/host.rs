@@ -63,6 +63,8 @@ pub fn access(addresses: Range<u64>, kind: u32, line: impl Fn() -> Line) {
     if !IS_INSTRUMENTED.load(Relaxed) {
         IS_INSTRUMENTED.store(true, Relaxed);
     }
+    let is_copy = kind == host_access::COPY;
+    let kind = if is_copy { host_access::READ } else { kind };
     if matches!(kind, host_access::READ | host_access::WRITE) {
         tasks::host_access(&addresses, kind == host_access::WRITE, &line);
     }
@@ -73,6 +75,9 @@ pub fn access(addresses: Range<u64>, kind: u32, line: impl Fn() -> Line) {
                 .or_else(|| no_value(&mapping, &addresses, &line)),
             _ => None,
         };
+        // Scratch data may only be moved, as when a vector grows.
+        let is_warning = is_copy && mapping.copied_in.is_none();
+        let finding = finding.map(|finding| Finding { is_warning, ..finding });
         // One finding says all that there is to say about a variable.
         let whole = mapping.host.clone();
         match kind {
@@ -198,6 +203,22 @@ pub fn copied_back(shared: &Shared, addresses: &Range<u64>, unwritten: &[Range<u
         watch(shared);
     }
     warning.into_iter().for_each(report_or_stop);
+}
+
+/// A copy back has overwritten what the host wrote at `address`.
+pub fn overwritten(mapping: &Shared, address: u64, line: &Line) {
+    let mapping = lock(mapping);
+    let message = format!(
+        "the host has changed {}, which a copy back then overwrites",
+        mapping.element(address)
+    );
+    let warning =
+        Finding::warning("discarded-write", message).with(Detail::at("it is copied back", line));
+    let warning = warning.with(mapping.detail(address));
+    drop(mapping);
+    report_or_stop(
+        warning.help("if the host's value is the right one, copy it with `target update to`"),
+    );
 }
 
 /// `mapping` is no longer present.

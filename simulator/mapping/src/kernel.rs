@@ -98,7 +98,9 @@ impl<'a> Kernel<'a> {
     /// Why it has accessed `bytes` at `address`, where the device has nothing or too little, if the maps can say.
     pub fn explain_miss(&self, access: Access, address: u64, bytes: u32) -> Option<Finding> {
         let address = match table::at_device(address) {
-            (held, Holder::Mapping(_)) if held.end - address < bytes.into() => held.end,
+            (held, Holder::Mapping(_) | Holder::Block) if held.end - address < bytes.into() => {
+                held.end
+            }
             _ => address,
         };
         let regions = self.region.clone().map_or_else(region::under_way, |own| vec![own]);
@@ -107,7 +109,12 @@ impl<'a> Kernel<'a> {
             let nearest = [gap.start.wrapping_sub(1), gap.end]
                 .into_iter()
                 .min_by_key(|it| it.abs_diff(address))?;
-            let (_, Holder::Mapping(mapping)) = table::at_device(nearest) else { return None };
+            let mapping = match table::at_device(nearest) {
+                _ if nearest.abs_diff(address) >= REACH => return None,
+                (_, Holder::Mapping(mapping)) => mapping,
+                (block, Holder::Block) => return Some(past_block(self, access, address, &block)),
+                _ => return None,
+            };
             let mapping = lock(&mapping);
             let (outside, inside) = (mapping.to_host(address), mapping.to_host(nearest));
             let variable = mapping.variable(inside);
@@ -116,8 +123,7 @@ impl<'a> Kernel<'a> {
                 variable.element(outside)
             );
             let finding = Finding::error("bounds", message).with(mapping.detail(inside));
-            (nearest.abs_diff(address) < REACH)
-                .then(|| finding.help("map all that the kernel uses, or mend the index"))
+            Some(finding.help("map all that the kernel uses, or mend the index"))
         })
     }
 }
@@ -256,14 +262,25 @@ fn lost_before(mapping: &Mapping, offsets: Range<usize>) -> Option<Finding> {
     Some(finding.help("map it `tofrom` there, or keep it on the device with `target data`"))
 }
 
-fn use_after_free(kernel: &Kernel, access: Access, block: &Range<u64>) -> Finding {
+/// " through `p`", if the region has a pointer into `block`.
+fn through(kernel: &Kernel, block: &Range<u64>) -> String {
     let pointer = unmapped::holder(kernel.region.as_slice(), |value| {
         block.contains(&value).then(|| value - block.start)
     });
-    let through = pointer.map(|(name, _)| format!(" through {name}")).unwrap_or_default();
-    let message = format!(
-        "{access}{through} after omp_target_free, in a block of {} bytes",
-        block.end - block.start
-    );
+    pointer.map(|(name, _)| format!(" through {name}")).unwrap_or_default()
+}
+
+fn use_after_free(kernel: &Kernel, access: Access, block: &Range<u64>) -> Finding {
+    let (through, bytes) = (through(kernel, block), block.end - block.start);
+    let message = format!("{access}{through} after omp_target_free, in a block of {bytes} bytes");
     Finding::error("lifetime", message).help("free the block after its last use")
+}
+
+fn past_block(kernel: &Kernel, access: Access, address: u64, block: &Range<u64>) -> Finding {
+    let (through, bytes) = (through(kernel, block), block.end - block.start);
+    let offset = address.wrapping_sub(block.start) as i64;
+    let message = format!(
+        "{access}{through} at offset {offset}, outside its {bytes} bytes from omp_target_alloc"
+    );
+    Finding::error("bounds", message).help("allocate all that the kernel uses, or mend the index")
 }

@@ -54,6 +54,8 @@ functions! {
     allocate = c"omp_target_alloc": extern "C" fn(usize, c_int) -> u64,
     free = c"omp_target_free": unsafe extern "C" fn(u64, c_int),
     copy = c"omp_target_memcpy": unsafe extern "C" fn(u64, u64, usize, usize, usize, c_int, c_int) -> c_int,
+    associate = c"omp_target_associate_ptr": unsafe extern "C" fn(u64, u64, usize, usize, c_int) -> c_int,
+    disassociate = c"omp_target_disassociate_ptr": extern "C" fn(u64, c_int) -> c_int,
     mapped_pointer = c"omp_get_mapped_ptr": extern "C" fn(u64, c_int) -> u64,
     device_count = c"omp_get_num_devices": extern "C" fn() -> c_int,
     default_device = c"omp_get_default_device": extern "C" fn() -> c_int,

@@ -207,6 +207,20 @@ impl Mapping {
         bytes
     }
 
+    /// The first of `addresses` that the host has changed since the device last had or wrote it, to another value than that.
+    pub fn first_changed(&self, addresses: &Range<u64>) -> Option<u64> {
+        let offsets = Some(self.offsets(addresses)).filter(|_| self.copied_in.is_some())?;
+        let offset = (offsets.start / PAGE..offsets.end.div_ceil(PAGE)).find_map(|page| {
+            let host =
+                Some(self.host_page(page)).filter(|host| *host != self.seen[self.page(page)])?;
+            let mut bytes = self.page(page).zip(host).zip(self.device_page(page));
+            bytes.find(|&((at, host), device)| {
+                offsets.contains(&at) && host != self.seen[at] && host != device
+            })
+        })?;
+        Some(self.host.start + offset.0.0 as u64)
+    }
+
     /// Finds the stale bytes on each page of `offsets` that `launch` has not touched before.
     fn touch(&mut self, offsets: &Range<usize>, launch: u64) {
         for page in offsets.start / PAGE..offsets.end.div_ceil(PAGE) {

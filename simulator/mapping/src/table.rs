@@ -221,7 +221,18 @@ pub fn allocated(addresses: Range<u64>, device: i32) {
 /// The program frees a block. Returns those that libomptarget is to free now, each with its device.
 pub fn freed(address: u64, device: i32) -> Vec<(u64, i32)> {
     let mut table = lock(&TABLE);
-    let Some(block) = table.blocks.get_mut(&address) else { return vec![(address, device)] };
+    let Some(block) = table.blocks.get_mut(&address) else {
+        drop(table);
+        let what = match at_device(address) {
+            (_, Holder::Other) => return vec![(address, device)],
+            (_, Holder::Mapping(mapping)) => format!("the mapped {}", lock(&mapping).variable(0)),
+            (block, _) => format!("byte {} of a block", address - block.start),
+        };
+        let finding =
+            Finding::error("lifetime", format!("omp_target_free is given the address of {what}"));
+        report_or_stop(finding.help("give it what omp_target_alloc returned"));
+        return Vec::new();
+    };
     if std::mem::replace(&mut block.is_freed, true) {
         let message =
             format!("omp_target_free is called twice for a block of {} bytes", block.end - address);
@@ -242,12 +253,37 @@ pub fn freed(address: u64, device: i32) -> Vec<(u64, i32)> {
     due
 }
 
-/// `omp_target_memcpy` is about to use these addresses.
-pub fn expect_not_freed(addresses: Range<u64>) {
-    if let (_, Holder::FreedBlock) = at_device(addresses.start) {
-        let message = "omp_target_memcpy uses a block after omp_target_free".into();
-        report_or_stop(
-            Finding::error("lifetime", message).help("free the block after its last use"),
-        );
+/// Whether `omp_target_memcpy` may use these addresses. If not, that has been reported.
+pub fn may_copy(addresses: Range<u64>) -> bool {
+    let finding = match at_device(addresses.start) {
+        (_, Holder::FreedBlock) => {
+            let message = "omp_target_memcpy uses a block after omp_target_free".into();
+            Finding::error("lifetime", message).help("free the block after its last use")
+        }
+        (held, Holder::Block) if addresses.end > held.end => {
+            let (end, bytes) = (addresses.end - held.start, held.end - held.start);
+            let message =
+                format!("omp_target_memcpy ends at byte {end} of a block that has {bytes} bytes");
+            Finding::error("bounds", message)
+                .help("its length and offsets are in bytes, as is the block's size")
+        }
+        _ => return true,
+    };
+    report_or_stop(finding);
+    false
+}
+
+/// The program has made the host's `addresses` present, in memory of its own.
+pub fn associate(addresses: Range<u64>, device: i32, on_device: u64) {
+    let variable = Variable { base: addresses.start, ..Variable::default() };
+    insert(Mapping::new(variable, device, addresses, on_device, true));
+}
+
+pub fn disassociate(address: u64, device: i32) {
+    if let Some(mapping) = at_host(device, address) {
+        remove(&mapping);
+        // The device's values stay in the program's block.
+        let whole = lock(&mapping).host.clone();
+        lock(&mapping).forget(&whole);
     }
 }

@@ -17,12 +17,12 @@ pub const KINDS: [(&str, &str); 15] = [
     ("stale-copy", "A kernel reads bytes that the host has changed since they were copied"),
     ("lost-result", "An old value is read, because the device's was never copied back"),
     ("not-mapped", "A kernel follows a pointer to the host's memory"),
-    ("section", "A mapped section is larger than the host's array"),
+    ("section", "A section is larger than the host's array, or than what is present"),
     ("fault", "A kernel is stopped for any other reason"),
     ("nothing-checked", "No kernel ran"),
     (
         "discarded-write",
-        "A warning: a kernel changes a variable that is mapped `to`, and is never copied back",
+        "A warning: a kernel's change is never copied back, or a copy back overwrites the host's",
     ),
     ("leak", "A warning: a mapping or a block of memory is left at exit"),
 ];

@@ -15,7 +15,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use finding::{Detail, Finding, KINDS, Line};
 pub use log::{Ledger, has_failed, kernel_has_run, report, report_or_stop, start};
-pub use policy::{Policy, PolicyError, parse_kind};
+pub use policy::{Policy, PolicyError, parse_kind, parse_kinds};
 
 /// Locks a mutex. A panic in the simulator ends the process, so none is ever seen poisoned.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

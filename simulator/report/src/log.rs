@@ -15,7 +15,7 @@ struct Log {
     policy: Policy,
     filter: Filter,
     file: Option<PathBuf>,
-    findings: Vec<Finding>,
+    has_failed: bool,
     identities: HashSet<String>,
     /// One has ended the program, so the others that come meanwhile are of no interest.
     has_stopped: bool,
@@ -62,10 +62,17 @@ impl Log {
             .map(|path| OpenOptions::new().append(true).open(path)?.write_all(&[mark]));
     }
 
-    fn save(&self) -> Result<(), PolicyError> {
+    /// Adds to the file, which the other processes of the run may share.
+    fn save(&self, finding: Option<&Finding>, is_shared: bool) -> Result<(), PolicyError> {
         let Some(path) = &self.file else { return Ok(()) };
-        fs::write(path, format!("{:#}\n", sarif::document(&self.findings)))
-            .map_err(|error| PolicyError::File(path.clone(), error))
+        let add = || {
+            let turn = OpenOptions::new().create(true).append(true).open(path)?;
+            turn.lock()?;
+            let earlier =
+                if is_shared && turn.metadata()?.is_file() { fs::read(path)? } else { Vec::new() };
+            fs::write(path, format!("{:#}\n", sarif::with(&earlier, finding)))
+        };
+        add().map_err(|error| PolicyError::File(path.clone(), error))
     }
 }
 
@@ -79,7 +86,11 @@ pub fn start(policy: Policy) -> Result<(), PolicyError> {
             .as_deref()
             .map(output::path)
             .map(|it| std::path::absolute(&it).unwrap_or(it));
-        log.insert(Log { filter: policy.filter()?, policy, file, ..Log::default() }).save()?;
+        // Whoever keeps the ledger has emptied a file that all processes name.
+        let is_shared =
+            policy.ledger.is_some() && !policy.findings.as_deref().is_some_and(output::varies);
+        log.insert(Log { filter: policy.filter()?, policy, file, ..Log::default() })
+            .save(None, is_shared)?;
     }
     Ok(())
 }
@@ -92,7 +103,7 @@ pub fn kernel_has_run() {
 
 /// Whether this process has reported anything but warnings.
 pub fn has_failed() -> bool {
-    lock(&LOG).as_ref().is_some_and(|log| log.findings.iter().any(|it| !it.is_warning))
+    lock(&LOG).as_ref().is_some_and(|log| log.has_failed)
 }
 
 /// Shows a finding, unless it is suppressed or has been shown before. `Break` means that the program must now
@@ -108,8 +119,8 @@ pub fn report(finding: Finding) -> ControlFlow<()> {
             log.mark(Ledger::FAILURE);
             log.has_stopped = finding.is_final || !log.policy.keep_going;
         }
-        log.findings.push(finding);
-        log.save().unwrap_or_else(|error| process::fail(process::USAGE, error));
+        log.has_failed |= !finding.is_warning;
+        log.save(Some(&finding), true).unwrap_or_else(|error| process::fail(process::USAGE, error));
     }
     if log.has_stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }

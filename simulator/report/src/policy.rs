@@ -58,6 +58,11 @@ pub fn parse_kind(typed: &str) -> Result<&'static str, PolicyError> {
         .ok_or_else(|| PolicyError::Kind(typed.into()))
 }
 
+/// The kinds in a list with commas. It may be empty.
+pub fn parse_kinds(typed: &str) -> Result<Vec<&'static str>, PolicyError> {
+    typed.split(',').filter(|it| !it.trim().is_empty()).map(parse_kind).collect()
+}
+
 impl Policy {
     /// Reads this process's environment.
     pub fn from_env() -> Result<Self, PolicyError> {
@@ -71,10 +76,7 @@ impl Policy {
                 "" | "0" | "false" | "off" | "no" => false,
                 other => return Err(PolicyError::Switch(other.into())),
             },
-            ignored: text(IGNORE)
-                .split_terminator(',')
-                .map(parse_kind)
-                .collect::<Result<_, _>>()?,
+            ignored: parse_kinds(&text(IGNORE))?,
             suppressions: path(SUPPRESSIONS),
             findings: path(FINDINGS),
             ledger: path(LEDGER),
@@ -101,7 +103,8 @@ impl Policy {
     pub(crate) fn filter(&self) -> Result<Filter, PolicyError> {
         let mut rules = Vec::from_iter(self.ignored.iter().map(|&kind| (Some(kind), None)));
         if let Some(path) = &self.suppressions {
-            for (line, number) in read(path)?.lines().map(str::trim).zip(1..) {
+            for (line, number) in read(path)?.lines().zip(1..) {
+                let line = line.split(" #").next().unwrap_or_default().trim();
                 if !line.is_empty() && !line.starts_with('#') {
                     rules.push(
                         rule(line).map_err(|why| PolicyError::Line(path.clone(), number, why))?,
@@ -131,6 +134,8 @@ fn rule(line: &str) -> Result<Rule, String> {
         parts.filter(|it| !it.1.is_empty()).ok_or("write KIND:PATTERN, as in race:solver.c")?;
     let kind =
         (kind != "*").then(|| parse_kind(kind)).transpose().map_err(|why| why.to_string())?;
+    // An element that is copied from a report stands for its variable.
+    let pattern = pattern.split(['[', '(']).next().filter(|it| !it.is_empty()).unwrap_or(pattern);
     Ok((kind, Some(WildMatch::new(pattern))))
 }
 
@@ -144,9 +149,11 @@ impl Filter {
             Vec::from_iter(finding.variables().chain(finding.kernel.as_deref()).map(String::from));
         for line in finding.lines() {
             // A file may be named with or without its folders.
-            let files = [&*line.file]
+            let path = std::path::absolute(&line.file).unwrap_or_default();
+            let path = path.to_string_lossy();
+            let files = [&*line.file, &*path]
                 .into_iter()
-                .chain(line.file.match_indices('/').map(|it| &line.file[it.0 + 1..]));
+                .chain(path.match_indices('/').map(|it| &path[it.0 + 1..]));
             names.extend(files.flat_map(|file| [file.into(), format!("{file}:{}", line.number)]));
             let region =
                 line.function.split_once("region in ").and_then(|it| it.1.rsplit_once(", line"));
@@ -177,6 +184,7 @@ fn a_suppression_names_a_variable_a_function_a_file_or_a_line() {
     for text in [
         "race:grid",
         "Race : `grid`",
+        "race:grid[5].x",
         "*:solve",
         "race:a.c",
         "race:src/a.c:7",

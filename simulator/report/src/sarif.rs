@@ -7,14 +7,17 @@ use crate::{Detail, Finding, KINDS};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-pub fn document(findings: &[Finding]) -> Value {
+/// A document with the results of an `earlier` one, if that is any, and `finding`.
+pub fn with(earlier: &[u8], finding: Option<&Finding>) -> Value {
+    let earlier: Value = serde_json::from_slice(earlier).unwrap_or_default();
+    let results = earlier["runs"][0]["results"].as_array().into_iter().flatten().cloned();
     let rules = KINDS.map(|(id, text)| json!({ "id": id, "shortDescription": { "text": text } }));
     json!({
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
             "tool": { "driver": { "name": "gcnrt", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
-            "results": Vec::from_iter(findings.iter().map(result)),
+            "results": Vec::from_iter(results.chain(finding.map(result))),
         }],
     })
 }
