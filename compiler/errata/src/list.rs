@@ -283,6 +283,9 @@ errata! {
     FLANG_SECTION_UPDATES "flang-section-updates" Flang [22]
         "`target update` of a section such as `a(i, :)` copies one contiguous block"
         Mlir "Each contiguous run is copied by itself";
+    FLANG_DISTRIBUTED_SCALARS "flang-distributed-scalars" Flang [22]
+        "In `target teams workdistribute`, it computes `f = minval(a)` on the host, which lacks what the construct has assigned to `a`"
+        Mlir "Refused with the line";
     FLANG_STRIDES "flang-strides" Flang [22]
         "It drops the stride in `target update from(a(::2))`. With both bounds it prints an error, and then writes a wrong program"
         Mlir "Refused with the line: the stride is in none of its IR";

@@ -47,6 +47,7 @@ const MENDS: &[Mend] = {
     use {Side::*, Stage::*};
     &[
         (errata::FLANG_STRIDES.name, Lowered, Host, mend::strides::run),
+        (errata::FLANG_DISTRIBUTED_SCALARS.name, Lowered, Host, mend::distributed_scalars::run),
         (errata::FLANG_COMPONENT_BOUNDS.name, Lowered, Both, mend::component_bounds::run),
         (errata::FLANG_SECTION_OFFSETS.name, Lowered, Host, mend::section_offsets::run),
         (errata::FLANG_REDUCED_SECTIONS.name, Lowered, Host, mend::reduced_sections::run),

@@ -157,6 +157,7 @@ unsafe extern "C" fn opendir(path: *const c_char) -> *mut DIR {
     let next = next!("opendir", unsafe extern "C" fn(*const c_char) -> *mut DIR);
     // SAFETY: the caller keeps this function's contract.
     let Some(count) = topology::entries(unsafe { text(path) }) else {
+        // SAFETY: likewise.
         return unsafe { next(path) };
     };
     // SAFETY: the path is a C string.

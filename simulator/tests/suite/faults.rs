@@ -66,10 +66,10 @@ fn a_load_far_beyond_lds_gives_zero_and_a_store_there_stops_the_kernel() {
       p[0] = lds[p[0]];
     }";
     let gpu = Gpu::compile("gfx90a", source);
-    let address = gpu.upload(&[0xf0_0000 / 4, 0]);
+    let address = gpu.upload(&[0xf0_0000 / 4]);
     gpu.run("far", 1, 1, &[address]).unwrap();
     assert_eq!(gpu.download(address, 1), [0]);
-    for words in [[0xf0_0000 / 4, 1], [100_000, 0], [u32::MAX, 0]] {
+    for words in [[0xf0_0000 / 4 + (1 << 32)], [100_000], [u32::MAX.into()]] {
         let kind = gpu.run("far", 1, 1, &[gpu.upload(&words)]).unwrap_err().kind;
         assert!(matches!(kind, FaultKind::LdsOutOfRange { .. }), "{kind}");
     }

@@ -1,5 +1,6 @@
 // Accesses that leave their variable or their block, and blocks that have been freed.
 // @run --check
+// @not-with --disable-pass=all
 // @flags -g
 // @arch gfx90a gfx1100
 // @variant right

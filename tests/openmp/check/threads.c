@@ -1,5 +1,6 @@
 // Faults that a wave's lanes hide by running in step, and results that come from nothing.
 // @run --check
+// @not-with --disable-pass=all
 // @flags -g
 // @arch gfx90a gfx1100
 // @variant right

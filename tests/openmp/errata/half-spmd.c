@@ -3,7 +3,7 @@
 // @variant refused
 // @flags -Xarch_device -mllvm=-openmp-opt-max-iterations=1
 // @opt 2
-// @link-error half-spmd.c:24: LLVM's OpenMP optimiser gave up
+// @link-error half-spmd.c:25: LLVM's OpenMP optimiser gave up
 // @variant as-advised
 // @flags -Xarch_device -mllvm=-openmp-opt-max-iterations=1
 // @flags -Xarch_device -mllvm=-openmp-opt-disable-spmdization

@@ -9,6 +9,7 @@ pub mod concurrent_reductions;
 pub mod concurrent_results;
 pub mod copied_results;
 pub mod copyprivate;
+pub mod distributed_scalars;
 pub mod host_types;
 pub mod implicit_mappers;
 pub mod loop_barrier;

@@ -1,5 +1,6 @@
 // What the device has written does not come back.
 // @run --check
+// @not-with --disable-pass=all
 // @flags -g
 // @arch gfx90a gfx1100
 // @stderr-lacks internal error
@@ -12,7 +13,7 @@
 // @args to
 // @stderr warning: 
 // @stderr the device has changed `a[1]`, which is never copied back [discarded-write]
-// @stderr lost.c:45
+// @stderr lost.c:46
 // @stderr --check-host
 // @variant to-built
 // @args to
@@ -20,14 +21,14 @@
 // @exit 1
 // @stderr the host reads an old value of `a[100]`
 // @stderr [lost-result]
-// @stderr lost.c:45
-// @stderr lost.c:54
+// @stderr lost.c:46
+// @stderr lost.c:55
 // @variant early-built
 // @args early
 // @flags --check-host
 // @exit 1
 // @stderr the host reads an old value of `b[3]`
-// @stderr lost.c:61
+// @stderr lost.c:62
 // @stderr target update from
 // @variant scratch-built
 // @args scratch

@@ -1,5 +1,6 @@
 ! The mistakes of maps, in Fortran.
 ! @run --check
+! @not-with --disable-pass=all
 ! @flags -g
 ! @arch gfx90a gfx1100
 ! @stderr-lacks internal error
@@ -12,26 +13,26 @@
 ! @args stale
 ! @exit 1
 ! @stderr stale copy of `a(7)`
-! @stderr mistakes.f90:68
-! @stderr mistakes.f90:62
+! @stderr mistakes.f90:69
+! @stderr mistakes.f90:63
 ! @variant lost
 ! @args lost
 ! @stderr warning: 
 ! @stderr the device has changed `b(7)`, which is never copied back
-! @stderr mistakes.f90:65
+! @stderr mistakes.f90:66
 ! @variant lost-built
 ! @args lost
 ! @flags --check-host
 ! @exit 1
 ! @stderr the host reads an old value of `b(7)`
-! @stderr mistakes.f90:65
-! @stderr mistakes.f90:73
+! @stderr mistakes.f90:66
+! @stderr mistakes.f90:74
 ! @variant unwritten-built
 ! @args unwritten
 ! @flags --check-host
 ! @exit 1
 ! @stderr the host reads `c(400)`, which was copied back though the device never wrote it
-! @stderr mistakes.f90:82
+! @stderr mistakes.f90:83
 ! @variant short
 ! @args short
 ! @exit 1

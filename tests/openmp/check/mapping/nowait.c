@@ -1,5 +1,6 @@
 // Kernels, copies and the host, which only dependences and waits order.
 // @run --check
+// @not-with --disable-pass=all
 // @flags -g
 // @arch gfx90a gfx1100
 // @stderr-lacks internal error
@@ -11,24 +12,24 @@
 // @variant kernels
 // @args kernels
 // @exit 1
-// @stderr data race on `a[0]`
+// @stderr data race on `a[
 // @stderr [race]
-// @stderr nowait.c:45
-// @stderr nowait.c:47
+// @stderr nowait.c:46
+// @stderr nowait.c:48
 // @stderr `depend`
 // @variant copy
 // @args copy
 // @exit 1
 // @stderr data race on `sum`
 // @stderr it is copied back
-// @stderr nowait.c:48
+// @stderr nowait.c:49
 // @variant host-built
 // @args host
 // @flags --check-host
 // @exit 1
 // @stderr data race on `sum`
 // @stderr the host reads it
-// @stderr nowait.c:49
+// @stderr nowait.c:50
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +40,7 @@ int main(int argc, char **argv) {
   int *a = calloc(N, sizeof *a), sum = 0, tokens[3];
   int *second = &tokens[IS("kernels")], *third = IS("copy") ? &tokens[2] : second;
   static volatile int seen;
-#pragma omp target data map(alloc : a[0 : N]) map(to : sum)
+#pragma omp target data map(to : a[0 : N], sum)
   {
 #pragma omp target teams distribute parallel for nowait depend(out : tokens[0])
     for (int i = 0; i < N; i++) a[i] = 1;

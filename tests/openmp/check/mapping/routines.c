@@ -1,5 +1,6 @@
 // The routines for a device's memory, and constructs on what is present already.
 // @run --check
+// @not-with --disable-pass=all
 // @flags -g --check-host
 // @arch gfx90a
 // @stderr-lacks internal error

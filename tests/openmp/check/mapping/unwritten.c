@@ -1,5 +1,6 @@
 // Bytes that the device never wrote are copied back.
 // @run --check
+// @not-with --disable-pass=all
 // @flags -g
 // @arch gfx90a gfx1100
 // @stderr-lacks internal error
@@ -13,8 +14,8 @@
 // @flags --check-host
 // @exit 1
 // @stderr the host reads `a[400]`, which was copied back though the device never wrote it
-// @stderr unwritten.c:32
-// @stderr unwritten.c:37
+// @stderr unwritten.c:33
+// @stderr unwritten.c:38
 // @variant none
 // @args none
 // @stderr warning: 
