@@ -20,7 +20,11 @@ fn a_report_names_a_region_once_however_often_it_was_outlined() {
     let source = "int main(void) {\n#pragma omp target teams distribute parallel for\n\
                   for (int i = 0; i < 9; i++)\n*(volatile int *)0x123456780 = 1;\n}";
     let report = Project::compiled(source, "-O2 -g").run("").ends(1, &["app.c:4"]).stderr;
-    assert_eq!(report.lines().filter(|line| line.ends_with("app.c:2")).count(), 1, "{report}");
+    assert_eq!(
+        report.lines().filter(|line| line.contains("in `target region")).count(),
+        1,
+        "{report}"
+    );
 }
 
 #[test]

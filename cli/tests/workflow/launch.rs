@@ -44,7 +44,7 @@ fn buffers_come_from_files_and_go_to_files() {
 fn a_kernel_that_fails_exits_with_1_and_writes_no_file() {
     let project = project();
     let cases: [(&str, &[&str]); _] = [
-        ("wild", &["`wild`", "memory fault at 0x123456780", "k.c:7"]),
+        ("wild", &["`wild`", "bytes at 0x123456780", "memory fault at 0x123456000", "k.c:7"]),
         ("trap out:4:result", &["`trap` trapped", "k.c:8"]),
         ("unknown", &["`unknown`", "unknown instruction `s_setvskip"]),
         ("hang out:4:result --time-limit 0.05", &["`hang` did not finish within 50ms"]),

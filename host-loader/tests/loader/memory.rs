@@ -31,11 +31,8 @@ fn a_stack_that_the_processor_allows_and_the_runtime_refuses_is_an_error() {
     simulate(processor("gfx1100"), |devices| {
         assert_eq!(recurse(&devices[0], Some(262_112)).unwrap(), [60]);
         let error = recurse(&devices[0], Some(262_113)).unwrap_err();
-        assert!(matches!(
-            error,
-            Error::Kernel { fault: Fault::Queue(Status::OUT_OF_RESOURCES), .. }
-        ));
-        assert_eq!(error.help().unwrap(), "lower LIBOMPTARGET_STACK_SIZE");
+        assert!(matches!(error, Error::Plan(_)), "{error}");
+        assert!(error.to_string().contains("262112"), "{error}");
     });
 }
 

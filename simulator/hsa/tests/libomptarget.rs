@@ -60,8 +60,7 @@ fn a_child_of_fork_exits_quietly_or_is_stopped() {
     let quiet = run(gfx942(), "fork");
     assert_eq!((&*quiet.stdout, &*quiet.stderr), (&b"ok\n"[..], &b""[..]), "{quiet:?}");
     let stopped = run(gfx942(), "child");
-    expect(&stopped, 0, "ok\n", "error: hsa_");
-    assert!(String::from_utf8_lossy(&stopped.stderr).contains("a child of `fork`"), "{stopped:?}");
+    expect(&stopped, 0, "ok\n", "gcnrt: a child of `fork` cannot use its parent's devices");
 }
 
 #[test]
@@ -82,7 +81,8 @@ fn a_fault_exits_with_1_and_loses_neither_output_nor_statistics() {
     expect(&output, 1, "ok\n", "error: kernel `__omp_offloading_");
     assert!(String::from_utf8_lossy(&output.stderr).contains("fault by GPU 1 "), "{output:?}");
     let stats: serde_json::Value = serde_json::from_reader(file).unwrap();
-    assert_eq!(stats["launches"].as_array().unwrap().len(), 600);
+    assert_eq!(stats["launches"].as_array().unwrap().len(), 601);
+    assert_eq!(stats["launches"][600]["finished"], false);
 }
 
 #[test]

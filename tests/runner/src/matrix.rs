@@ -74,16 +74,14 @@ impl Matrix {
             // The choice looks random, but stays the same as other cases come and go. A file's
             // variants get the same one, so that they can share a build.
             let file = name.split(':').next();
-            // Unoptimised builds are the slowest, so only every other file has one on the default processor.
-            if case.levels.is_empty()
-                && !name.starts_with("workloads/")
-                && name != "kernels"
-                && cache::digest(file).as_str() < "8"
-            {
-                configs.retain(|config| config.level != 0);
-            }
+            // To keep the run short, a file has either the unoptimised build or the other configuration.
+            let has_choice =
+                case.levels.is_empty() && !name.starts_with("workloads/") && name != "kernels";
+            let has_other = !has_choice || cache::digest(file).as_str() < "8";
+            configs.retain(|config| config.level != 0 || !(has_choice && has_other));
             let others = main().into_iter().chain(users());
-            let others = others.filter(|other| allowed(other) && !configs.contains(other));
+            let others =
+                others.filter(|other| has_other && allowed(other) && !configs.contains(other));
             configs.extend(others.min_by_key(|other| cache::digest((file, other.to_string()))));
         }
         let mut chosen = Vec::new();
@@ -168,7 +166,7 @@ mod tests {
         }
         let counts =
             (0..20).map(|n| names(spread(), &format!("{n}.c"), &Directives::default()).len());
-        assert_eq!(std::collections::BTreeSet::from_iter(counts), [2, 3].into());
+        assert_eq!(std::collections::BTreeSet::from_iter(counts), [2].into());
     }
 
     #[test]
