@@ -29,9 +29,13 @@ pub unsafe fn unpacked(
     // SAFETY: as promised.
     let KernelArguments { maps, .. } = unsafe { *arguments };
     let count = maps.count as usize;
-    // SAFETY: each array is null or has so many elements.
     let array = |first: *const u64| {
-        if first.is_null() { &[] } else { unsafe { slice::from_raw_parts(first, count) } }
+        if first.is_null() {
+            &[]
+        } else {
+            // SAFETY: each array is null or has so many elements.
+            unsafe { slice::from_raw_parts(first, count) }
+        }
     };
     let (sizes, kinds) = (array(maps.sizes), array(maps.kinds));
     let is_packed = |index: usize| {
