@@ -28,8 +28,11 @@ pub fn run(module: &Module) {
                     it.operands().first()?.source()
                 });
                 assigned.extend(parts.take(64).find(whole));
-            } else if op.is(&READS) && !is_array(&op.result().ty()) && uses_any(op, &assigned) {
-                let fault = "flang would compute this scalar on the host, from the array as it was before `workdistribute`";
+            } else if op.is(&READS)
+                && !is_array(&op.result().ty())
+                && (uses_any(op, &assigned) || uses_temporary(op))
+            {
+                let fault = "flang would compute this scalar on the host, which lacks what `workdistribute` has computed";
                 refuse_at(
                     op,
                     fault,
@@ -42,6 +45,11 @@ pub fn run(module: &Module) {
 
 fn is_array(ty: &str) -> bool {
     ty.contains("!fir.array<") || ty.starts_with("!hlfir.expr<")
+}
+
+/// An array expression becomes a kernel too, whose result stays on the device.
+fn uses_temporary(op: Op) -> bool {
+    op.operands().iter().any(|it| it.ty().starts_with("!hlfir.expr<"))
 }
 
 fn uses_any<'m>(op: Op<'m>, variables: &[Op<'m>]) -> bool {
