@@ -40,7 +40,7 @@ int main(int argc, char **argv) {
   int *a = calloc(N, sizeof *a), sum = 0, tokens[3];
   int *second = &tokens[IS("kernels")], *third = IS("copy") ? &tokens[2] : second;
   static volatile int seen;
-#pragma omp target data map(to : a[0 : N], sum)
+#pragma omp target data map(a[0 : N]) map(to : sum)
   {
 #pragma omp target teams distribute parallel for nowait depend(out : tokens[0])
     for (int i = 0; i < N; i++) a[i] = 1;
