@@ -162,6 +162,15 @@ impl Processor {
         matches!(self.name, "gfx940" | "gfx941")
     }
 
+    /// The major and minor version and the stepping that its name spells: 9, 0 and 10 for gfx90a. A generic one has its
+    /// first member's.
+    pub fn version(&self) -> [u32; 3] {
+        let name = self.members().next().unwrap_or(self).name;
+        let mut digits = name.chars().rev().filter_map(|digit| digit.to_digit(16));
+        let (stepping, minor) = (digits.next().unwrap_or(0), digits.next().unwrap_or(0));
+        [self.generation(), minor, stepping]
+    }
+
     /// The GPUs that run this generic target's code; none if it is not generic.
     pub fn members(&self) -> impl Iterator<Item = &'static Self> {
         PROCESSORS.iter().filter(|processor| processor.generic == Some(self.name))

@@ -85,12 +85,10 @@ fn isa_library(processor: &Processor) -> String {
     format!("oclc_isa_version_{}", processor.name.trim_start_matches("gfx"))
 }
 
-/// The libraries' number for a processor: 9010 for gfx90a. A generic one has its first member's.
+/// The libraries' number for a processor: 9010 for gfx90a.
 fn isa_version(processor: &Processor) -> u32 {
-    let name = processor.members().next().unwrap_or(processor).name;
-    let mut digits = name.chars().rev().filter_map(|digit| digit.to_digit(16));
-    let (stepping, minor) = (digits.next().unwrap_or(0), digits.next().unwrap_or(0));
-    processor.generation() * 1000 + minor * 100 + stepping
+    let [major, minor, stepping] = processor.version();
+    major * 1000 + minor * 100 + stepping
 }
 
 /// The math library, and the files that hold its settings for one processor and wave size.

@@ -149,8 +149,7 @@ fn gpu(system: &System, device: usize) -> Properties {
     // With as many compute units as the real card, it has that card's shape.
     let card = Some(processor.card()).filter(|card| card.compute_units == units);
     let (engines, dies) = card.map_or((1, 1), |card| (card.engines, card.dies));
-    let mut digits = processor.name.chars().rev().filter_map(|digit| digit.to_digit(16));
-    let (stepping, minor) = (digits.next().unwrap_or(0), digits.next().unwrap_or(0));
+    let [major, minor, stepping] = processor.version();
     let simds = processor.simds_per_compute_unit();
     let narrow = [
         ("cpu_cores_count", 0),
@@ -165,7 +164,7 @@ fn gpu(system: &System, device: usize) -> Properties {
         ("cu_per_simd_array", units.div_ceil(engines)),
         ("num_xcc", dies),
         ("max_slots_scratch_cu", 32),
-        ("gfx_target_version", processor.generation() * 10000 + minor * 100 + stepping),
+        ("gfx_target_version", major * 10000 + minor * 100 + stepping),
         ("vendor_id", 0x1002),
         ("device_id", system.chip_id()),
         ("location_id", (device as u32 + 1) << 8),

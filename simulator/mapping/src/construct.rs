@@ -149,16 +149,13 @@ impl Progress {
             extent::expect_within_mapping(&item, &self.variable(&item), mapping);
         }
         let copies_back = item.has(map::FROM) && self.direction != Direction::Enter;
-        let changed = mapping.as_ref().filter(|_| copies_back);
-        let changed = changed.and_then(|it| lock(it).first_changed(&item.addresses));
-        let unwritten =
-            mapping.as_ref().filter(|_| copies_back).map(|it| lock(it).unwritten(&item.addresses));
-        let spoilt = mapping
-            .as_ref()
-            .filter(|_| copies_back)
-            .and_then(|it| result::if_copied_back(it, &item.addresses));
+        let source = mapping.as_ref().filter(|_| copies_back);
+        let changed = source.and_then(|it| lock(it).first_changed(&item.addresses));
+        let spoilt = source.and_then(|it| result::if_copied_back(it, &item.addresses));
         // That finding says more than one about bytes that have no value.
-        let unwritten = unwritten.filter(|_| spoilt.is_none()).unwrap_or_default();
+        let unwritten =
+            source.filter(|_| spoilt.is_none()).map(|it| lock(it).unwritten(&item.addresses));
+        let unwritten = unwritten.unwrap_or_default();
         self.items.push(Before { item, mapping, unwritten, changed, spoilt });
     }
 

@@ -34,7 +34,7 @@ mod variable;
 
 use std::sync::{Arc, LazyLock, RwLock};
 
-use simulator::{Memory, Site};
+use simulator::{Diagnosis, Memory, Site};
 use simulator_report::{Detail, Finding, Line};
 
 pub use kernel::Kernel;
@@ -66,6 +66,16 @@ pub fn site_detail(part: &str, site: &Site) -> Detail {
         Line { function: location.function.clone(), file, number }
     });
     Detail { text: format!("{part}{site}"), lines: lines.collect() }
+}
+
+/// What the checker has found, with its advice and the other instruction that has a part in it.
+pub fn finding_of(diagnosis: &Diagnosis) -> Finding {
+    let other = diagnosis.other_site().map(|(part, site)| site_detail(&format!("{part}: "), site));
+    Finding {
+        help: diagnosis.help(),
+        details: Vec::from_iter(other),
+        ..Finding::error(diagnosis.kind(), diagnosis.to_string())
+    }
 }
 
 /// Says where in a kernel `finding` has happened.

@@ -126,6 +126,12 @@ impl Mapping {
         on_device.wrapping_sub(self.on_device).wrapping_add(self.host.start)
     }
 
+    /// Where the device has those of the host's `addresses` that are in it.
+    pub fn to_device(&self, addresses: &Range<u64>) -> Range<u64> {
+        let Range { start, end } = self.offsets(addresses);
+        self.on_device + start as u64..self.on_device + end as u64
+    }
+
     /// The places of those of the host's `addresses` that it has.
     pub fn offsets(&self, addresses: &Range<u64>) -> Range<usize> {
         let offset = |address: u64| {
@@ -136,8 +142,7 @@ impl Mapping {
 
     /// Those of the host's `addresses` whose bytes on the device have no value.
     pub fn unwritten(&self, addresses: &Range<u64>) -> Vec<Range<u64>> {
-        let Range { start, end } = self.offsets(addresses);
-        let on_device = self.on_device + start as u64..self.on_device + end as u64;
+        let on_device = self.to_device(addresses);
         let runs = memory()
             .map(|memory| simulator::check::unwritten(&memory, on_device))
             .unwrap_or_default();

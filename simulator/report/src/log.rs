@@ -117,9 +117,9 @@ pub fn report(finding: Finding) -> ControlFlow<()> {
         process::say(&finding.to_string());
         if !finding.is_warning {
             log.mark(Ledger::FAILURE);
+            log.has_failed = true;
             log.has_stopped = finding.is_final || !log.policy.keep_going;
         }
-        log.has_failed |= !finding.is_warning;
         log.save(Some(&finding), true).unwrap_or_else(|error| process::fail(process::USAGE, error));
     }
     if log.has_stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use simulator::machine::Launch;
 use simulator::{Diagnosis, Dispatch, Fault, FaultKind, STANDSTILL, Site, Supervisor};
-use simulator_mapping::{Kernel, in_kernel, site_detail};
+use simulator_mapping::{Kernel, finding_of, in_kernel};
 use simulator_report::{Finding, ending, process, report};
 
 use crate::{Failure, System, failure, records};
@@ -85,13 +85,7 @@ impl System {
 
 impl Watch<'_> {
     fn finding(&self, diagnosis: &Diagnosis, site: &Site) -> Finding {
-        let mut finding = Finding {
-            help: diagnosis.help(),
-            ..Finding::error(diagnosis.kind(), diagnosis.to_string())
-        };
-        finding.details.extend(
-            diagnosis.other_site().map(|(part, site)| site_detail(&format!("{part}: "), site)),
-        );
+        let mut finding = finding_of(diagnosis);
         if let Some(address) = diagnosis.address() {
             self.kernel.name_variable(&mut finding, address);
         }
