@@ -9,13 +9,14 @@ use code_object::CodeObject;
 use gcnrt_abi::processor::{Feature, TargetId};
 use host_loader::Hsa;
 use simulator_report::Policy;
-use simulator_settings::{PRODUCT_PREFIX, Settings};
+use simulator_settings::{Measures, PRODUCT_PREFIX, Settings};
+use simulator_timing::Card;
 use toolchain::rocr::{self, Rocr};
 use toolchain::workspace::SIMULATOR_FILE;
 use toolchain::{At, default_target};
 
 use crate::failure::{Failure, Result};
-use crate::{check, embedded, environment, rocm, terminal};
+use crate::{check, embedded, environment, model, rocm, terminal};
 
 /// Set in a `gcnrt` that has started itself again, over the simulated driver.
 const RESTARTED: &str = "GCNRT_RESTARTED";
@@ -24,10 +25,12 @@ const RESTARTED: &str = "GCNRT_RESTARTED";
 #[command(args_override_self = true)]
 pub struct Options {
     /// Fail rather than simulate when there is no GPU
-    #[arg(long, conflicts_with_all = ["Simulation", "Checking"])]
+    #[arg(long, conflicts_with_all = ["Simulation", "Estimating", "Checking"])]
     hardware: bool,
     #[command(flatten)]
     simulation: Simulation,
+    #[command(flatten)]
+    estimating: model::Options,
     #[command(flatten)]
     checking: check::Options,
 }
@@ -59,7 +62,7 @@ struct Simulation {
     /// Write each launch's counts to this file, as JSON. %p in its name is the process, and %r the MPI rank
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
-    /// List the executed instructions by function and, with -g, by source line
+    /// List the executed instructions and their traffic by function and, with -g, by source line
     #[arg(long)]
     profile: bool,
 }
@@ -70,6 +73,7 @@ pub struct Backend {
     pub target: TargetId,
     /// What becomes of the findings, if the run is checked.
     pub policy: Option<Policy>,
+    measures: Measures,
     kind: Kind,
 }
 
@@ -84,18 +88,24 @@ impl Options {
     /// when it simulates without having been told to. `libraries` are those that the program loads.
     pub fn choose(&self, images: &[TargetId], libraries: &[PathBuf]) -> Result<Backend> {
         let backend = if self.simulation != Simulation::default()
+            || self.estimating != Default::default()
             || self.checking != Default::default()
         {
-            self.simulation.backend(images, libraries, &self.checking)?
+            self.simulation.backend(images, libraries, self)?
         } else {
             match find_gpu()? {
                 Ok(hsa) => {
                     let gpus = Vec::from_iter(hsa.devices().iter().map(|it| it.target()));
-                    Backend { target: fittest(&gpus, images), policy: None, kind: Kind::Gpu(hsa) }
+                    Backend {
+                        target: fittest(&gpus, images),
+                        policy: None,
+                        measures: Measures::default(),
+                        kind: Kind::Gpu(hsa),
+                    }
                 }
                 Err(reason) if self.hardware => return Err(Failure::unusable(reason)),
                 Err(_) => {
-                    let backend = self.simulation.backend(images, libraries, &self.checking)?;
+                    let backend = self.simulation.backend(images, libraries, self)?;
                     let processor = backend.target.processor;
                     terminal::say("note", format!("no AMD GPU was found; simulating {processor}"));
                     backend
@@ -130,9 +140,13 @@ impl Simulation {
         &self,
         images: &[TargetId],
         libraries: &[PathBuf],
-        checking: &check::Options,
+        Options { checking, estimating, .. }: &Options,
     ) -> Result<Backend> {
-        let own = images.iter().copied().find(|&image| simulated(image).is_some());
+        let card = estimating.card(images)?;
+        let own = match card {
+            Some(card) => Some(self.as_card(card, images)?),
+            None => images.iter().copied().find(|&image| simulated(image).is_some()),
+        };
         let wanted =
             self.simulate.or(own).or(images.first().copied()).unwrap_or_else(default_target);
         let mut target = simulated(wanted).ok_or_else(|| {
@@ -171,7 +185,26 @@ impl Simulation {
             true => Kind::BeneathRocr { rocr: rocm::runtime(libraries)?, settings },
             false => Kind::Simulator { library: embedded::simulator()?, settings },
         };
-        Ok(Backend { target, policy, kind })
+        Ok(Backend { target, policy, measures: estimating.measures(card)?, kind })
+    }
+
+    /// The card's processor, with the features that its image wants. No other option may say otherwise.
+    fn as_card(&self, card: &Card, images: &[TargetId]) -> Result<TargetId> {
+        let (product, processor, units) = (card.product, card.processor(), card.compute_units);
+        let other_units =
+            self.compute_units.filter(|&it| it != units).map(|it| format!("--compute-units {it}"));
+        let other_processor = self
+            .simulate
+            .filter(|it| it.processor != processor)
+            .map(|it| format!("--simulate {it}"));
+        if let Some(option) = other_processor.or(other_units) {
+            let message = format!(
+                "the {product} is a {processor} with {units} compute units, so {option} does not fit it"
+            );
+            return Err(Failure::unusable(message));
+        }
+        let image = images.iter().find(|image| processor.runs(image.processor));
+        Ok(image.map_or(processor.into(), |&image| TargetId { processor, ..image }))
     }
 }
 
@@ -236,6 +269,7 @@ impl Backend {
             // A buffer that libomptarget recycles would seem to have a value, and its old address to be valid.
             environment::set_default(program, "LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", "0");
         }
+        program.envs(self.measures.variables());
         let mut folders = Vec::new();
         let library = &match &self.kind {
             Kind::Gpu(hsa) => hsa.path().into(),
@@ -299,6 +333,7 @@ impl Backend {
                 for (name, value) in settings
                     .variables()
                     .into_iter()
+                    .chain(self.measures.variables())
                     .chain(self.policy.iter().flat_map(Policy::variables))
                 {
                     // SAFETY: there is no other thread to read the environment meanwhile.

@@ -3,6 +3,7 @@
 mod backend;
 mod build;
 mod check;
+mod compare;
 mod compile;
 mod doctor;
 mod embedded;
@@ -11,6 +12,7 @@ mod failure;
 mod images;
 mod inspect;
 mod launch;
+mod model;
 mod new;
 mod rocm;
 mod run;
@@ -61,6 +63,9 @@ enum Command {
     #[command(after_help = "Example:\n  gcnrt launch kernels.hsaco scale --teams 4 --threads 256 \
         f32:1.5 in:x.bin out:4K:y.bin")]
     Launch(launch::Args),
+    /// Set two runs' --stats files side by side, and fail if the second is slower
+    #[command(after_help = "Example:\n  gcnrt compare before.json after.json --fail-above 5%")]
+    Compare(compare::Args),
     /// Show what was found, what is missing, and the command that gets it
     #[command(after_help = "Example:\n  gcnrt doctor")]
     Doctor,
@@ -89,6 +94,7 @@ fn main() -> ExitCode {
         Command::Build(args) => build::run(args),
         Command::Run(args) => run::run(args),
         Command::Launch(args) => launch::run(args),
+        Command::Compare(args) => compare::run(args),
         Command::Doctor => doctor::run(),
         Command::Inspect(args) => inspect::run(args),
         Command::Targets(args) => targets::run(args),

@@ -7,9 +7,10 @@ use std::sync::atomic::AtomicBool;
 use gcnrt_abi::processor::Processor;
 use simulator_check::Observer;
 use simulator_machine::{Clock, Gpu, Launch, Request};
+use simulator_timing::Model;
 
 use crate::profile::Symboliser;
-use crate::{Fault, FaultKind, Image, LoadError, Memory, Report, Supervisor, run};
+use crate::{Fault, FaultKind, Image, LoadError, Measured, Memory, Report, Supervisor, run};
 
 /// What a [`Device`] is like, and how it is simulated.
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +77,9 @@ pub struct Dispatch<'a> {
 pub struct Device {
     gpu: Gpu,
     config: Config,
-    symboliser: Symboliser,
+    pub(crate) symboliser: Symboliser,
+    pub(crate) is_measuring: bool,
+    pub(crate) model: Option<Arc<Model>>,
 }
 
 impl Device {
@@ -91,7 +94,24 @@ impl Device {
         }
         let clock = if config.seed.is_some() { Clock::new_virtual() } else { Clock::Host };
         let gpu = Gpu::new(memory, config.index, config.processor, config.compute_units, clock);
-        Ok(Self { gpu, config, symboliser: Symboliser::default() })
+        Ok(Self {
+            gpu,
+            config,
+            symboliser: Symboliser::default(),
+            is_measuring: false,
+            model: None,
+        })
+    }
+
+    /// Has [`run`](Self::run) count each launch's traffic, and with a `model` estimate its time. That must be of a card
+    /// with this device's processor and compute units.
+    pub fn measuring(self, model: Option<Arc<Model>>) -> Self {
+        Self { is_measuring: true, model, ..self }
+    }
+
+    /// The card that it estimates times on.
+    pub fn model(&self) -> Option<&Arc<Model>> {
+        self.model.as_ref()
     }
 
     /// The memory that it works on.
@@ -112,7 +132,7 @@ impl Device {
     /// Runs a kernel to its end. The packet's header and completion signal are the caller's
     /// business.
     pub fn dispatch(&self, dispatch: &Dispatch) -> Result<Report, Fault> {
-        let (report, fault) = self.run(&self.launch(dispatch)?, &dispatch.cancel, None);
+        let (report, _, fault) = self.run(&self.launch(dispatch)?, &dispatch.cancel, None);
         let Some(mut fault) = fault else { return Ok(report) };
         if let FaultKind::Diagnosis(diagnosis) = &fault.kind
             && let Some(finding) = diagnosis.finding()
@@ -129,8 +149,8 @@ impl Device {
         launch: &'a Launch<'a>,
         supervisor: &'a dyn Supervisor,
         observer: Option<Box<dyn Observer + 'a>>,
-    ) -> (Report, Option<Fault>) {
-        run::to_its_end(launch, &self.config, supervisor, observer, &self.symboliser)
+    ) -> (Report, Option<Measured>, Option<Fault>) {
+        run::to_its_end(self, launch, supervisor, observer)
     }
 
     /// The machine's own view of it.

@@ -46,6 +46,7 @@
 //! | [`isa`] | Opcodes, decoding, and what each operation computes | |
 //! | [`machine`] | Memory, waves and compute units. It can be stepped, stopped and resumed | `isa` |
 //! | [`check`] | Listens to the machine for races and other faults that a plain run hides | Both |
+//! | [`timing`] | Listens for traffic, and estimates a launch's time on a real card | The first two |
 //!
 //! [`Counters`] and the profiler listen to the machine in the same way.
 
@@ -57,7 +58,10 @@ mod profile;
 mod report;
 mod run;
 
-pub use {simulator_check as check, simulator_isa as isa, simulator_machine as machine};
+pub use {
+    simulator_check as check, simulator_isa as isa, simulator_machine as machine,
+    simulator_timing as timing,
+};
 
 pub use check::{Diagnosis, Finding, Gap, Place, Scope};
 pub use counters::Counters;
@@ -69,5 +73,5 @@ pub use machine::{
     Allocation, AllocationKind, CLOCK_FREQUENCY, Counts, Image, LoadError, Location, Memory,
     MemoryError, Site, SourceLine, Symbol, SymbolKind, clock,
 };
-pub use report::{ProfileEntry, Report};
+pub use report::{Measured, ProfileEntry, Report};
 pub use run::{STANDSTILL, Supervisor};

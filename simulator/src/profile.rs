@@ -1,10 +1,12 @@
 //! Attributes executed instructions to functions and lines.
 
 use std::collections::HashMap;
+use std::ops::AddAssign;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use rustc_hash::FxHashMap;
 use simulator_machine::{BasicBlock, Launch, Listener};
+use simulator_timing::{Cost, Costs};
 
 use crate::{Image, Location, ProfileEntry};
 
@@ -25,7 +27,7 @@ impl Listener for Profiler {
     }
 }
 
-/// Remembers where each image's basic blocks came from, so that each is looked up once.
+/// Remembers where each image's instructions came from, so that each is looked up once.
 #[derive(Debug, Default)]
 pub(crate) struct Symboliser(Mutex<Vec<(Weak<Image>, Sources)>>);
 
@@ -34,22 +36,19 @@ struct Sources {
     locations: Vec<Location>,
     /// The place of each in `locations`.
     places: HashMap<Location, usize>,
-    /// For the basic block at each address, the place of each instruction's location.
-    blocks: FxHashMap<u64, Vec<usize>>,
+    /// That of the instruction at each address.
+    instructions: FxHashMap<u64, usize>,
 }
 
 impl Sources {
-    fn of(&mut self, image: &Image, start: u64) -> &[usize] {
-        self.blocks.entry(start).or_insert_with(|| {
-            let instructions =
-                image.code().block(start).into_iter().flat_map(|it| &it.instructions);
-            let place = |location| {
-                *self.places.entry(location).or_insert_with_key(|location| {
+    fn of(&mut self, image: &Image, address: u64) -> usize {
+        *self.instructions.entry(address).or_insert_with(|| {
+            *self.places.entry(image.locate(address).swap_remove(0)).or_insert_with_key(
+                |location| {
                     self.locations.push(location.clone());
                     self.locations.len() - 1
-                })
-            };
-            instructions.map(|it| image.locate(it.address).swap_remove(0)).map(place).collect()
+                },
+            )
         })
     }
 }
@@ -57,41 +56,42 @@ impl Sources {
 impl Symboliser {
     /// The profile of a launch, most instructions first.
     pub fn entries(&self, launch: &Launch, profiler: &Profiler) -> Vec<ProfileEntry> {
-        let images = launch.images.iter();
-        let mut entries =
-            Vec::from_iter(images.flat_map(|image| self.entries_in(launch, image, profiler)));
+        let instructions = profiler.0.iter().flat_map(|(&start, &runs)| {
+            let block = launch.image_at(start).code().block(start);
+            block.into_iter().flat_map(|it| &it.instructions).map(move |it| (it.address, runs))
+        });
+        let entry = |(location, instructions)| ProfileEntry { location, instructions };
+        let mut entries = Vec::from_iter(self.sums(launch, instructions).into_iter().map(entry));
         entries.sort_by(|a, b| {
             b.instructions.cmp(&a.instructions).then_with(|| a.location.cmp(&b.location))
         });
         entries
     }
 
-    fn entries_in(
+    pub fn costs(&self, launch: &Launch, costs: &Costs) -> Vec<(Location, Cost)> {
+        self.sums(launch, costs.by_address.iter().map(|(&address, &cost)| (address, cost)))
+    }
+
+    /// Adds up the figures of the instructions at these addresses.
+    fn sums<T: Default + AddAssign>(
         &self,
         launch: &Launch,
-        image: &Arc<Image>,
-        profiler: &Profiler,
-    ) -> Vec<ProfileEntry> {
+        figures: impl Iterator<Item = (u64, T)>,
+    ) -> Vec<(Location, T)> {
         let mut images = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         images.retain(|(image, _)| image.strong_count() > 0);
-        let known = images.iter().position(|(other, _)| other.as_ptr() == Arc::as_ptr(image));
-        let (_, sources) = match known {
-            Some(index) => &mut images[index],
-            None => images.push_mut((Arc::downgrade(image), Sources::default())),
-        };
-        let mut sums = FxHashMap::<usize, u64>::default();
-        for (&start, runs) in
-            profiler.0.iter().filter(|it| Arc::ptr_eq(launch.image_at(*it.0), image))
-        {
-            sources
-                .of(image, start)
-                .iter()
-                .for_each(|&place| *sums.entry(place).or_default() += runs);
+        let mut sums = FxHashMap::<(usize, usize), T>::default();
+        for (address, figure) in figures {
+            let image = launch.image_at(address);
+            let known = images.iter().position(|(other, _)| other.as_ptr() == Arc::as_ptr(image));
+            let index = known.unwrap_or_else(|| {
+                images.push((Arc::downgrade(image), Sources::default()));
+                images.len() - 1
+            });
+            *sums.entry((index, images[index].1.of(image, address))).or_default() += figure;
         }
-        let entry = |(place, instructions): (usize, u64)| ProfileEntry {
-            location: sources.locations[place].clone(),
-            instructions,
-        };
-        sums.into_iter().map(entry).collect()
+        sums.into_iter()
+            .map(|((index, place), sum)| (images[index].1.locations[place].clone(), sum))
+            .collect()
     }
 }

@@ -1,5 +1,7 @@
 //! What a finished dispatch cost.
 
+use simulator_timing::{Cost, Costs};
+
 use crate::{Counts, Location};
 
 /// The instructions that one line of one function executed.
@@ -30,4 +32,14 @@ pub struct Report {
     pub seconds: f64,
     /// Most instructions first. Empty unless [`Config::profile`](crate::Config::profile) is set.
     pub profile: Vec<ProfileEntry>,
+}
+
+/// What a [measuring](crate::Device::measuring) device finds besides.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Measured {
+    /// The launch's traffic, and with a card its estimate.
+    pub costs: Costs,
+    /// The same by function and line. Empty unless [`Config::profile`](crate::Config::profile) is set.
+    pub by_location: Vec<(Location, Cost)>,
 }

@@ -3,13 +3,15 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread::ScopedJoinHandle;
 use std::time::{Duration, Instant};
 
 use simulator_check::{Checker, Observer};
 use simulator_machine::{Halt, Launch, Listener, Machine, RoundRobin, Scheduler, Seeded, Status};
+use simulator_timing::{Interleaved, Measurement, Meter, Reading};
 
-use crate::profile::{Profiler, Symboliser};
-use crate::{Config, Counters, Diagnosis, Fault, FaultKind, Report, Site};
+use crate::profile::Profiler;
+use crate::{Config, Counters, Device, Diagnosis, Fault, FaultKind, Measured, Report, Site};
 
 /// How long every wave must have waited for the device's memory before the caller hears of it.
 pub const STANDSTILL: Duration = Duration::from_secs(10);
@@ -35,8 +37,13 @@ impl Supervisor for Option<&AtomicBool> {
     }
 }
 
-/// What every host thread listens with.
-type Tally = (Counters, Option<Profiler>);
+/// What one host thread has found.
+struct Part {
+    counters: Counters,
+    profiler: Option<Profiler>,
+    reading: Option<Reading>,
+    abandoned: Option<Abandoned>,
+}
 
 /// Why a host thread has given up, if the machine does not know.
 enum Abandoned {
@@ -49,26 +56,43 @@ struct Run<'a> {
     machine: Machine<'a>,
     config: &'a Config,
     supervisor: &'a dyn Supervisor,
+    measurement: Option<Measurement<'a>>,
     has_told: AtomicBool,
 }
 
 pub(crate) fn to_its_end<'a>(
+    device: &'a Device,
     launch: &'a Launch<'a>,
-    config: &'a Config,
     supervisor: &'a dyn Supervisor,
     observer: Option<Box<dyn Observer + 'a>>,
-    symboliser: &Symboliser,
-) -> (Report, Option<Fault>) {
-    let (start, machine) = (Instant::now(), Machine::new(launch));
-    let run = Run { launch, machine, config, supervisor, has_told: false.into() };
-    let ((counters, profiler), abandoned) = match config.seed {
-        Some(seed) if config.check => run.checked(
+) -> (Report, Option<Measured>, Option<Fault>) {
+    let (start, machine, config) = (Instant::now(), Machine::new(launch), device.config());
+    let measurement =
+        device.is_measuring.then(|| Measurement::new(launch, device.model.as_deref()));
+    let run = Run { launch, machine, config, supervisor, measurement, has_told: false.into() };
+    let threads = launch.workgroups().min(config.host_threads.get() as u64);
+    let parts = match config.seed {
+        Some(seed) if config.check => vec![run.checked(
             Seeded(seed),
             observer.into_iter().fold(Checker::new(launch), Checker::observed_by),
-        ),
-        Some(seed) => run.plain(Seeded(seed)),
-        None => run.in_parallel(launch.workgroups().min(config.host_threads.get() as u64)),
+        )],
+        Some(seed) => vec![run.plain(Seeded(seed))],
+        None if device.model.is_some() => run.in_parallel(threads, Interleaved),
+        None => run.in_parallel(threads, RoundRobin),
     };
+    let (mut counters, mut profiler) = run.tally();
+    let (mut readings, mut abandoned) = (Vec::new(), None);
+    for part in parts {
+        counters.merge(part.counters);
+        profiler.iter_mut().zip(part.profiler).for_each(|(sum, theirs)| sum.merge(theirs));
+        readings.extend(part.reading);
+        abandoned = abandoned.or(part.abandoned);
+    }
+    let symboliser = &device.symboliser;
+    let measured = run.measurement.map(|it| it.finish(readings)).map(|costs| Measured {
+        by_location: if config.profile { symboliser.costs(launch, &costs) } else { Vec::new() },
+        costs,
+    });
     let report = Report {
         kernel: launch.kernel.clone(),
         counts: counters.counts,
@@ -85,52 +109,68 @@ pub(crate) fn to_its_end<'a>(
         (_, Some(Abandoned::Found(found))) => {
             (FaultKind::Diagnosis(Box::new(found.0)), Some(found.1))
         }
-        (_, None) => return (report, None),
+        (_, None) => return (report, measured, None),
     };
     let seed = config.seed.filter(|_| site.is_some());
     (
         report,
+        measured,
         Some(Fault { kind, kernel: Some(launch.kernel.clone()), site: site.map(Box::new), seed }),
     )
 }
 
+impl Part {
+    fn new(
+        (counters, profiler): (Counters, Option<Profiler>),
+        meter: Option<Meter>,
+        abandoned: Option<Abandoned>,
+    ) -> Self {
+        Self { counters, profiler, reading: meter.map(Meter::finish), abandoned }
+    }
+}
+
 impl Run<'_> {
-    fn in_parallel(&self, threads: u64) -> (Tally, Option<Abandoned>) {
+    fn in_parallel(&self, threads: u64, scheduler: impl Scheduler + Copy + Send) -> Vec<Part> {
         std::thread::scope(|scope| {
             // A helper that cannot be started only costs time.
-            let spawn =
-                |_| std::thread::Builder::new().spawn_scoped(scope, || self.plain(RoundRobin)).ok();
+            let spawn = |_| {
+                std::thread::Builder::new().spawn_scoped(scope, move || self.plain(scheduler)).ok()
+            };
             let helpers: Vec<_> = (1..threads).filter_map(spawn).collect();
-            let ((mut counters, mut profiler), mut abandoned) = self.plain(RoundRobin);
-            for helper in helpers {
-                let (theirs, why) =
-                    helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                counters.merge(theirs.0);
-                profiler.iter_mut().zip(theirs.1).for_each(|(own, theirs)| own.merge(theirs));
-                abandoned = abandoned.or(why);
-            }
-            ((counters, profiler), abandoned)
+            let own = self.plain(scheduler);
+            let join = |it: ScopedJoinHandle<_>| {
+                it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            };
+            [own].into_iter().chain(helpers.into_iter().map(join)).collect()
         })
     }
 
-    fn tally(&self) -> Tally {
+    fn tally(&self) -> (Counters, Option<Profiler>) {
         (Counters::default(), self.config.profile.then(Profiler::default))
     }
 
-    fn plain(&self, scheduler: impl Scheduler) -> (Tally, Option<Abandoned>) {
+    /// A meter has every instruction announced, so a run without one has a listener of another type.
+    fn plain(&self, scheduler: impl Scheduler) -> Part {
         let mut tally = self.tally();
-        let abandoned = self.steps(scheduler, &mut tally, |_, _| None);
-        (tally, abandoned)
+        let Some(measurement) = &self.measurement else {
+            let abandoned = self.steps(scheduler, &mut tally, |_, _| None);
+            return Part::new(tally, None, abandoned);
+        };
+        let mut listener = (tally, measurement.meter());
+        let abandoned = self.steps(scheduler, &mut listener, |_, _| None);
+        Part::new(listener.0, Some(listener.1), abandoned)
     }
 
-    fn checked(&self, scheduler: impl Scheduler, checker: Checker) -> (Tally, Option<Abandoned>) {
-        let mut listener = (self.tally(), checker);
+    fn checked(&self, scheduler: impl Scheduler, checker: Checker) -> Part {
+        // The checker may change registers, so the meter looks first.
+        let mut listener =
+            ((self.tally(), self.measurement.as_ref().map(Measurement::meter)), checker);
         let abandoned = self.steps(scheduler, &mut listener, |(_, checker), status| match status {
             Status::Waiting => checker.deadlock(&self.machine.waves()),
             _ => std::iter::from_fn(|| checker.take_finding())
                 .find(|it| self.supervisor.found(&it.0, &it.1).is_break()),
         });
-        (listener.0, abandoned)
+        Part::new(listener.0.0, listener.0.1, abandoned)
     }
 
     /// Waiting for the host's memory, as for blocked output, is no standstill.

@@ -91,6 +91,11 @@ impl<'a> Launch<'a> {
         self.grid().into_iter().fold(1, u64::saturating_mul)
     }
 
+    /// The work-items in a whole workgroup.
+    pub fn workgroup_size(&self) -> u32 {
+        self.packet.workgroup_size.into_iter().map(u32::from).product()
+    }
+
     /// The place in each dimension of the workgroup with this number.
     pub(crate) fn workgroup_id(&self, number: u64) -> [u32; 3] {
         let [columns, rows, _] = self.grid();

@@ -31,6 +31,7 @@ mod workgroup;
 
 pub use clock::{CLOCK_FREQUENCY, Clock, VirtualTime, clock};
 pub use code::{BasicBlock, Code, Counts};
+pub use compute_unit::Residency;
 pub use event::{Breakpoint, Issue, Listener};
 pub use exception::{Exception, LaunchError, Refusal, Site};
 pub use execute::{Executor, Piece, Registers, Space, State, Stop, Wave};

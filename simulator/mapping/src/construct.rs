@@ -72,6 +72,10 @@ impl Item {
         self.kind & bits != 0
     }
 
+    pub fn is_member(&self) -> bool {
+        self.has(map::MEMBER_OF)
+    }
+
     fn is_mapped(&self) -> bool {
         !self.has(map::LITERAL | map::PRIVATE) && !self.has_mapper
     }
@@ -132,9 +136,7 @@ pub fn add_component(item: impl FnOnce() -> Item) {
 impl Progress {
     fn add(&mut self, mut item: Item) {
         // flang names only the first of a variable's maps.
-        if let Some(last) =
-            self.items.last().filter(|_| item.name.is_empty() && item.has(map::MEMBER_OF))
-        {
+        if let Some(last) = self.items.last().filter(|_| item.name.is_empty() && item.is_member()) {
             item.name = last.item.name.clone();
         }
         let mapping = table::at_host(self.device, item.addresses.start);

@@ -8,7 +8,7 @@ use crate::construct::{Construct, Direction, Item};
 use crate::libomptarget::{self, Array, DataFunction, Place, REAL};
 use crate::operation::{Kind, Operation};
 use crate::threads::UnderWay;
-use crate::{construct, host, is_checked, places, region, table, tasks};
+use crate::{construct, copies, host, is_checked, places, region, table, tasks};
 
 /// # Safety
 ///
@@ -123,6 +123,7 @@ unsafe extern "C" fn __tgt_target_kernel(
         };
         let mut construct =
             describe(place, kernel.addr() as u64, device, &maps, flags & NOWAIT != 0);
+        let _copies = copies::Scope::of(&construct);
         if !is_checked() {
             return region::run(construct, || launch(arguments)).0;
         }
@@ -148,8 +149,13 @@ macro_rules! data_constructs {
             unsafe {
                 let under_way = start($is_deferred);
                 let pass_on = || call(REAL.$real, place, number, &maps);
-                let Some(device) = is_checked().then(|| libomptarget::device(number)).flatten() else { return pass_on() };
+                let is_followed = is_checked() || copies::are_recorded();
+                let Some(device) = is_followed.then(|| libomptarget::device(number)).flatten() else { return pass_on() };
                 let mut construct = describe(place, 0, device, &maps, $is_deferred);
+                let _copies = copies::Scope::of(&construct);
+                if !is_checked() {
+                    return pass_on();
+                }
                 construct.run(Direction::$direction, pass_on);
                 end(under_way, Operation::of(construct, Kind::Copy));
             }
@@ -176,9 +182,9 @@ unsafe extern "C" fn __tgt_push_mapper_component(
 ) {
     // SAFETY: it is the mapper's own call, whose name is null or a C string.
     unsafe {
-        construct::add_component(|| {
-            Item::new(base, start, bytes, kind, places::name(&text(name)), false)
-        });
+        let item = || Item::new(base, start, bytes, kind, places::name(&text(name)), false);
+        construct::add_component(item);
+        copies::add_component(item);
         (REAL.push_component)(handle, base, start, bytes, kind, name);
     }
 }

@@ -10,9 +10,11 @@
 //! | What is mapped, and who has changed it? | `table`, `mapping`, `kernel`, `host`, `result` |
 //! | What orders two constructs? | `operation`, `ompt`, `tasks`, `threads` |
 //! | What does the source call it, and how large is it? | `places`, `variable`, `dwarf`, `extent`, `unmapped` |
+//! | What is copied, for `--stats`? | `copies` |
 //! | What does the host hold there? | `process` |
 
 mod construct;
+mod copies;
 mod dwarf;
 mod exports;
 mod extent;
@@ -37,6 +39,7 @@ use std::sync::{Arc, LazyLock, RwLock};
 use simulator::{Diagnosis, Memory, Site};
 use simulator_report::{Detail, Finding, Line};
 
+pub use copies::{Copied, on_copy};
 pub use kernel::Kernel;
 
 static MEMORY: RwLock<Option<Arc<Memory>>> = RwLock::new(None);

@@ -1,10 +1,11 @@
-//! The C boundary to the host's OpenMP library, which tells a tool of its tasks.
+//! The C boundary to the host's OpenMP library, which tells a tool of its tasks and of libomptarget's copies.
 
 use std::cell::RefCell;
 use std::ffi::{c_char, c_int, c_void};
 use std::ptr::{null, null_mut};
 use std::sync::OnceLock;
 
+use crate::copies::{self, Copied};
 use crate::is_checked;
 use crate::tasks::{Dependence, TaskId, with_tasks};
 
@@ -21,6 +22,7 @@ type TaskInfo = unsafe extern "C" fn(
 // Events.
 const TASK_CREATE: c_int = 5;
 const TASK_SCHEDULE: c_int = 6;
+const DATA_OPERATION: c_int = 9;
 const DEPENDENCES: c_int = 18;
 const SYNC_REGION: c_int = 23;
 
@@ -46,7 +48,9 @@ struct Tool(
 #[unsafe(no_mangle)]
 extern "C" fn ompt_start_tool(_version: u32, _runtime: *const c_char) -> *const Tool {
     extern "C" fn finish(_: *mut c_void) {}
-    match is_checked() && std::env::var_os("OMP_TOOL_LIBRARIES").is_none() {
+    match (is_checked() || copies::are_recorded())
+        && std::env::var_os("OMP_TOOL_LIBRARIES").is_none()
+    {
         true => Box::into_raw(Box::new(Tool(start, finish, 0))),
         false => null(),
     }
@@ -58,6 +62,12 @@ unsafe extern "C" fn start(look_up: LookUp, _host: c_int, _: *mut c_void) -> c_i
     unsafe {
         let register =
             std::mem::transmute::<*const c_void, Register>(look_up(c"ompt_set_callback".as_ptr()));
+        if copies::are_recorded() {
+            register(DATA_OPERATION, copying as _);
+        }
+        if !is_checked() {
+            return 1;
+        }
         TASK_INFO.get_or_init(|| {
             std::mem::transmute::<*const c_void, TaskInfo>(look_up(c"ompt_get_task_info".as_ptr()))
         });
@@ -77,6 +87,27 @@ pub fn current_task() -> Option<TaskId> {
         TASK_INFO.get()?(0, null_mut(), &mut data, null_mut(), null_mut(), null_mut());
         data.as_ref().copied().filter(|&id| id != 0)
     }
+}
+
+extern "C" fn copying(
+    _region: u64,
+    _operation: u64,
+    kind: c_int,
+    from: u64,
+    from_device: c_int,
+    to: u64,
+    to_device: c_int,
+    bytes: u64,
+) {
+    let (is_to_device, device, address, host) = match kind {
+        2 => (true, to_device, to, from),
+        3 => (false, from_device, from, to),
+        _ => return,
+    };
+    copies::add(
+        Copied { is_to_device, device: device as u32, address, bytes, ..Copied::default() },
+        host,
+    );
 }
 
 extern "C" fn created(

@@ -23,6 +23,8 @@ const THREADS: &str = "GCNRT_SIM_THREADS";
 const CHECK: &str = "GCNRT_SIM_CHECK";
 const STATS: &str = "GCNRT_SIM_STATS";
 const PROFILE: &str = "GCNRT_SIM_PROFILE";
+const MODEL: &str = "GCNRT_SIM_MODEL";
+const REPORT: &str = "GCNRT_SIM_REPORT";
 const XNACK: &str = "HSA_XNACK";
 
 /// What is simulated, and what is reported. An empty variable counts as unset.
@@ -61,6 +63,36 @@ impl Default for Settings {
             profile: false,
             xnack: false,
         }
+    }
+}
+
+/// What is estimated. An empty variable counts as unset.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Measures {
+    /// `GCNRT_SIM_MODEL`: the card on which each launch's time is estimated. It settles the processor and the compute units.
+    pub model: Option<String>,
+    /// `GCNRT_SIM_REPORT`: the file that gets a page of those estimates.
+    pub report: Option<PathBuf>,
+}
+
+impl Measures {
+    /// Reads this process's environment.
+    pub fn from_env() -> Self {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        let model = variable(MODEL).map(|name| name.to_string_lossy().into());
+        Self { model, report: variable(REPORT).map(PathBuf::from) }
+    }
+
+    /// Every variable with its value.
+    pub fn variables(&self) -> [(&'static str, OsString); 2] {
+        let Self { model, report } = self.clone();
+        [(MODEL, model.unwrap_or_default().into()), (REPORT, report.unwrap_or_default().into())]
+    }
+
+    /// Whether launches and copies are recorded at all.
+    pub fn are_wanted(&self, settings: &Settings) -> bool {
+        settings.stats.is_some() || settings.profile || *self != Self::default()
     }
 }
 

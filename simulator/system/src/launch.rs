@@ -59,9 +59,10 @@ impl System {
             Watch { launch: &launch, cancel: dispatch.cancel, kernel: &kernel, seed: config.seed };
 
         RUNNING.fetch_add(1, SeqCst);
-        let (cost, fault) = device.run(&launch, &watch, kernel.observer().filter(|_| is_programs));
-        if is_programs {
-            records::add(cost, fault.is_none());
+        let (cost, measured, fault) =
+            device.run(&launch, &watch, kernel.observer().filter(|_| is_programs));
+        if let Some(measured) = measured.filter(|_| is_programs) {
+            records::add(cost, measured, fault.is_none());
         }
         let finding = fault.as_ref().and_then(|fault| watch.explain(fault, config.check));
         let must_stop = finding.map(|it| report(Finding { is_final: true, ..it })).is_some()

@@ -1,6 +1,7 @@
 //! What the simulator's two doors share. Our HSA library and the driver beneath AMD's both start a [`System`],
 //! and have the [packet processor](packets::serve) take the packets of each of their queues.
 
+mod copies;
 mod failure;
 mod launch;
 pub mod packets;
@@ -9,10 +10,11 @@ pub mod records;
 use std::num::NonZero;
 use std::sync::Arc;
 
-use gcnrt_abi::processor::{Feature, TargetId, TargetIdError};
+use gcnrt_abi::processor::{Feature, Processor, TargetId, TargetIdError};
+use simulator::timing::{Card, Model, UnknownCard};
 use simulator::{Config, Device, Memory, NotSimulated};
 use simulator_report::{Policy, PolicyError, ending};
-use simulator_settings::Settings;
+use simulator_settings::{Measures, Settings};
 
 pub use failure::{Failure, Route};
 pub use simulator_report::{lock, process};
@@ -37,6 +39,10 @@ enum StartError {
     Processor(String, TargetIdError),
     #[error(transparent)]
     NotSimulated(#[from] NotSimulated),
+    #[error("GCNRT_SIM_MODEL: {0}")]
+    Card(#[from] UnknownCard),
+    #[error("GCNRT_SIM_REPORT needs GCNRT_SIM_MODEL, which is one of these: {}", Card::names())]
+    ReportWithoutModel,
     #[error(transparent)]
     Stats(#[from] records::StatsError),
     #[error(transparent)]
@@ -64,9 +70,18 @@ impl System {
         visible: impl FnOnce(u32) -> u32,
         unified: fn() -> Arc<Memory>,
     ) -> Result<Self, StartError> {
-        let settings = Settings::from_env()?;
+        let (mut settings, measures) = (Settings::from_env()?, Measures::from_env());
+        let card = measures.model.as_deref().map(str::parse::<&Card>).transpose()?;
+        if let Some(card) = card {
+            settings.compute_units = card.compute_units;
+            if Processor::from_name(&settings.processor) != Some(card.processor()) {
+                settings.processor = card.processor().name.into();
+            }
+        } else if measures.report.is_some() {
+            return Err(StartError::ReportWithoutModel);
+        }
         let mut target = TargetId::parse(&settings.processor)
-            .map_err(|why| StartError::Processor(settings.processor, why))?;
+            .map_err(|why| StartError::Processor(settings.processor.clone(), why))?;
         if target.processor.sramecc && target.sramecc == Feature::Any {
             target.sramecc = Feature::On;
         }
@@ -83,14 +98,24 @@ impl System {
             seed: settings.seed,
             host_threads: threads.unwrap_or(default.host_threads),
             check: settings.check,
-            profile: settings.profile,
+            profile: settings.profile || measures.report.is_some(),
             ..default
         };
-        let device = |index| Device::new(memory.clone(), Config { index, ..config });
-        let devices = (0..visible(settings.devices)).map(device).collect::<Result<_, _>>()?;
+        let is_measured = measures.are_wanted(&settings);
+        let device = |index| {
+            let device = Device::new(memory.clone(), Config { index, ..config })?;
+            Ok(if is_measured {
+                device.measuring(card.map(|it| Arc::new(Model::new(it))))
+            } else {
+                device
+            })
+        };
+        let devices: Vec<_> =
+            (0..visible(settings.devices)).map(device).collect::<Result<_, NotSimulated>>()?;
         process::watch_for_forks();
-        ending::prepare(launch::wind_up, settings.stats.is_some() || settings.profile)?;
-        records::start(settings.stats)?;
+        ending::prepare(launch::wind_up, is_measured)?;
+        records::start(&settings, &measures, card)?;
+        copies::start(&devices);
         if settings.check {
             simulator_report::start(Policy::from_env()?)?;
         }
@@ -100,7 +125,8 @@ impl System {
 
     /// The PCI id of its devices. libomptarget tells an MI300A, which shares the host's memory, from an MI300X by this.
     pub fn chip_id(&self) -> u32 {
-        if self.memory.xnack() { 0x74a0 } else { 0x74a1 }
+        let is_apu = self.devices.iter().filter_map(Device::model).all(|it| it.card.is_apu);
+        if self.memory.xnack() && is_apu { 0x74a0 } else { 0x74a1 }
     }
 }
 

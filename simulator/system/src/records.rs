@@ -1,165 +1,144 @@
-//! The statistics file and the profile. They cover the whole process, however often HSA is started in it.
+//! The statistics file, the profile and the page. They cover the whole process, however often HSA is started in it.
 
-use std::collections::BTreeMap;
-use std::fmt::Write;
-use std::path::PathBuf;
-use std::sync::Mutex;
+use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, Mutex};
 
-use serde_json::json;
-use simulator::{Location, Report, SourceLine};
+use simulator::timing::Card;
+use simulator::{Measured, Report};
+use simulator_mapping::Copied;
+use simulator_settings::{Measures, Settings};
+use simulator_stats::{Direction, Launch, ModelNote, Profile, Stats, Transfer};
 
 use crate::{lock, process};
 
-/// The most rows in each table of a profile.
-const PROFILE_ROWS: usize = 25;
-
-const NO_LAUNCHES: &str = "{\"launches\": []}\n";
-
+#[derive(Default)]
 struct Records {
+    is_wanted: bool,
     stats_file: Option<PathBuf>,
-    /// One line of JSON for each launch.
-    launches: Vec<String>,
-    /// Executed instructions that have not been shown yet.
-    profile: BTreeMap<Location, u64>,
-    /// Whether the file is out of date.
+    page_file: Option<PathBuf>,
+    shows_profile: bool,
+    card: Option<&'static Card>,
+    stats: Stats,
+    profile: Profile,
+    /// Whether the files are out of date.
     unwritten: bool,
+    /// How many launches there had been when the profile was last shown.
+    shown: usize,
 }
 
-static RECORDS: Mutex<Records> = Mutex::new(Records {
-    stats_file: None,
-    launches: Vec::new(),
-    profile: BTreeMap::new(),
-    unwritten: false,
-});
+static RECORDS: LazyLock<Mutex<Records>> = LazyLock::new(Mutex::default);
 
 #[derive(Debug, thiserror::Error)]
-#[error("cannot write the statistics to {0:?}: {1}")]
-pub(crate) struct StatsError(PathBuf, std::io::Error);
+#[error("cannot write the {0} to {1:?}: {2}")]
+pub(crate) struct StatsError(&'static str, PathBuf, std::io::Error);
 
-/// Finds out early whether the file can be written.
-pub(crate) fn start(stats_file: Option<PathBuf>) -> Result<(), StatsError> {
+/// Finds out early whether the files can be written.
+pub(crate) fn start(
+    settings: &Settings,
+    measures: &Measures,
+    card: Option<&'static Card>,
+) -> Result<(), StatsError> {
     // The program may change its working directory.
-    let prepare = |path: PathBuf| {
-        let path = simulator_report::output::path(&path);
-        let absolute = std::fs::write(&path, NO_LAUNCHES).and_then(|()| std::path::absolute(&path));
-        absolute.map_err(|error| StatsError(path, error))
+    let resolve = |what, name: &Option<PathBuf>| {
+        let path = name.as_deref().map(simulator_report::output::path);
+        path.map(|path| std::path::absolute(&path).map_err(|error| StatsError(what, path, error)))
+            .transpose()
     };
     let mut records = lock(&RECORDS);
-    records.stats_file = stats_file.map(prepare).transpose()?;
-    records.unwritten = true;
-    Ok(())
+    records.stats_file = resolve("statistics", &settings.stats)?;
+    records.page_file = resolve("report", &measures.report)?;
+    (records.is_wanted, records.shows_profile) = (measures.are_wanted(settings), settings.profile);
+    (records.card, records.stats.model) = (card, card.map(ModelNote::new));
+    records.write_files()
 }
 
 /// Records a launch, or what it had done before it was stopped.
-pub(crate) fn add(report: Report, has_finished: bool) {
-    let mut records = lock(&RECORDS);
-    if records.stats_file.is_some() {
-        let mut launch = json!({
-            "kernel": report.kernel,
-            "instructions": report.counts.instructions,
-            "memory_operations": report.counts.memory_operations,
-            "atomics": report.counts.atomics,
-            "barriers": report.counts.barriers,
-            "vgprs": report.vgprs,
-            "lds_bytes": report.lds_bytes,
-            "stack_bytes": report.stack_bytes,
-            "peak_stack_bytes": report.peak_stack_bytes,
-            "seconds": report.seconds,
-        });
-        if !has_finished {
-            launch["finished"] = false.into();
-        }
-        records.launches.push(format!("\n  {launch}"));
-        records.unwritten = true;
-    }
+pub(crate) fn add(report: Report, measured: Measured, has_finished: bool) {
+    let launch = Launch {
+        kernel: report.kernel,
+        instructions: report.counts.instructions,
+        memory_operations: report.counts.memory_operations,
+        atomics: report.counts.atomics,
+        barriers: report.counts.barriers,
+        vgprs: report.vgprs,
+        lds_bytes: report.lds_bytes,
+        stack_bytes: report.stack_bytes,
+        peak_stack_bytes: report.peak_stack_bytes,
+        seconds: report.seconds,
+        finished: (!has_finished).then_some(false),
+        work: measured.costs.work,
+        traffic: measured.costs.traffic,
+        ..Launch::default()
+    };
+    let launch = measured
+        .costs
+        .estimate
+        .into_iter()
+        .filter(|_| has_finished)
+        .fold(launch, Launch::estimated);
+    let records = &mut *lock(&RECORDS);
+    records.stats.launches.push(launch);
+    records.unwritten = true;
     for entry in report.profile {
-        *records.profile.entry(entry.location).or_default() += entry.instructions;
+        records.profile.0.entry(entry.location).or_default().instructions += entry.instructions;
+    }
+    for (location, cost) in measured.by_location {
+        records.profile.0.entry(location).or_default().cost += cost;
     }
 }
 
-/// Brings the statistics file up to date, and shows the profile.
+pub(crate) fn add_copy(copied: Copied) {
+    let records = &mut *lock(&RECORDS);
+    let (Copied { device, bytes, line, .. }, is_known) = (&copied, copied.line.is_known());
+    records.stats.copies.extend(records.is_wanted.then(|| Transfer {
+        direction: if copied.is_to_device { Direction::ToDevice } else { Direction::FromDevice },
+        device: *device,
+        bytes: *bytes,
+        variable: Some(copied.variable.clone()).filter(|it| !it.is_empty()),
+        file: is_known.then(|| line.file.clone()),
+        line: is_known.then_some(line.number),
+        launches_before: records.stats.launches.len(),
+        estimated_seconds: records.card.map(|card| card.copy_seconds(*bytes)),
+    }));
+    records.unwritten = true;
+}
+
+/// Brings the files up to date, and shows the profile.
 pub fn write() {
     if process::is_forked() {
         return;
     }
-    let mut records = lock(&RECORDS);
-    if !records.profile.is_empty() {
-        process::say(&profile(&std::mem::take(&mut records.profile)));
-    }
-    if std::mem::take(&mut records.unwritten)
-        && let Some(path) = &records.stats_file
-        && let Err(error) =
-            std::fs::write(path, format!("{{\"launches\": [{}\n]}}\n", records.launches.join(",")))
-    {
-        process::fail(process::USAGE, StatsError(path.clone(), error));
-    }
-}
-
-fn profile(counts: &BTreeMap<Location, u64>) -> String {
-    let total = counts.values().sum();
-    let rows = |name: fn(&Location) -> Option<String>| {
-        let mut rows = BTreeMap::new();
-        for (name, count) in
-            counts.iter().filter_map(|(location, count)| Some((name(location)?, count)))
-        {
-            *rows.entry(name).or_default() += count;
+    let records = &mut *lock(&RECORDS);
+    let launches = records.stats.launches.len();
+    if std::mem::replace(&mut records.shown, launches) < launches {
+        if records.shows_profile {
+            process::say(&records.profile.to_text(&records.stats));
+        } else if records.stats_file.is_none() && records.page_file.is_none() {
+            process::say(&records.stats.estimates());
         }
-        rows
-    };
-    let functions = rows(|location| Some(location.function.escape_debug().to_string()));
-    let lines = rows(|location| location.line.as_ref().map(SourceLine::to_string));
-    let lines = if lines.is_empty() {
-        "Compile with -g to see source lines.\n".into()
-    } else {
-        table("source line", lines, total)
-    };
-    format!(
-        "profile: waves executed {total} instructions\n\n{}\n{lines}",
-        table("function", functions, total)
-    )
+    }
+    if std::mem::take(&mut records.unwritten) {
+        records.write_files().unwrap_or_else(|error| process::fail(process::USAGE, error));
+    }
 }
 
-fn table(title: &str, rows: BTreeMap<String, u64>, total: u64) -> String {
-    let mut rows = Vec::from_iter(rows);
-    rows.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    if rows.len() > PROFILE_ROWS {
-        let rest = rows.split_off(PROFILE_ROWS - 1);
-        rows.push((format!("({} more)", rest.len()), rest.iter().map(|(_, count)| count).sum()));
-    }
-    let mut text = format!("{:>14} {:>6}  {title}\n", "instructions", "share");
-    for (name, count) in rows {
-        let share = 100.0 * count as f64 / total as f64;
-        writeln!(text, "{count:>14} {share:>5.1}%  {name}").expect("a string takes any text");
-    }
-    text
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_profile_sums_by_function_and_by_line() {
-        let at = |function: &str, line: Option<u32>| Location {
-            function: function.into(),
-            line: line.map(|line| SourceLine { file: "a.c".into(), line }),
+impl Records {
+    fn write_files(&self) -> Result<(), StatsError> {
+        let write = |what, path: &Path, text: String| {
+            std::fs::write(path, text).map_err(|error| StatsError(what, path.into(), error))
         };
-        let counts = [
-            (at("f", Some(1)), 10),
-            (at("f", Some(2)), 20),
-            (at("g\n", Some(2)), 45),
-            (at("g\n", None), 25),
-        ];
-        let expected = r"profile: waves executed 100 instructions
-
-  instructions  share  function
-            70  70.0%  g\n
-            30  30.0%  f
-
-  instructions  share  source line
-            65  65.0%  a.c:2
-            10  10.0%  a.c:1
-";
-        assert_eq!(profile(&counts.into()), expected);
+        if let Some(path) = &self.stats_file {
+            write("statistics", path, self.stats.to_json())?;
+        }
+        if let Some((path, card)) = self.page_file.as_ref().zip(self.card) {
+            let program = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+            let program = program.file_name().unwrap_or_default().to_string_lossy();
+            write(
+                "report",
+                path,
+                simulator_stats::page(&program, card, &self.stats, &self.profile),
+            )?;
+        }
+        Ok(())
     }
 }

@@ -112,7 +112,9 @@ exports! {
         // SAFETY: the client lends both ranges for the call.
         let transfer = unsafe { Transfer::new(address(to)?, address(from)?, bytes as u64) };
         transfer.check_host_grant(&runtime)?;
-        transfer.run(&runtime.memory)
+        transfer.run(&runtime.memory)?;
+        runtime.copied(address(to)?, address(from)?, bytes as u64);
+        Ok(())
     }
 
     fn hsa_amd_memory_async_copy(

@@ -87,7 +87,7 @@ impl Decoder {
             table.and_then(|table| Some((table, table.opcode(first >> table.numbers.shift)?)));
         let Some((table, opcode)) = found else {
             let operation = Operation::Invalid(DecodeError::Illegal(first));
-            return Some(Instruction { operation, opcode: None, address, bytes: 4 });
+            return Some(Instruction { operation, opcode: None, second: None, address, bytes: 4 });
         };
         let mut reader =
             Reader::new(self.processor, table.numbers.encoding, opcode, address, words);
@@ -103,6 +103,7 @@ impl Decoder {
             Flat | Scratch | Global | Buffer => memory::decode_vector(&reader),
         };
         let operation = operation.unwrap_or_else(Operation::Invalid);
-        Some(Instruction { operation, opcode: Some(reader.opcode), address, bytes: reader.bytes() })
+        let (opcode, second) = (Some(reader.opcode), reader.second);
+        Some(Instruction { operation, opcode, second, address, bytes: reader.bytes() })
     }
 }

@@ -156,5 +156,7 @@ pub(super) fn decode_dual(reader: &mut Reader, table: &Table) -> Decoded {
         Form::of(reader)?.build(reader, &Fields::new(sources, destination))
     };
     let y = half(numbers[1], 32, y_destination)?;
-    Ok(Operation::Dual(Box::new([half(numbers[0], 0, x_destination)?, y])))
+    let x = half(numbers[0], 0, x_destination)?;
+    reader.second = table.opcode(numbers[1]);
+    Ok(Operation::Dual(Box::new([x, y])))
 }

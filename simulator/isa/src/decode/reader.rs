@@ -24,6 +24,8 @@ pub(super) struct Reader {
     pub fnuz: bool,
     pub encoding: Encoding,
     pub opcode: Opcode,
+    /// That of VOPD's second operation.
+    pub second: Option<Opcode>,
     address: u64,
     bits: u128,
     /// The words that every instruction of the encoding has.
@@ -49,6 +51,7 @@ impl Reader {
             fnuz: processor.name.starts_with("gfx94"),
             encoding,
             opcode,
+            second: None,
             address,
             bits: words.iter().take(4).rev().fold(0, |bits, &word| bits << 32 | u128::from(word)),
             words: match encoding {

@@ -44,6 +44,8 @@ pub struct Instruction {
     pub operation: Operation,
     /// `None` if the words encode nothing.
     pub opcode: Option<Opcode>,
+    /// That of VOPD's second operation.
+    pub second: Option<Opcode>,
     pub address: u64,
     pub bytes: u8,
 }
