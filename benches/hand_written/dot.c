@@ -2,7 +2,7 @@
 #include "hand_written.h"
 #include "wave_sum.h"
 
-enum { N = 1 << 20, MAX_TEAMS = 4096, WAVES = THREADS / WAVE };
+enum { N = 1 << SIZE(20, 25), MAX_TEAMS = 4096, WAVES = THREADS / WAVE };
 static double x[N], y[N], team_sums[MAX_TEAMS];
 
 int main(int argc, char **argv) {

@@ -10,6 +10,12 @@ static inline unsigned team_count(int argc, char **argv) {
   return TEAMS_PER_COMPUTE_UNIT * atoi(argv[1]);
 }
 
+// A product in place of a division, which is exact while the dividend times the divisor is below 2^FRACTION_BITS. The
+// reciprocal must fit in 32 bits.
+enum { FRACTION_BITS = SIZE(32, 39) };
+#define RECIPROCAL(divisor) ((unsigned)(((1ul << FRACTION_BITS) - 1) / (divisor) + 1))
+#define QUOTIENT(dividend, reciprocal) ((unsigned)((unsigned long)(dividend) * (reciprocal) >> FRACTION_BITS))
+
 // The workloads hide their sizes from the compiler behind `argc`, which is 1 there.
 #define ONE (argc - 1)
 

@@ -2,7 +2,7 @@
 #include "hand_written.h"
 #include "wave_sum.h"
 
-enum { ROWS = 512, COLUMNS = 700, WAVES = THREADS / WAVE };
+enum { ROWS = SIZE(512, 32768), COLUMNS = 700, WAVES = THREADS / WAVE };
 static double matrix[ROWS][COLUMNS], sums[ROWS];
 
 int main(int argc, char **argv) {

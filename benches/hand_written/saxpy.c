@@ -1,7 +1,7 @@
 // A grid-stride loop.
 #include "hand_written.h"
 
-enum { N = 1 << 20 };
+enum { N = 1 << SIZE(20, 25) };
 static float x[N], y[N];
 
 int main(int argc, char **argv) {

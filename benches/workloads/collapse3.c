@@ -1,7 +1,7 @@
 // A seven-point stencil under collapse(3), with int counters and bounds that are known only at run time.
 #include "workload.h"
 
-enum { X = 62, Y = 70, Z = 130 };
+enum { X = SIZE(62, 248), Y = SIZE(70, 280), Z = SIZE(130, 260) };
 static double in[X][Y][Z], out[X][Y][Z];
 
 #define NEIGHBOURS(i, j, k) \

@@ -231,8 +231,9 @@ impl Backend {
             Kind::BeneathRocr { rocr, .. } => Some(rocr.clone()),
             Kind::Simulator { .. } => None,
         };
-        let is_generic = image.target.processor.members().next().is_some();
-        match rocr.and_then(|rocr| Some((rocr.refusal(image.version, is_generic)?, rocr))) {
+        match rocr
+            .and_then(|rocr| Some((rocr.refusal(image.version, image.target.processor)?, rocr)))
+        {
             Some(((why, help), rocr)) => {
                 Err(Failure::unusable(format!("{}: {rocr} {why}", file.display()))
                     .help(help.to_owned()))

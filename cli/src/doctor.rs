@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use gcnrt_abi::processor::Processor;
 use toolchain::install::Package;
 use toolchain::llvm::PARTS;
 use toolchain::rocr::Rocr;
@@ -52,8 +53,10 @@ pub fn run() -> Result<ExitCode> {
     }
     if let Some(rocr) = Rocr::loaded().filter(|_| gpu.is_ok()).or_else(Rocr::installed) {
         let state = if rocr.is_supported() { "found" } else { "too old" };
-        let limit =
-            rocr.refusal(6, false).or(rocr.refusal(6, true)).map(|(why, _)| format!(" {why}"));
+        let limit = ["gfx90a", "gfx9-generic"]
+            .into_iter()
+            .find_map(|name| rocr.refusal(6, Processor::from_name(name)?))
+            .map(|(why, _)| format!(" {why}"));
         let remedy = if rocr.needs_version_5() { ", so gcnrt builds v5" } else { "" };
         row(state, "ROCm", &format!("{rocr}{}{remedy}", limit.unwrap_or_default()))?;
     }

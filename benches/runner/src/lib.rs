@@ -8,6 +8,7 @@ mod comparison;
 mod fortran;
 mod markdown;
 mod measure;
+mod model;
 mod peer;
 mod peer_sources;
 mod programs;
@@ -60,6 +61,10 @@ pub struct Args {
     /// Only save gcnrt's figures in benches/baseline.json
     #[arg(long)]
     save: bool,
+    /// Hold the timing model to published times, and compare kernels by its estimates. Filters: calibration, validation or
+    /// one of its kernels, workloads or one of them, cost
+    #[arg(long, conflicts_with_all = ["arch", "check", "save"])]
+    model: bool,
 }
 
 impl Args {
@@ -69,6 +74,16 @@ impl Args {
 
     fn selects(&self, part: &str) -> bool {
         self.filters.is_empty() || self.names(part)
+    }
+
+    fn expect_among<'a>(&self, parts: impl Iterator<Item = &'a str>) -> Result<()> {
+        let mut parts = Vec::from_iter(parts);
+        parts.dedup();
+        for filter in &self.filters {
+            let matches = parts.iter().any(|part| part.contains(filter));
+            ensure!(matches, "`{filter}` is in none of these names: {}", parts.join(", "));
+        }
+        Ok(())
     }
 
     fn selects_all(&self) -> bool {
@@ -83,13 +98,12 @@ impl Args {
 
 /// Prints what `args` select, and fails if an aim is missed.
 pub fn run(workspace: &Workspace, args: Args) -> Result<()> {
+    if args.model {
+        return model::run(workspace, &args);
+    }
     let mut workloads = programs::workloads(workspace)?;
     let names = workloads.iter().map(|workload| workload.name.as_str());
-    let parts: Vec<_> = names.chain([SHORT_LOOP, FORTRAN, COLD_PATHS, TIMINGS]).collect();
-    for filter in &args.filters {
-        let matches = parts.iter().any(|part| part.contains(filter));
-        ensure!(matches, "`{filter}` is in none of these names: {}", parts.join(", "));
-    }
+    args.expect_among(names.chain([SHORT_LOOP, FORTRAN, COLD_PATHS, TIMINGS]))?;
     workloads.retain(|workload| args.selects(&workload.name));
 
     let gcnrt = Gcnrt::get(workspace)?;
@@ -131,6 +145,10 @@ pub fn run(workspace: &Workspace, args: Args) -> Result<()> {
             times.iter().for_each(|time| println!("{time}"));
         }
     }
+    expect_none_missed(&missed)
+}
+
+fn expect_none_missed(missed: &[String]) -> Result<()> {
     ensure!(missed.is_empty(), "these aims are missed:\n  {}", missed.join("\n  "));
     Ok(())
 }

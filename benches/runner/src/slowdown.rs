@@ -12,7 +12,7 @@ use crate::programs::Program;
 
 /// The kernels of `simulator_speed.c`, each with the most that it may take on one host thread, in
 /// multiples of its native time.
-const KERNELS: [(&str, f64); 5] =
+pub const KERNELS: [(&str, f64); 5] =
     [("axpy", 8.0), ("dot", 8.0), ("stencil", 12.0), ("gather", 4.0), ("mandel", 2.25)];
 const LAUNCHES: &str = "1000";
 const MAX_PROFILE_COST: f64 = 2.0;
@@ -79,7 +79,7 @@ pub fn print(workspace: &Workspace, builder: &Builder) -> Result<Vec<String>> {
 }
 
 /// The processor time of one launch, from `NAME user MS ms sys MS ms ...`.
-fn launch_time(command: &mut Command) -> Result<f64> {
+pub fn launch_time(command: &mut Command) -> Result<f64> {
     let printed = output(command)?;
     let number =
         |index| printed.split(' ').nth(index).context("simulator_speed.c prints two times");

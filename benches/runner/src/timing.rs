@@ -57,9 +57,7 @@ pub fn print_simulator_growth(workspace: &Workspace, builder: &Builder) -> Resul
     let measure = |teams: u32| -> Result<(f64, f64)> {
         let mut command = builder.gcnrt.command("run");
         command.arg(format!("--simulate={}", builder.target)).arg("--host-threads=1");
-        let printed = output(command.arg(&program).arg(teams.to_string()))?;
-        let (seconds, kib) = printed.trim().split_once(' ').context("grid.c prints two numbers")?;
-        Ok((seconds.parse()?, kib.parse::<f64>()? / 1024.0))
+        time_and_memory(command.arg(&program).arg(teams.to_string()))
     };
     let figures = sorted_runs(|| {
         let (few, many) = (measure(TEAMS)?, measure(10 * TEAMS)?);
@@ -69,6 +67,13 @@ pub fn print_simulator_growth(workspace: &Workspace, builder: &Builder) -> Resul
     println!("A grid of {TEAMS} teams: {short:.3} s, {small:.1} MiB");
     println!("  of ten times as many: {:.1} times as long, {large:.1} MiB", long / short);
     Ok(())
+}
+
+/// The seconds and the MiB that a run of `grid.c` says it took.
+pub fn time_and_memory(command: &mut Command) -> Result<(f64, f64)> {
+    let printed = output(command)?;
+    let (seconds, kib) = printed.trim().split_once(' ').context("grid.c prints two numbers")?;
+    Ok((seconds.parse()?, kib.parse::<f64>()? / 1024.0))
 }
 
 /// The seconds from a workload's launch until its results are back, or why there are none.

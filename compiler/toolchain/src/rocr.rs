@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use gcnrt_abi::processor::Processor;
+
 use crate::install::{Package, conda_prefix};
 use crate::process::path_variable;
 use crate::{Error, Result};
@@ -83,13 +85,20 @@ impl Rocr {
         (VERSION_5..VERSION_6).contains(&self.minor)
     }
 
-    /// Why it cannot load a code object of this version for such a target, and what to do about that.
-    pub fn refusal(&self, version: u8, is_generic: bool) -> Option<(&'static str, &'static str)> {
+    /// Why it cannot load a code object of this version for `processor`, and what to do about that.
+    pub fn refusal(
+        &self,
+        version: u8,
+        processor: &Processor,
+    ) -> Option<(&'static str, &'static str)> {
         match self.minor {
             ..VERSION_5 => {
                 Some(("is older than any that gcnrt supports", "install ROCm 6.0 or later"))
             }
-            ..GENERIC if is_generic => Some((
+            ..GENERIC if matches!(processor.name, "gfx950" | "gfx1153") => {
+                Some(("does not know the code's processor", "install the latest ROCm"))
+            }
+            ..GENERIC if processor.is_generic() => Some((
                 "cannot load code for a generic target",
                 "build it for the GPU's own processor, or install ROCm 6.4",
             )),
@@ -119,16 +128,20 @@ impl fmt::Display for Rocr {
 fn each_release_loads_what_it_knows() {
     let folder = tempfile::tempdir().unwrap();
     for (version, loads) in [
-        ("5.0", [false; 3]),
-        ("13.60100", [true, false, false]),
-        ("14.0", [true, true, false]),
-        ("15.60402", [true; 3]),
+        ("5.0", [false; 4]),
+        ("13.60100", [true, false, false, false]),
+        ("14.0", [true, true, false, false]),
+        ("15.60402", [true; 4]),
     ] {
         let file = folder.path().join(format!("{LIBRARY}.{version}"));
         std::fs::write(&file, "").unwrap();
         let rocr = Rocr::at(&file).unwrap();
         assert_eq!(
-            [(5, false), (6, false), (6, true)].map(|it| rocr.refusal(it.0, it.1).is_none()),
+            [(5, "gfx942"), (6, "gfx942"), (6, "gfx11-generic"), (6, "gfx950")].map(
+                |(version, name)| rocr
+                    .refusal(version, Processor::from_name(name).unwrap())
+                    .is_none()
+            ),
             loads,
             "{rocr}"
         );

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use simulator_isa::semantics::lanes;
-use simulator_machine::{AllocationKind, Issue, Space};
+use simulator_machine::{Issue, Space};
 
 use crate::blocks::{Block, Caller, Heap, Owner, Visit};
 use crate::diagnosis::{Cause, Diagnosis, Kind};
@@ -137,15 +137,14 @@ impl WaveChecker<'_, '_> {
             Space::Stack => {}
             Space::Global => {
                 if !heap.areas.iter().any(|area| area.contains(&start)) {
-                    heap.areas.extend(launch.gpu.memory.find(start).and_then(|found| {
-                        match found.kind {
-                            AllocationKind::Image => launch
-                                .image_at(start)
-                                .variable_at(start)
-                                .map(|it| it.address..it.address.saturating_add(it.bytes)),
-                            _ => Some(found.address..found.end()),
-                        }
-                    }));
+                    // ROCr loads an image into memory like any other.
+                    let image = launch.image_at(start);
+                    heap.areas.extend(match image.addresses().contains(&start) {
+                        true => image
+                            .variable_at(start)
+                            .map(|it| it.address..it.address.saturating_add(it.bytes)),
+                        false => launch.gpu.memory.find(start).map(|it| it.address..it.end()),
+                    });
                     self.shared.heap_areas.clone_from(&heap.areas);
                 }
                 heap.blocks.insert(block);

@@ -78,9 +78,10 @@ impl WaveChecker<'_, '_> {
             return block.owner != Owner::Runtime;
         }
         let is_heap = self.shared.heap_areas.iter().any(|area| area.contains(&address));
-        match self.shared.launch.gpu.memory.find(address).map(|found| found.kind) {
+        let launch = self.shared.launch;
+        match launch.gpu.memory.find(address).map(|found| found.kind) {
             _ if space == Space::Lds => self.shared.variable_at(space, address).is_some(),
-            Some(AllocationKind::Image) => {
+            _ if launch.image_at(address).addresses().contains(&address) => {
                 !is_heap && self.shared.variable_at(space, address).is_some()
             }
             // The ports of host calls are there.

@@ -113,6 +113,13 @@ impl<'a> Measurement<'a> {
         (self.residency.width * self.launch.gpu.processor.simds_per_compute_unit()).into()
     }
 
+    /// Whether `address` is in the launch's packet or its arguments, the implicit ones included.
+    pub(crate) fn is_launchs(&self, address: u64) -> bool {
+        let Launch { request, packet, descriptor, .. } = self.launch;
+        address.wrapping_sub(packet.kernarg_address) < descriptor.kernarg_size.into()
+            || address.wrapping_sub(request.packet) < 64
+    }
+
     pub(crate) fn unit_of(&self, team: u64) -> MutexGuard<'_, Unit> {
         self.units[(team % self.units()) as usize].lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -141,9 +141,10 @@ impl<'a> Meter<'a> {
             }
             (Operation::ScalarLoad(op), timer) => {
                 traffic.scalar_bytes += u64::from(op.bytes);
+                let address = registers.scalar_address(op);
                 return timer
                     .iter_mut()
-                    .for_each(|it| it.scalar_load(registers.scalar_address(op)));
+                    .for_each(|it| it.scalar_load(address, self.measurement.is_launchs(address)));
             }
             (Operation::Control(control), Some(timer)) => return timer.control(control),
             (Operation::Lanes(_), Some(timer))

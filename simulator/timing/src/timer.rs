@@ -112,10 +112,14 @@ impl Timer<'_> {
         }
     }
 
-    pub fn scalar_load(&mut self, address: u64) {
-        let (own, line) = (Some(&self.own.scalar), address / LINE_BYTES);
-        let (latency, _) = self.route.load(own, line, &self.asker, &mut self.shared.moved);
-        let latency = latency - self.card.caches[0].latency + self.card.path.scalar_latency;
+    /// Fetching the kernel's arguments and its packet is part of a launch's overhead.
+    pub fn scalar_load(&mut self, address: u64, is_launchs: bool) {
+        let mut latency = self.card.path.scalar_latency;
+        if !is_launchs {
+            let (own, line) = (Some(&self.own.scalar), address / LINE_BYTES);
+            latency += self.route.load(own, line, &self.asker, &mut self.shared.moved).0
+                - self.card.caches[0].latency;
+        }
         self.begin(Counter::LdsAndScalar, self.wave.now + u64::from(latency), Stall::Memory);
     }
 

@@ -128,6 +128,20 @@ pub fn run(workspace: &Workspace, mut args: Args) -> Result<()> {
         let configs = args.matrix.configs(case.family(), case.directives()).into_iter();
         jobs.extend(configs.filter(|c| case.can_be_built(c)).map(|c| (case, c)));
     }
+    if args.rocm {
+        let rocr = harness::setup::provide(Rocr::for_simulation)?;
+        // What was asked for by name is run, and refused.
+        let all = jobs.len();
+        jobs.retain(|(_, it)| {
+            args.matrix.arch.contains(&it.target) || rocr.refusal(5, it.target.processor).is_none()
+        });
+        if jobs.len() < all {
+            eprintln!(
+                "{} runs are left out, since {rocr} cannot load their code",
+                all - jobs.len()
+            );
+        }
+    }
     ensure!(!jobs.is_empty(), "no case is selected");
     if args.list {
         jobs.iter().for_each(|(case, config)| println!("{} [{config}]", case.name()));
@@ -139,9 +153,6 @@ pub fn run(workspace: &Workspace, mut args: Args) -> Result<()> {
         fs::write(path, "").at(path)?;
     }
 
-    if args.rocm {
-        harness::setup::provide(Rocr::for_simulation)?;
-    }
     let session = start_session(workspace, &args, gpu)?;
     let finished = AtomicUsize::new(0);
     let pool =
