@@ -6,26 +6,27 @@
 
 typedef float Four __attribute__((ext_vector_type(4)));
 
-#pragma omp begin declare target
 // Small whole numbers, so that every sum is exact. Each is repeated `run` times, and the sequence after `period` of those.
-static float pattern(size_t index, unsigned run, unsigned period) { return (int)((unsigned)index / run % period % 7) - 2; }
-#pragma omp end declare target
+#define pattern(index, run, period) SCRAMBLED((unsigned)(index) / (run) % (period))
+#define SCRAMBLED(step) (float)((int)((step) + ((step) >> 8) & 7) - 3)
 
-static float *filled(size_t count, unsigned run, unsigned period) {
-  size_t fours = (count + 3) / 4;
-  Four *buffer = on_device(fours * sizeof(Four));
-#pragma omp target teams distribute parallel for is_device_ptr(buffer)
-  for (size_t i = 0; i < fours; i++)
-    buffer[i] = (Four){pattern(4 * i, run, period), pattern(4 * i + 1, run, period), pattern(4 * i + 2, run, period),
-                       pattern(4 * i + 3, run, period)};
-  return (float *)buffer;
-}
+#define filled(count, run, period) \
+  ({ \
+    unsigned fours = ((count) + 3) / 4; \
+    Four *buffer = on_device(fours * sizeof(Four)); \
+    PRAGMA(omp target teams distribute parallel for is_device_ptr(buffer)) \
+    for (unsigned i = 0; i < fours; i++) \
+      buffer[i] = (Four){pattern(4 * i, run, period), pattern(4 * i + 1, run, period), pattern(4 * i + 2, run, period), \
+                         pattern(4 * i + 3, run, period)}; \
+    (float *)buffer; \
+  })
 
 #define TWICE for (int turn = 0; turn < 2; turn++)
 #define NEVER (1u << 31)
 
 static int vectoradd(int n) {
-  float *a = filled(n, 1, NEVER), *b = filled(n, 2, NEVER), *sum = on_device(n * sizeof(float));
+  float *a = filled(n, 1, NEVER);
+  float *b = filled(n, 2, NEVER), *sum = on_device(n * sizeof(float));
   TWICE KERNEL(num_teams(n / 256) thread_limit(256) is_device_ptr(a, b, sum) firstprivate(n)) {
     int i = TEAM(x) * 256 + THREAD(x);
     if (i < n) sum[i] = a[i] + b[i];

@@ -149,7 +149,7 @@ impl Run<'_> {
         (Counters::default(), self.config.profile.then(Profiler::default))
     }
 
-    /// A meter has every instruction announced, so a run without one has a listener of another type.
+    /// A meter has every stretch announced, so a run without one has a listener of another type.
     fn plain(&self, scheduler: impl Scheduler) -> Part {
         let mut tally = self.tally();
         let Some(measurement) = &self.measurement else {
@@ -162,7 +162,6 @@ impl Run<'_> {
     }
 
     fn checked(&self, scheduler: impl Scheduler, checker: Checker) -> Part {
-        // The checker may change registers, so the meter looks first.
         let mut listener =
             ((self.tally(), self.measurement.as_ref().map(Measurement::meter)), checker);
         let abandoned = self.steps(scheduler, &mut listener, |(_, checker), status| match status {

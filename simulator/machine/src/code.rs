@@ -6,7 +6,7 @@ use gcnrt_abi::processor::Processor;
 use simulator_isa::Decoder;
 use simulator_isa::instruction::{Access, Control, Instruction, Operation, StagedOp};
 
-use crate::execute::{Run, Writes, find_runs};
+use crate::execute::{Run, Writes, find_runs, find_stretches};
 
 /// What waves executed. Each figure counts once per wave that executes it, whatever the number of
 /// active lanes.
@@ -63,6 +63,8 @@ pub struct BasicBlock {
     /// What one run through it counts.
     pub counts: Counts,
     pub(crate) runs: Vec<Run>,
+    /// For each instruction, the length of the [stretch](crate::Listener::stretch) that it starts, or 0.
+    pub(crate) stretches: Vec<u32>,
     /// The vector registers that a wave needs to run it.
     pub(crate) vgprs: u16,
     pub(crate) writes: Writes,
@@ -106,7 +108,8 @@ impl Code {
             }
         }
         let (runs, writes) = (find_runs(&instructions), Writes::of(&instructions));
-        BasicBlock { instructions, start, end, counts, runs, vgprs, writes }
+        let stretches = find_stretches(&instructions, &runs);
+        BasicBlock { instructions, start, end, counts, runs, stretches, vgprs, writes }
     }
 
     /// The instruction at `address`, if that is in the code.

@@ -24,6 +24,9 @@ pub trait Listener {
     /// Whether it wants [`issue`](Self::issue). Without that, the machine executes many instructions at once.
     const EACH_INSTRUCTION: bool = false;
 
+    /// Whether it wants [`stretch`](Self::stretch), which costs far less.
+    const EACH_STRETCH: bool = false;
+
     /// A wave starts a time slice, or goes on with one after a pause.
     fn scheduled(&mut self, _: &Workgroup, _: &Wave) {}
 
@@ -32,6 +35,10 @@ pub trait Listener {
     fn issue(&mut self, _: &mut Issue) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
+
+    /// That wave is about to execute these instructions. Only the first may access memory, and those that work on lanes all
+    /// have the lanes that are active now. Every instruction is in one stretch.
+    fn stretch(&mut self, _: &[Instruction], _: &Wave) {}
 
     /// That wave has executed a basic block, and not merely to wait. While it may be spinning, this comes
     /// late; the rounds that prove that it is are never reported.
@@ -53,6 +60,7 @@ impl Listener for () {}
 macro_rules! pass_on {
     ($this:ident: $($listener:expr),+) => {
         pass_on!(@ $this [$($listener),+] scheduled(workgroup: &Workgroup, wave: &Wave) (workgroup, wave));
+        pass_on!(@ $this [$($listener),+] stretch(instructions: &[Instruction], wave: &Wave) (instructions, wave));
         pass_on!(@ $this [$($listener),+] retired(block: &BasicBlock) (block));
         pass_on!(@ $this [$($listener),+] descheduled(workgroup: &Workgroup, wave: &Wave, stop: Stop) (workgroup, wave, stop));
         pass_on!(@ $this [$($listener),+] barrier_opened(workgroup: &Workgroup) (workgroup));
@@ -68,6 +76,7 @@ macro_rules! pass_on {
 
 impl<A: Listener, B: Listener> Listener for (A, B) {
     const EACH_INSTRUCTION: bool = A::EACH_INSTRUCTION || B::EACH_INSTRUCTION;
+    const EACH_STRETCH: bool = A::EACH_STRETCH || B::EACH_STRETCH;
 
     pass_on!(self: Some(&mut self.0), Some(&mut self.1));
 
@@ -81,6 +90,7 @@ impl<A: Listener, B: Listener> Listener for (A, B) {
 
 impl<L: Listener> Listener for Option<L> {
     const EACH_INSTRUCTION: bool = L::EACH_INSTRUCTION;
+    const EACH_STRETCH: bool = L::EACH_STRETCH;
 
     pass_on!(self: self.as_mut());
 

@@ -86,6 +86,14 @@ impl Cache {
         Place { entry: &set[0], tag, note: (moving >> 32 == tag).then_some(Note(moving as u32)) }
     }
 
+    /// Has the host fetch the tags of these lines all at once, rather than wait for each in turn.
+    #[inline(always)]
+    pub fn prepare(&self, lines: &[u64]) {
+        std::hint::black_box(
+            lines.iter().fold(0, |sum, &line| sum ^ self.locate(line).0[0].load(Relaxed)),
+        );
+    }
+
     pub fn forget(&self, line: u64) {
         let (set, tag) = self.locate(line);
         set.iter().filter(|it| it.load(Relaxed) >> 32 == tag).for_each(|it| it.store(0, Relaxed));

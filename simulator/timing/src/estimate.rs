@@ -1,7 +1,7 @@
 //! From the waves' clocks and the card's load to one time, and what bounds it.
 //!
 //! The teams would take one time if nothing made them queue, and the busiest part of the card needs another. The estimate is
-//! the root of the sum of their squares, which follows `gpu-stream`'s curves of bandwidth over occupancy to within a tenth.
+//! the root of the sum of their squares, which is the shape of `gpu-stream`'s curves of bandwidth over occupancy.
 //! A wave's own use of that part is already in the first time, and is taken out of the second.
 
 use std::collections::BTreeMap;

@@ -86,6 +86,16 @@ fn ramp(vgprs: &[Vgpr], active: u64, bytes: u32) -> Option<(u64, u32)> {
     Some((u64::from(high) << 32 | u64::from(first), step))
 }
 
+/// Quicker than sorting, and seldom wrong about scattered lines.
+fn may_repeat(lines: &[u64]) -> bool {
+    let mut seen = [0u64; 256];
+    lines.iter().any(|line| {
+        let bit = line.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 50;
+        let word = &mut seen[bit as usize / 64];
+        std::mem::replace(word, *word | 1 << (bit % 64)) >> (bit % 64) & 1 != 0
+    })
+}
+
 impl Request<'_> {
     pub fn lanes(&self) -> u32 {
         self.active.count_ones()
@@ -132,7 +142,7 @@ impl Request<'_> {
                 }
             }
         }
-        if !lines.is_sorted() {
+        if !lines.is_sorted() && may_repeat(lines) {
             lines.sort_unstable();
             lines.dedup();
         }

@@ -6,13 +6,14 @@
 //!
 //! | Question | Modules |
 //! |---|---|
-//! | What does an instruction do, and where do its lanes go? | `class`, `footprint`, `traffic` |
+//! | What does an instruction do, and where do its lanes go? | `class`, `stretch`, `footprint`, `access`, `traffic` |
 //! | What is the card like? | `card`, `cards` |
 //! | Where is a line found? | `cache`, `model` |
 //! | When may a wave go on? | `wave`, `timer` |
 //! | What is busy, and for how long? | `load`, `atomics` |
 //! | What comes of it? | `meter`, `measurement`, `estimate` |
 
+mod access;
 mod atomics;
 mod cache;
 mod card;
@@ -24,6 +25,7 @@ mod load;
 mod measurement;
 mod meter;
 mod model;
+mod stretch;
 mod timer;
 mod traffic;
 mod wave;

@@ -1,39 +1,21 @@
 //! The listener. It keeps each instruction's counts, and with a model has the [`Timer`] follow the running wave.
 
-use std::ops::ControlFlow;
 use std::sync::MutexGuard;
 
-use rustc_hash::FxHashMap;
-use simulator_isa::instruction::{Access, Instruction, MemoryOp, Operation};
-use simulator_isa::semantics::vectorised;
-use simulator_isa::{Opcode, Unit as Part};
-use simulator_machine::{Issue, Listener, Registers, Space, Stop, Wave, Workgroup};
+use simulator_isa::instruction::{Instruction, Operation};
+use simulator_machine::{Listener, Stop, Wave, Workgroup};
 
-use crate::class::{Cycles, Flops, works_on_lanes};
-use crate::footprint::{self, LINE_BYTES, Request};
-use crate::load::Stall;
+use crate::access::Access;
+use crate::load::{Load, Stall};
 use crate::measurement::{Measurement, Team, Unit};
-use crate::model::{Asker, Route};
-use crate::timer::{OwnCaches, Shared, Timer};
+use crate::model::Asker;
+use crate::stretch::Stretches;
+use crate::timer::{OwnCaches, Seat, Shared, Timer};
 use crate::wave::{Pending, WaveClock};
-use crate::{Card, Traffic};
+use crate::{Card, LINE_BYTES, Traffic};
 
 /// The line at which the model puts the waves' stacks, beyond any address that a process has.
 const STACKS: u64 = (1 << 56) / LINE_BYTES;
-
-/// One instruction.
-#[derive(Default)]
-struct Slot {
-    address: u64,
-    /// The slot that came after it last time, which saves most searches.
-    next: usize,
-    executions: u64,
-    lanes: u64,
-    cycles: Cycles,
-    flops: Flops,
-    works_on_lanes: bool,
-    traffic: Traffic,
-}
 
 /// What one host thread has measured.
 pub struct Reading {
@@ -48,13 +30,7 @@ struct Running<'a> {
     team: usize,
     wave: usize,
     workers: u64,
-    timed: Option<Timed<'a>>,
-}
-
-struct Timed<'a> {
-    route: Route<'a>,
-    asker: Asker,
-    first_stack_line: u64,
+    timed: Option<Seat<'a>>,
 }
 
 /// Listens on one host thread.
@@ -62,10 +38,7 @@ pub struct Meter<'a> {
     measurement: &'a Measurement<'a>,
     card: Option<&'static Card>,
     lanes: u32,
-    /// The first stands for no instruction.
-    slots: Vec<Slot>,
-    places: FxHashMap<u64, usize>,
-    last: usize,
+    stretches: Stretches,
     running: Option<Running<'a>>,
     /// The running wave's, which is put back when it stops.
     clock: WaveClock,
@@ -75,130 +48,24 @@ pub struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub(crate) fn new(measurement: &'a Measurement<'a>) -> Self {
-        let (places, last, running, clock, shared, lines) = Default::default();
+        let (running, clock, shared, lines) = Default::default();
         let (card, lanes) =
             (measurement.model.map(|it| it.card), measurement.launch.descriptor.wave().lanes());
-        let slots = vec![Slot::default()];
-        Self { measurement, card, lanes, slots, places, last, running, clock, shared, lines }
+        Self {
+            measurement,
+            card,
+            lanes,
+            stretches: Stretches::new(card, lanes),
+            running,
+            clock,
+            shared,
+            lines,
+        }
     }
 
     /// It must be called as soon as the thread stops, since after a fault others may be waiting for this one's unit.
     pub fn finish(self) -> Reading {
-        let read = |slot: &Slot| {
-            let mut traffic = slot.traffic;
-            slot.flops.add_to(&mut traffic, slot.executions, slot.lanes);
-            if slot.works_on_lanes {
-                (traffic.active_lanes, traffic.issued_lanes) =
-                    (slot.lanes, slot.executions * u64::from(self.lanes));
-            }
-            (slot.address, traffic, slot.executions * u64::from(slot.cycles.issue))
-        };
-        Reading { instructions: self.slots[1..].iter().map(read).collect(), shared: self.shared }
-    }
-
-    #[inline(never)]
-    fn search(&mut self, instruction: &Instruction) -> usize {
-        let place = *self.places.entry(instruction.address).or_insert_with(|| {
-            self.slots.push(Slot {
-                address: instruction.address,
-                cycles: self.card.map_or_else(Cycles::default, |it| {
-                    Cycles::of(instruction, &it.alu, self.lanes)
-                }),
-                flops: Flops::of(instruction),
-                works_on_lanes: works_on_lanes(instruction),
-                ..Slot::default()
-            });
-            self.slots.len() - 1
-        });
-        self.slots[self.last].next = place;
-        place
-    }
-
-    /// All but arithmetic.
-    #[inline(always)]
-    fn follow(&mut self, instruction: &Instruction, registers: &Registers) {
-        let Some(Running { unit, workers, timed, .. }) = &mut self.running else { return };
-        let (traffic, processor) =
-            (&mut self.slots[self.last].traffic, self.measurement.launch.gpu.processor);
-        let mut timer =
-            self.card.zip(timed.as_ref()).zip(unit.caches.as_ref()).map(|((card, timed), own)| {
-                Timer {
-                    card,
-                    processor,
-                    route: &timed.route,
-                    own,
-                    asker: Asker { now: self.clock.now, ..timed.asker },
-                    wave: &mut self.clock,
-                    shared: &mut self.shared,
-                    lanes: self.lanes,
-                    address: instruction.address,
-                }
-            });
-        let (op, staged): (&MemoryOp, _) = match (&instruction.operation, &mut timer) {
-            (Operation::Memory(op), _) => (op, None),
-            (Operation::Staged(op), _) => {
-                (&op.memory, Some(registers.stage(op).unwrap_or_default().1))
-            }
-            (Operation::ScalarLoad(op), timer) => {
-                traffic.scalar_bytes += u64::from(op.bytes);
-                let address = registers.scalar_address(op);
-                return timer
-                    .iter_mut()
-                    .for_each(|it| it.scalar_load(address, self.measurement.is_launchs(address)));
-            }
-            (Operation::Control(control), Some(timer)) => return timer.control(control),
-            (Operation::Lanes(_), Some(timer))
-                if instruction.opcode.map(Opcode::unit) == Some(Part::Lds) =>
-            {
-                return timer.lane_move(self.lanes / 32);
-            }
-            _ => return,
-        };
-
-        let banks = if processor.name == "gfx950" { 64 } else { 32 };
-        let swaps = op.first.action.access() == Access::Atomic
-            && instruction.opcode.is_some_and(Opcode::compares_and_swaps);
-        let (lines, mut done) = (&mut self.lines, Pending::default());
-        let mut visit = |request: &Request| {
-            let pending = match request.space {
-                Space::Global => {
-                    request.lines(lines);
-                    traffic.global_bytes += request.total_bytes();
-                    traffic.global_accesses += 1;
-                    traffic.cache_lines += lines.len() as u64;
-                    *workers |= workers_of(request);
-                    timer.as_mut().map(|it| it.memory(request, lines, swaps))
-                }
-                Space::Lds => {
-                    let (least, conflicts) = request.bank_cycles(banks);
-                    traffic.lds_bytes += request.total_bytes();
-                    traffic.lds_accesses += 1;
-                    traffic.bank_conflicts += u64::from(conflicts);
-                    timer.as_mut().map(|it| it.lds(least + conflicts))
-                }
-                Space::Stack => {
-                    traffic.scratch_bytes += request.total_bytes();
-                    timer.as_mut().zip(timed.as_ref()).map(|(timer, timed)| {
-                        request.stack_lines(timed.first_stack_line, timer.lanes, lines);
-                        timer.memory(request, lines, swaps)
-                    })
-                }
-            };
-            done = pending.filter(|it| it.until > done.until).unwrap_or(done);
-        };
-        match staged {
-            Some(pieces) => footprint::of_pieces(&pieces, op.policy, &mut visit),
-            None => footprint::requests(op, registers, &mut visit),
-        }
-        timer.iter_mut().for_each(|it| it.outstanding(op, done));
-    }
-
-    #[inline(never)]
-    fn follow_access(&mut self, instruction: &Instruction, registers: &Registers) {
-        vectorised(
-            #[inline(always)]
-            || self.follow(instruction, registers),
-        )
+        Reading { instructions: self.stretches.instructions(), shared: self.shared }
     }
 
     fn team_of(&self, unit: &mut Unit, number: u64) -> usize {
@@ -218,18 +85,8 @@ impl<'a> Meter<'a> {
     }
 }
 
-/// See [`Work`](crate::Work).
-#[inline(always)]
-fn workers_of(request: &Request) -> u64 {
-    match request.access {
-        Access::Write => request.active,
-        Access::Read if !request.is_uniform() => request.active,
-        _ => 0,
-    }
-}
-
 impl Listener for Meter<'_> {
-    const EACH_INSTRUCTION: bool = true;
+    const EACH_STRETCH: bool = true;
 
     fn scheduled(&mut self, workgroup: &Workgroup, wave: &Wave) {
         let (measurement, number) = (self.measurement, workgroup.number);
@@ -242,7 +99,10 @@ impl Listener for Meter<'_> {
             let (round, place) = (number / measurement.places(), number % measurement.places());
             let stack_bytes = u64::from(measurement.launch.packet.private_segment_size);
             let stack_lines = stack_bytes.div_ceil(4) * u64::from(self.lanes) * 4 / LINE_BYTES;
-            Timed {
+            Seat {
+                card: model.card,
+                processor: measurement.launch.gpu.processor,
+                lanes: self.lanes,
                 route: model.route((number % measurement.units()) as u32),
                 asker: Asker { launch: measurement.number, round: round as u32, now: 0 },
                 first_stack_line: STACKS
@@ -253,26 +113,37 @@ impl Listener for Meter<'_> {
     }
 
     #[inline(always)]
-    fn issue(&mut self, issue: &mut Issue) -> ControlFlow<()> {
-        let (instruction, registers) = (issue.instruction, &issue.wave.registers);
-        let guess = self.slots[self.last].next;
-        self.last = if self.slots[guess].address == instruction.address {
-            guess
-        } else {
-            self.search(instruction)
-        };
-        let slot = &mut self.slots[self.last];
-        slot.executions += 1;
-        slot.lanes += u64::from(registers.exec().count_ones());
+    fn stretch(&mut self, instructions: &[Instruction], Wave { registers, .. }: &Wave) {
+        let Some(Running { unit, workers, timed, .. }) = &mut self.running else { return };
+        let (stretch, first) = (self.stretches.get(instructions), &instructions[0]);
+        stretch.executions += 1;
+        stretch.lanes += u64::from(registers.exec().count_ones());
+        let accesses = matches!(
+            first.operation,
+            Operation::Memory(_) | Operation::Staged(_) | Operation::ScalarLoad(_)
+        );
         if let Some(card) = self.card {
-            self.clock.issue(instruction.address, instruction.end(), slot.cycles, card);
+            self.clock.enter(stretch, card);
         }
-        match instruction.operation {
-            Operation::Scalar(_) | Operation::Vector(_) | Operation::Dual(_) => {}
-            Operation::Control(_) if self.card.is_none() => {}
-            _ => self.follow_access(instruction, registers),
+        if accesses || self.card.is_some() && !stretch.halts.is_empty() {
+            let mut timer = timed.as_ref().zip(unit.caches.as_ref()).map(|(seat, own)| Timer {
+                seat,
+                own,
+                wave: &mut self.clock,
+                shared: &mut self.shared,
+                address: first.address,
+            });
+            if accesses {
+                let (measurement, traffic, lines) =
+                    (self.measurement, &mut stretch.traffic, &mut self.lines);
+                Access { measurement, traffic, workers, lines, timer: timer.as_mut() }
+                    .follow(first, registers);
+            }
+            timer
+                .iter_mut()
+                .for_each(|timer| stretch.halts.iter().for_each(|halt| timer.halt(halt)));
         }
-        ControlFlow::Continue(())
+        self.clock.now += u64::from(stretch.rest);
     }
 
     fn descheduled(&mut self, _: &Workgroup, _: &Wave, stop: Stop) {
@@ -319,7 +190,7 @@ impl Listener for Meter<'_> {
         let first = team.number / measurement.units() * u64::from(measurement.waves_in_team);
         for (index, (clock, _)) in (first..).zip(&team.waves).filter(|(_, it)| it.0.now > 0) {
             unit.simds[(index % measurement.simds()) as usize] +=
-                crate::load::Load { waves: 1, lives: clock.now, ..clock.load };
+                Load { waves: 1, lives: clock.now, ..clock.load };
         }
         unit.spare.push(team);
     }

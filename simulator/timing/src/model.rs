@@ -123,6 +123,12 @@ pub(crate) struct Route<'a> {
 }
 
 impl Route<'_> {
+    /// These lines are about to be looked for.
+    #[inline(always)]
+    pub fn prepare(&self, lines: &[u64]) {
+        self.caches.iter().flatten().for_each(|cache| cache.prepare(lines));
+    }
+
     /// Brings a line into `own`, if the load may use that, and the caches behind it. Returns its latency, and the level
     /// that had it.
     #[inline(always)]

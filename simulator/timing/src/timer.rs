@@ -10,10 +10,10 @@ use simulator_machine::Space;
 use crate::atomics::Queues;
 use crate::cache::Cache;
 use crate::card::Card;
-use crate::class::Cycles;
 use crate::footprint::{LINE_BYTES, Request};
 use crate::load::Stall;
 use crate::model::{Asker, Lines, Route};
+use crate::stretch::{Halt, Stretch};
 use crate::wave::{Counter, Pending, WaveClock};
 
 /// What one host thread has seen of the parts that compute units share.
@@ -49,26 +49,33 @@ impl OwnCaches {
     }
 }
 
-/// The running wave, at the instruction that it is about to execute.
-pub(crate) struct Timer<'a> {
+/// Where the running wave is on the card.
+pub(crate) struct Seat<'a> {
     pub card: &'static Card,
     pub processor: &'static Processor,
-    pub route: &'a Route<'a>,
-    pub own: &'a OwnCaches,
+    pub lanes: u32,
+    pub route: Route<'a>,
     pub asker: Asker,
+    pub first_stack_line: u64,
+}
+
+/// The running wave, at the instruction that it has just issued.
+pub(crate) struct Timer<'a> {
+    pub seat: &'a Seat<'a>,
+    pub own: &'a OwnCaches,
     pub wave: &'a mut WaveClock,
     pub shared: &'a mut Shared,
-    pub lanes: u32,
     pub address: u64,
 }
 
 impl WaveClock {
-    /// Issues the instruction at these addresses.
+    /// Issues a stretch's first instruction.
     #[inline(always)]
-    pub fn issue(&mut self, address: u64, end: u64, cycles: Cycles, card: &Card) {
-        let has_branched = std::mem::replace(&mut self.next, end) != address;
-        self.now += u64::from(cycles.issue + if has_branched { card.alu.branch } else { 0 });
-        for (sum, busy) in self.load.alus.iter_mut().zip(cycles.busy) {
+    pub fn enter(&mut self, stretch: &Stretch, card: &Card) {
+        let has_branched =
+            std::mem::replace(&mut self.next, stretch.addresses.end) != stretch.addresses.start;
+        self.now += u64::from(stretch.first + if has_branched { card.alu.branch } else { 0 });
+        for (sum, busy) in self.load.alus.iter_mut().zip(stretch.busy) {
             *sum += u64::from(busy);
         }
     }
@@ -86,9 +93,15 @@ impl Timer<'_> {
         self.shared.blame(most.and_then(|most| self.wave.wait(counter, most.into())));
     }
 
-    #[inline(always)]
-    pub fn control(&mut self, control: &Control) {
-        match *control {
+    /// Issues the instructions up to this one, and does what it says.
+    #[inline(never)]
+    pub fn halt(&mut self, &Halt { after, address, control }: &Halt) {
+        (self.wave.now, self.address) = (self.wave.now + u64::from(after), address);
+        let Some(control) = control else {
+            let done = self.lds(self.seat.lanes / 32);
+            return self.begin(Counter::LdsAndScalar, done.until, done.stall);
+        };
+        match control {
             Control::Wait(Wait { loads, stores, lds, .. }) => {
                 self.wait(Counter::Loads, loads);
                 self.wait(Counter::Stores, stores);
@@ -104,7 +117,7 @@ impl Timer<'_> {
                     self.own.vector.clear();
                 }
                 if effect.writes_back {
-                    let until = self.wave.now + u64::from(self.card.path.store_latency);
+                    let until = self.wave.now + u64::from(self.seat.card.path.store_latency);
                     self.begin(Counter::Loads, until, Stall::Memory);
                 }
             }
@@ -114,11 +127,20 @@ impl Timer<'_> {
 
     /// Fetching the kernel's arguments and its packet is part of a launch's overhead.
     pub fn scalar_load(&mut self, address: u64, is_launchs: bool) {
-        let mut latency = self.card.path.scalar_latency;
+        let mut latency = self.seat.card.path.scalar_latency;
         if !is_launchs {
             let (own, line) = (Some(&self.own.scalar), address / LINE_BYTES);
-            latency += self.route.load(own, line, &self.asker, &mut self.shared.moved).0
-                - self.card.caches[0].latency;
+            latency += self
+                .seat
+                .route
+                .load(
+                    own,
+                    line,
+                    &Asker { now: self.wave.now, ..self.seat.asker },
+                    &mut self.shared.moved,
+                )
+                .0
+                - self.seat.card.caches[0].latency;
         }
         self.begin(Counter::LdsAndScalar, self.wave.now + u64::from(latency), Stall::Memory);
     }
@@ -128,28 +150,31 @@ impl Timer<'_> {
     pub fn lds(&mut self, cycles: u32) -> Pending {
         self.wave.load.lds += u64::from(cycles);
         self.wave.lds_free = self.wave.lds_free.max(self.wave.now) + u64::from(cycles);
-        let until = self.wave.lds_free + u64::from(self.card.path.lds_latency);
+        let until = self.wave.lds_free + u64::from(self.seat.card.path.lds_latency);
         Pending { until, stall: Stall::Lds, cause: self.address }
     }
 
     /// An access to global memory or the stack, which touches these `lines`.
-    #[inline(always)]
+    #[inline(never)]
     pub fn memory(&mut self, request: &Request, lines: &[u64], swaps: bool) -> Pending {
-        let (path, start) = (&self.card.path, self.wave.first_cache_free.max(self.wave.now));
-        let (asker, moved) = (Asker { now: start, ..self.asker }, &mut self.shared.moved);
+        let (path, start) = (&self.seat.card.path, self.wave.first_cache_free.max(self.wave.now));
+        let (asker, moved) = (Asker { now: start, ..self.seat.asker }, &mut self.shared.moved);
+        if !request.is_ramp() {
+            self.seat.route.prepare(lines);
+        }
         let (latency, misses, stall) = match request.access {
             Access::Read => {
-                let own =
-                    Some(&self.own.vector).filter(|_| !gets_round(request.policy, self.processor));
+                let own = Some(&self.own.vector)
+                    .filter(|_| !gets_round(request.policy, self.seat.processor));
                 let (mut latency, mut misses) = (0, 0);
                 for &line in lines {
-                    let (cycles, level) = self.route.load(own, line, &asker, moved);
+                    let (cycles, level) = self.seat.route.load(own, line, &asker, moved);
                     (latency, misses) = (latency.max(cycles), misses + u32::from(level > 0));
                 }
                 (latency, misses, Stall::Memory)
             }
             Access::Write => {
-                lines.iter().for_each(|&line| self.route.store(line, &asker, moved));
+                lines.iter().for_each(|&line| self.seat.route.store(line, &asker, moved));
                 (path.store_latency, lines.len() as u32, Stall::Memory)
             }
             Access::Atomic => {
@@ -160,7 +185,7 @@ impl Timer<'_> {
                     path.atomic_interval * repeats(request)
                 };
                 for &line in lines {
-                    self.route.store(line, &asker, moved);
+                    self.seat.route.store(line, &asker, moved);
                     self.shared.atomics.add(line, each.into());
                 }
                 (path.atomic_latency, lines.len() as u32, Stall::Atomics)
@@ -168,12 +193,12 @@ impl Timer<'_> {
         };
         moved[0] += lines.len() as u64;
         let is_dense = request.bytes <= 4 && (request.is_ramp() || request.space == Space::Stack);
-        let by_lanes = self.lanes / if is_dense { path.dense_lanes } else { path.other_lanes };
+        let by_lanes = self.seat.lanes / if is_dense { path.dense_lanes } else { path.other_lanes };
         let cycles = by_lanes.max(lines.len() as u32).max(misses * path.fill);
         self.wave.load.first_cache += u64::from(cycles);
         self.wave.first_cache_free = start + u64::from(cycles);
         // The latency was measured with the shortest access.
-        let until = start + u64::from(latency + cycles - by_lanes.min(self.card.alu.issue));
+        let until = start + u64::from(latency + cycles - by_lanes.min(self.seat.card.alu.issue));
         Pending { until, stall, cause: self.address }
     }
 
@@ -182,7 +207,7 @@ impl Timer<'_> {
     pub fn outstanding(&mut self, op: &MemoryOp, done: Pending) {
         let returns =
             matches!(op.first.action, Action::Load { .. } | Action::Atomic { old_to: Some(_), .. });
-        let vector = if returns || self.processor.generation() < 10 {
+        let vector = if returns || self.seat.processor.generation() < 10 {
             Counter::Loads
         } else {
             Counter::Stores
@@ -204,11 +229,6 @@ impl Timer<'_> {
                 if returns || done.stall == Stall::Lds { done.until } else { self.wave.now };
             self.begin(Counter::LdsAndScalar, until, done.stall);
         }
-    }
-
-    pub fn lane_move(&mut self, cycles: u32) {
-        let done = self.lds(cycles);
-        self.begin(Counter::LdsAndScalar, done.until, done.stall);
     }
 }
 

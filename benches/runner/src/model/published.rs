@@ -67,13 +67,11 @@ pub fn validate(
     let card = card("mi300a")?;
     let program = compile(workspace, gcnrt, card, "validation")?;
     let validate = |point: Point| {
-        eprintln!("estimating {} of {}", point.kernel, point.size);
         let (launches, timed) =
             estimate(gcnrt, card, &program, &[point.kernel.clone(), point.size.to_string()])?;
-        Ok(Validated {
-            point,
-            estimate: Time::of(&launches[launches.len() - timed.parse::<usize>()?..]),
-        })
+        let estimate = Time::of(&launches[launches.len() - timed.parse::<usize>()?..]);
+        eprintln!("{} of {}: {:.1} µs", point.kernel, point.size, estimate.microseconds);
+        Ok(Validated { point, estimate })
     };
     points.into_iter().map(validate).collect()
 }

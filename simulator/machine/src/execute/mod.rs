@@ -24,7 +24,7 @@ use simulator_isa::instruction::{Instruction, Operation};
 pub(crate) use control::check_mode;
 pub use memory::Space;
 pub use pieces::Piece;
-pub(crate) use runs::{Run, find_runs};
+pub(crate) use runs::{Run, find_runs, find_stretches};
 pub(crate) use snapshot::Writes;
 pub(crate) use wave::WAVE_SCRATCH;
 pub use wave::{Registers, State, Wave};
@@ -133,6 +133,8 @@ impl<'a> Executor<'a> {
             wave.poll.preserve(&block.writes, &wave.registers);
             let stop = if L::EACH_INSTRUCTION || wave.paused_in.is_some() {
                 self.by_instruction(block, workgroup, wave, listener)?
+            } else if L::EACH_STRETCH {
+                self.by_stretch(block, workgroup, wave, listener)?
             } else {
                 self.by_run(block, workgroup, wave)?
             };
@@ -208,6 +210,32 @@ impl<'a> Executor<'a> {
         Ok(stop)
     }
 
+    #[inline(always)]
+    fn by_stretch(
+        &mut self,
+        block: &BasicBlock,
+        workgroup: &mut Workgroup,
+        wave: &mut Wave,
+        listener: &mut impl Listener,
+    ) -> Outcome<Option<Stop>> {
+        wave.pc = block.end;
+        let mut stop = None;
+        for run in &block.runs {
+            for index in run.instructions.clone() {
+                block.announce(index, wave, listener);
+                if index == run.instructions.start && run.shortcut.take(wave, &self.alu.broadcasts)
+                {
+                    break;
+                }
+                let instruction = &block.instructions[index];
+                stop = self
+                    .step(workgroup, wave, instruction)
+                    .inspect_err(|_| wave.pc = instruction.address)?;
+            }
+        }
+        Ok(stop)
+    }
+
     /// Executes the basic block, or after a pause the rest of it.
     fn by_instruction(
         &mut self,
@@ -217,7 +245,9 @@ impl<'a> Executor<'a> {
         listener: &mut impl Listener,
     ) -> Outcome<Option<Stop>> {
         let (mut announced, first, mut stop) = (wave.paused_in.take().is_some(), wave.pc, None);
-        for instruction in block.instructions.iter().skip_while(|it| it.address < first) {
+        for (index, instruction) in
+            block.instructions.iter().enumerate().skip_while(|it| it.1.address < first)
+        {
             if !std::mem::take(&mut announced)
                 && let ControlFlow::Break(()) =
                     listener.issue(&mut Issue { instruction, wave, workgroup, executor: self })
@@ -225,6 +255,7 @@ impl<'a> Executor<'a> {
                 wave.paused_in = Some(block.start);
                 return Ok(Some(Stop::Paused));
             }
+            block.announce(index, wave, listener);
             wave.pc = instruction.end();
             stop = self
                 .step(workgroup, wave, instruction)
@@ -270,5 +301,17 @@ impl<'a> Executor<'a> {
             Operation::Invalid(error) => return Err(Exception::Invalid(*error).into()),
         }
         Ok(None)
+    }
+}
+
+impl BasicBlock {
+    /// Tells the listener if a stretch starts at this instruction.
+    #[inline(always)]
+    fn announce<L: Listener>(&self, index: usize, wave: &Wave, listener: &mut L) {
+        if L::EACH_STRETCH
+            && let length @ 1.. = self.stretches[index] as usize
+        {
+            listener.stretch(&self.instructions[index..][..length], wave);
+        }
     }
 }

@@ -154,6 +154,27 @@ pub(crate) fn find_runs(instructions: &[Instruction]) -> Vec<Run> {
     runs
 }
 
+/// For each instruction, the length of the stretch that it starts, or 0. None starts inside a run that has a shortcut.
+pub(crate) fn find_stretches(instructions: &[Instruction], runs: &[Run]) -> Vec<u32> {
+    let (mut lengths, mut start, mut lanes_may_differ) = (vec![0; instructions.len()], 0, false);
+    for run in runs {
+        for index in run.instructions.clone() {
+            let starts = match (&run.shortcut, &instructions[index].operation) {
+                (Shortcut::Vector(_), _) => lanes_may_differ,
+                (_, Operation::Memory(_) | Operation::Staged(_) | Operation::ScalarLoad(_)) => true,
+                (_, Operation::Scalar(_) | Operation::Control(_)) => false,
+                _ => lanes_may_differ,
+            };
+            if starts {
+                (start, lanes_may_differ) = (index, false);
+            }
+            lengths[start] += 1;
+            lanes_may_differ |= !matches!(run.shortcut, Shortcut::Vector(_) | Shortcut::Memory);
+        }
+    }
+    lengths
+}
+
 impl Shortcut {
     /// Executes the run, unless it has to go one instruction at a time.
     #[inline(always)]
