@@ -2,6 +2,7 @@
 
 mod builds;
 mod compile;
+mod estimates;
 mod examples;
 mod faults;
 mod findings;

@@ -48,7 +48,7 @@ optimisations! {
     SHIFTED_PRODUCTS "shifted-products"
         "Moves the shift of a factor behind a fixed-point product, where it joins the product's own";
     FEW_REGISTERS "few-registers"
-        "Holds the runtime's heap, `printf`, tasks and reports to 48 VGPRs";
+        "Holds the runtime's heap, `printf`, tasks and reports to 48 VGPRs, unless no kernel has more than 32 teams of 256 threads";
     THREAD_STATE "thread-state"
         "Cuts the runtime's LDS for each thread down to the largest team that any kernel allows";
     NON_NULL_GLOBALS "non-null-globals"

@@ -17,12 +17,13 @@ type Need = (&'static str, &'static str);
 pub const FLANG: Need = ("bin/flang", "flang-22");
 
 /// What `cargo xtask test` needs.
-pub const FOR_TESTS: [Need; 9] = [
+pub const FOR_TESTS: [Need; 10] = [
     FLANG,
     ("cmake", "cmake"),
     ("make", "make"),
     ("mpirun", "openmpi-bin"),
     ("/usr/lib/x86_64-linux-gnu/openmpi/include/mpi.h", "libopenmpi-dev"),
+    ("chromium", "chromium"),
     ("shellcheck", "shellcheck"),
     ("rocminfo", "rocminfo"),
     ("/usr/include/hip/hip_runtime.h", "libamdhip64-dev"),

@@ -34,17 +34,21 @@ pub fn print(workspace: &Workspace, gcnrt: &Gcnrt) -> Result<Vec<String>> {
     println!(
         "The processor time of a launch on one host thread, as a multiple of a plain run's; the median of {RUNS}."
     );
+    let units = format!("--compute-units={}", card.compute_units);
     for (kernel, _) in KERNELS {
         let time =
             |options: &[&str]| launch_time(simulated(options).arg(&speed).args([kernel, "2"]));
-        let runs = (0..RUNS).map(|_| Ok([time(&[])?, time(&["--stats"])?, time(&modelled)?]));
+        let runs = (0..RUNS)
+            .map(|_| Ok([time(&[])?, time(&["--stats"])?, time(&[&units])?, time(&modelled)?]));
         let runs = runs.collect::<Result<Vec<_>>>()?;
-        let [counted, estimated] =
-            [1, 2].map(|index| median(runs.iter().map(|run| run[index] / run[0])));
-        println!("  {kernel}: {counted:.1} with --stats, {estimated:.1} with --model");
+        let [counted, to_default, to_same] = [(1, 0), (3, 0), (3, 2)]
+            .map(|(over, under)| median(runs.iter().map(|run| run[over] / run[under])));
+        println!(
+            "  {kernel}: {counted:.1} with --stats; {to_default:.1} with --model, or {to_same:.1} of one with {units}"
+        );
         missed.extend(
-            (estimated > MAX_SLOWDOWN)
-                .then(|| format!("--model makes {kernel} {estimated:.1} times as slow")),
+            (to_same > MAX_SLOWDOWN)
+                .then(|| format!("--model makes {kernel} {to_same:.1} times as slow")),
         );
     }
     let memory = |teams: u32| {
