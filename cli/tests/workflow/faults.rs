@@ -58,3 +58,10 @@ fn a_truncated_program() {
     project.shell("truncate -s -3000 app").succeeds();
     project.run("").ends(2, &["./app: at offset", "the data ends"]);
 }
+
+#[test]
+fn a_copy_past_a_buffers_end_fails_and_the_program_goes_on() {
+    let source = "#include <omp.h>\nint main(void) {\n  static char host[400];\n  void *buffer = omp_target_alloc(100, 0);\n  \
+                  return omp_target_memcpy(buffer, host, 400, 0, 0, 0, omp_get_initial_device()) ? 7 : 0;\n}";
+    Project::compiled(source, "-O1").run("").ends(7, &["the 400 bytes at"]);
+}

@@ -130,11 +130,12 @@ exports! {
         let runtime = Runtime::current()?;
         // SAFETY: the client lends both ranges until the completion signal changes.
         let transfer = unsafe { Transfer::new(address(to)?, address(from)?, bytes as u64) };
+        let (memory, completion) = (runtime.memory.clone(), runtime.signals.get(completion.0)?);
         for agent in [to_agent, from_agent] {
-            transfer.check_access(&runtime.memory, runtime.agent(agent)?)?;
+            // libomptarget waits for the signal of a copy that it knows to have failed.
+            transfer.check_access(&memory, runtime.agent(agent)?).inspect_err(|_| completion.subtract(1))?;
         }
         let dependencies = dependencies.iter().map(|signal| runtime.signals.get(signal.0)).collect::<Result<_>>()?;
-        let (memory, completion) = (runtime.memory.clone(), runtime.signals.get(completion.0)?);
         let copy = move || match transfer.run(&memory) {
             Ok(()) => completion.subtract(1),
             // On a GPU this is a memory fault in the copy engine.
