@@ -180,12 +180,17 @@ impl Simulation {
                 format!("{processor} has no XNACK, so HSA_XNACK=1 shares no memory with it"),
             );
         }
+        let stats = settings.stats.clone();
         let policy = settings.check.then(|| checking.policy()).transpose()?;
         let kind = match self.rocm || rocm::uses_hip(libraries) || environment::has_driver() {
             true => Kind::BeneathRocr { rocr: rocm::runtime(libraries)?, settings },
             false => Kind::Simulator { library: embedded::simulator()?, settings },
         };
-        Ok(Backend { target, policy, measures: estimating.measures(card)?, kind })
+        let measures = estimating.measures(card)?;
+        if measures.report.is_some() && measures.report == stats {
+            return Err(Failure::unusable("--stats and --report name the same file"));
+        }
+        Ok(Backend { target, policy, measures, kind })
     }
 
     /// The card's processor, with the features that its image wants. No other option may say otherwise.

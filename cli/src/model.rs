@@ -65,7 +65,8 @@ impl Options {
 
     /// What the simulator is told.
     pub fn measures(&self, card: Option<&Card>) -> Result<Measures> {
-        let nothing = "<!DOCTYPE html>\n<title>gcnrt</title>\n<p>No kernel ran.</p>\n";
+        let nothing =
+            "<!DOCTYPE html>\n<title>gcnrt</title>\n<p>The program has not used a device.</p>\n";
         let mut measures = Measures::from_env();
         measures.model = card.map(|card| card.name.into());
         if let Some(name) = &self.report {

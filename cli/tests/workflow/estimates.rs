@@ -122,7 +122,7 @@ fn counts_are_exact_and_each_bound_is_found() {
     assert_eq!(arithmetic["traffic"]["flops_32"], 400 << 20);
 
     assert_bound(few, &["occupancy"], "it has waves for only 3 of 912 SIMDs");
-    assert_bound(atomics, &["atomics"], "queue for one cache line");
+    assert_bound(atomics, &["atomics"], "to update one cache line");
     assert_bound(barriers, &["barriers"], "wait at barriers");
     assert_bound(arithmetic, &["issue"], "vector ALUs are busy");
     assert_bound(sparse, &["occupancy"], "for lack of room (LDS)");
@@ -145,6 +145,56 @@ fn counts_are_exact_and_each_bound_is_found() {
 }
 
 #[test]
+fn idle_units_locks_and_uneven_teams_are_named_and_so_are_awkward_copies() {
+    let source = r#"#include "bare.h"
+typedef struct { int n, *d; } List;
+#pragma omp declare mapper(List v) map(v, v.d[0:v.n])
+static float y[1 << 16];
+int main(void) {
+  int count = 0, four[4] = {0};
+  List list = {4, four};
+#pragma omp target teams distribute parallel for num_teams(1) thread_limit(1024) map(y) nowait
+  for (int i = 0; i < 1024; i++)
+    for (int turn = 0; turn < 500; turn++) y[i] = y[i] * y[i] + 1;
+#pragma omp taskwait
+#pragma omp target teams distribute parallel for num_teams(16) thread_limit(64) map(count)
+  for (int i = 0; i < 1024; i++)
+#pragma omp critical
+    count++;
+#pragma omp target teams distribute parallel for map(alloc : y)
+  for (int i = 0; i < 1 << 16; i++)
+    for (int turn = 0; turn < (i == 5 ? 5000 : 1); turn++) y[i] = y[i] * y[i] + 1;
+#pragma omp target data map(to : list) map(alloc : y)
+  {
+#pragma omp target update to(y[0:2:3])
+  }
+  EXPECT(!omp_target_memcpy(on_device(400), on_device(400), 400, 0, 0, 0, 0));
+  return finish();
+}"#;
+    let stats = stats(&built(source, "--offload-arch=gfx90a"), "--model mi210");
+    let [lone, locked, uneven] = &stats["launches"].as_array().unwrap()[..] else {
+        panic!("{stats}")
+    };
+    assert_bound(
+        lone,
+        &["occupancy"],
+        "only 1 of 104 compute units, and there the vector ALUs are busy",
+    );
+    assert_bound(locked, &["atomics"], "queue for one lock");
+    assert!(seconds(locked) > 1024.0 * 377.0 / 1.7e9, "each holder waits for a store: {locked:#}");
+    assert_bound(uneven, &["issue"], "times as long as the average");
+
+    let copies = stats["copies"].as_array().unwrap();
+    let find = |name: &str, direction: &str| {
+        copies.iter().find(|it| it["variable"] == name && it["direction"] == direction)
+    };
+    assert_eq!(find("y", "from_device").unwrap()["launches_before"], 1);
+    assert_eq!(find("list: v.d[0:v.n]", "to_device").unwrap()["bytes"], 16);
+    assert_eq!(find("y[0:2:3]", "to_device").unwrap()["bytes"], 4);
+    assert!(copies.iter().all(|it| it["bytes"] != 400), "{copies:#?}");
+}
+
+#[test]
 fn a_card_must_fit_the_program() {
     let project = Project::compiled(SUM, "-O2");
     let refused =
@@ -161,6 +211,7 @@ fn a_card_must_fit_the_program() {
         "--model mi210 --compute-units 8",
         "104 compute units, so --compute-units 8 does not fit",
     );
+    refused("--report same --stats same", "name the same file");
     refused("--report missing/r.html", "missing/r.html");
 
     // Alone, it prints the estimates with their error. It combines with the checker, and with ROCr.

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::sync::{LazyLock, OnceLock};
 
+use gcnrt_abi::offload::map;
 use simulator_report::Line;
 use simulator_settings::{Measures, Settings};
 
@@ -30,6 +31,8 @@ static LISTENER: OnceLock<fn(Copied)> = OnceLock::new();
 struct Current {
     line: Line,
     items: Vec<Item>,
+    /// How many of those are not mappers' parts.
+    own_items: usize,
     /// Those from the device. They are asked for before the kernel has run, and made after it.
     later: Vec<Copied>,
 }
@@ -58,6 +61,7 @@ impl Scope {
         let current = || Current {
             line: construct.line.clone(),
             items: construct.items.clone(),
+            own_items: construct.items.len(),
             later: Vec::new(),
         };
         are_recorded()
@@ -81,9 +85,21 @@ fn tell(copied: Copied) {
     LISTENER.get().inspect(|listener| listener(copied));
 }
 
-/// A mapper has given a part of the thread's construct.
-pub fn add_component(item: impl FnOnce() -> Item) {
-    with_current(|current| current.items.push(item()));
+/// A mapper has given a part of the thread's construct, which is or hangs on what is at `base`. It has the mapper's name for it.
+pub fn add_component(base: u64, item: impl FnOnce() -> Item) {
+    with_current(|current| {
+        let (mut item, own) = (item(), &current.items[..current.own_items]);
+        if let Some(whole) =
+            own.iter().find(|it| it.addresses.contains(&base) && !it.name.is_empty())
+        {
+            item.name = if item.name.is_empty() {
+                whole.name.clone()
+            } else {
+                format!("{}: {}", whole.name, item.name)
+            };
+        }
+        current.items.push(item);
+    });
 }
 
 /// libomptarget is about to copy to or from `host`.
@@ -96,6 +112,13 @@ pub fn add(copied: Copied, host: u64) {
             current.items.iter().enumerate().filter(|(_, it)| it.addresses.contains(&host));
         let holder = holders
             .min_by_key(|(_, it)| (it.addresses.end - it.addresses.start).abs_diff(copied.bytes));
+        // A section with strides has no extent here, and is copied in pieces.
+        let strided = current
+            .items
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.kind & map::STRIDED != 0 && it.base <= host);
+        let holder = holder.or_else(|| strided.max_by_key(|(_, it)| it.base));
         let variable =
             holder.and_then(|(index, _)| name(&current.items[..=index])).unwrap_or_default();
         let copied = Copied { variable, line: current.line.clone(), ..copied };

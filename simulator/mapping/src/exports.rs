@@ -124,11 +124,17 @@ unsafe extern "C" fn __tgt_target_kernel(
         let mut construct =
             describe(place, kernel.addr() as u64, device, &maps, flags & NOWAIT != 0);
         let _copies = copies::Scope::of(&construct);
+        let mut blocking = KernelArguments { flags: flags & !NOWAIT, ..*arguments };
         if !is_checked() {
+            // What is copied back must be recorded after the kernel.
+            let arguments = if copies::are_recorded() && flags & NOWAIT != 0 {
+                &raw mut blocking
+            } else {
+                arguments
+            };
             return region::run(construct, || launch(arguments)).0;
         }
         construct.run(Direction::Enter, || call(REAL.begin, place, number, &maps));
-        let mut blocking = KernelArguments { flags: flags & !NOWAIT, ..*arguments };
         let (status, mut construct) = region::run(construct, || launch(&raw mut blocking));
         construct.run(Direction::Exit, || call(REAL.end, place, number, &maps));
         end(under_way, Operation::of(construct, Kind::Region));
@@ -184,7 +190,7 @@ unsafe extern "C" fn __tgt_push_mapper_component(
     unsafe {
         let item = || Item::new(base, start, bytes, kind, places::name(&text(name)), false);
         construct::add_component(item);
-        copies::add_component(item);
+        copies::add_component(base, item);
         (REAL.push_component)(handle, base, start, bytes, kind, name);
     }
 }

@@ -6,8 +6,8 @@ use std::ptr::{null, null_mut};
 use std::sync::OnceLock;
 
 use crate::copies::{self, Copied};
-use crate::is_checked;
 use crate::tasks::{Dependence, TaskId, with_tasks};
+use crate::{is_checked, libomptarget};
 
 type LookUp = unsafe extern "C" fn(*const c_char) -> *const c_void;
 type TaskInfo = unsafe extern "C" fn(
@@ -101,7 +101,8 @@ extern "C" fn copying(
 ) {
     let (is_to_device, device, address, host) = match kind {
         2 => (true, to_device, to, from),
-        3 => (false, from_device, from, to),
+        // A copy between devices is announced as one from the first.
+        3 if libomptarget::device(to_device.into()).is_none() => (false, from_device, from, to),
         _ => return,
     };
     copies::add(

@@ -33,31 +33,58 @@ pub struct Comparison<'a> {
     rows: Vec<Row>,
 }
 
-/// A region's name holds its line, which moves with any edit above it. So a region is known by its function and its place
-/// among that function's, unless the runs differ in how many of those they launch.
-fn pairs<'a>(runs: &'a [Vec<Kernel<'a>>; 2]) -> Vec<[Option<&'a Kernel<'a>>; 2]> {
-    let split = |kernel: &'a Kernel| match kernel.name.rsplit_once(", line ") {
-        Some((function, line)) => (function, line.parse().unwrap_or(0u32)),
-        None => (&*kernel.name, 0),
+/// A region's name holds its line, and perhaps a lambda's number, and both move with an edit above it. So regions are grouped
+/// by the rest of their names, and ordered by those numbers.
+fn split(name: &str) -> (String, Vec<u64>) {
+    let (mut rest, mut numbers, mut text) = (String::new(), Vec::new(), name);
+    let next = |text: &str| {
+        [", line ", "$_", "#"].iter().filter_map(|mark| Some(text.find(mark)? + mark.len())).min()
     };
-    let mut functions = BTreeMap::<_, [Vec<_>; 2]>::new();
+    while let Some((before, after)) = next(text).map(|at| text.split_at(at)) {
+        text = after.trim_start_matches(|c: char| c.is_ascii_digit());
+        numbers.insert(0, after[..after.len() - text.len()].parse().unwrap_or(0));
+        rest += before;
+    }
+    (rest + text, numbers)
+}
+
+type Pair<'a> = [Option<&'a Kernel<'a>>; 2];
+
+fn pairs<'a>(runs: &'a [Vec<Kernel<'a>>; 2]) -> Vec<Pair<'a>> {
+    let mut groups = BTreeMap::<_, [Vec<_>; 2]>::new();
     for (run, kernels) in runs.iter().enumerate() {
         kernels
             .iter()
-            .for_each(|kernel| functions.entry(split(kernel).0).or_default()[run].push(kernel));
+            .for_each(|kernel| groups.entry(split(&kernel.name).0).or_default()[run].push(kernel));
     }
-    let mut pairs = Vec::new();
-    for mut regions in functions.into_values() {
-        regions.iter_mut().for_each(|it| it.sort_by_key(|kernel| split(kernel).1));
-        let [first, mut second] = regions;
-        let by_place = first.len() == second.len();
-        for kernel in first {
-            let twin = second.iter().position(|it| by_place || it.name == kernel.name);
-            pairs.push([Some(kernel), twin.map(|place| second.remove(place))]);
-        }
-        pairs.extend(second.into_iter().map(|kernel| [None, Some(kernel)]));
+    groups.into_values().flat_map(pair_off).collect()
+}
+
+/// By their order if each run has as many. Otherwise those that execute as many instructions go first, and then those
+/// with the same name.
+fn pair_off<'a>(mut regions: [Vec<&'a Kernel<'a>>; 2]) -> Vec<Pair<'a>> {
+    regions.iter_mut().for_each(|it| it.sort_by_cached_key(|kernel| split(&kernel.name).1));
+    let ([mut first, mut second], mut pairs) = (regions, Vec::new());
+    let by_place = first.len() == second.len();
+    let rules: [&dyn Fn(&Kernel, &Kernel) -> bool; 2] = [
+        &|a, b| by_place || a.sum(|it| it.instructions) == b.sum(|it| it.instructions),
+        &|a, b| a.name == b.name,
+    ];
+    for are_twins in rules {
+        first.retain(|&kernel| {
+            let twin = second
+                .iter()
+                .position(|it| are_twins(kernel, it))
+                .map(|place| second.remove(place));
+            pairs.extend(twin.map(|twin| [Some(kernel), Some(twin)]));
+            twin.is_none()
+        });
     }
-    pairs
+    let unpaired = first
+        .into_iter()
+        .map(|it| [Some(it), None])
+        .chain(second.into_iter().map(|it| [None, Some(it)]));
+    pairs.into_iter().chain(unpaired).collect()
 }
 
 impl<'a> Comparison<'a> {
@@ -207,6 +234,23 @@ mod tests {
             ["target region in main, line 20: +6.0%"]
         );
         assert_eq!(comparison.grown_above(0.06).unwrap(), [""; 0]);
+    }
+
+    #[test]
+    fn a_new_lambda_does_not_take_the_place_of_the_others() {
+        let lambdas = |counts: &[u64]| {
+            let launch = |(number, &instructions)| Launch {
+                kernel: format!("each<main::$_{number}>, line 4"),
+                instructions,
+                ..Launch::default()
+            };
+            Stats { launches: counts.iter().enumerate().map(launch).collect(), ..Stats::default() }
+        };
+        let runs = [lambdas(&[100, 900]), lambdas(&[500, 100, 900])];
+        assert_eq!(
+            Comparison::new(runs.each_ref()).grown_above(0.05).unwrap(),
+            ["all kernels: +50.0%"]
+        );
     }
 
     #[test]

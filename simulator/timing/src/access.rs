@@ -1,6 +1,5 @@
 //! Counts one instruction's access to memory, and with a model times it.
 
-use simulator_isa::Opcode;
 use simulator_isa::instruction::{self, Instruction, Operation};
 use simulator_isa::semantics::vectorised;
 use simulator_machine::{Registers, Space};
@@ -24,7 +23,7 @@ pub(crate) struct Access<'a, 'timer> {
 impl Access<'_, '_> {
     #[inline(never)]
     pub fn follow(mut self, instruction: &Instruction, registers: &Registers) {
-        let mut done = Pending::default();
+        let (mut done, lds_bytes) = (Pending::default(), self.traffic.lds_bytes);
         let mut visit = |request: &Request| {
             done =
                 self.add(request, instruction).filter(|it| it.until > done.until).unwrap_or(done);
@@ -55,12 +54,13 @@ impl Access<'_, '_> {
             }
             _ => return,
         };
+        // One instruction may move two values.
+        self.traffic.lds_accesses += u64::from(self.traffic.lds_bytes != lds_bytes);
         self.timer.into_iter().for_each(|it| it.outstanding(op, done));
     }
 
     #[inline(always)]
     fn add(&mut self, request: &Request, instruction: &Instruction) -> Option<Pending> {
-        use instruction::Access::{Atomic, Read, Write};
         let Self { traffic, lines, timer, .. } = self;
         match request.space {
             Space::Global => {
@@ -68,7 +68,7 @@ impl Access<'_, '_> {
                 traffic.global_bytes += request.total_bytes();
                 traffic.global_accesses += 1;
                 traffic.cache_lines += lines.len() as u64;
-                if request.access == Write || request.access == Read && !request.is_uniform() {
+                if request.access == instruction::Access::Write || !request.is_uniform() {
                     *self.workers |= request.active;
                 }
             }
@@ -77,7 +77,6 @@ impl Access<'_, '_> {
                     if self.measurement.launch.gpu.processor.name == "gfx950" { 64 } else { 32 };
                 let (least, conflicts) = request.bank_cycles(banks);
                 traffic.lds_bytes += request.total_bytes();
-                traffic.lds_accesses += 1;
                 traffic.bank_conflicts += u64::from(conflicts);
                 return Some(timer.as_mut()?.lds(least + conflicts));
             }
@@ -87,8 +86,6 @@ impl Access<'_, '_> {
                 request.stack_lines(seat.first_stack_line, seat.lanes, lines);
             }
         }
-        let swaps =
-            request.access == Atomic && instruction.opcode.is_some_and(Opcode::compares_and_swaps);
-        Some(timer.as_mut()?.memory(request, lines, swaps))
+        Some(timer.as_mut()?.memory(request, lines, instruction.opcode))
     }
 }

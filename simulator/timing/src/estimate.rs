@@ -15,7 +15,7 @@ use crate::measurement::{Costs, Measurement, Unit};
 use crate::{Card, LINE_BYTES, Reading, atomics::Queues};
 
 /// How far the model is from other people's measurements on the MI300A. `cargo xtask bench --model` holds it to these.
-pub const ACCURACY: Accuracy = Accuracy { median_error: 0.15, within_factor_of_two: 0.95 };
+pub const ACCURACY: Accuracy = Accuracy { median_error: 0.12, within_factor_of_two: 0.95 };
 
 /// The model's measured error.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -124,9 +124,10 @@ pub(crate) fn of(
 
     let turnaround = f64::from(card.launch.turnaround);
     let mean_team = units.iter().map(|it| it.team_cycles).sum::<u64>() as f64 / teams as f64;
-    let longest_team = units.iter().map(|it| it.longest_team).max().unwrap_or(0) as f64;
+    let longest =
+        units.iter().map(|it| it.longest_wave).max_by_key(|it| it.lives).unwrap_or_default();
     let rounds = teams.div_ceil(measurement.places()) as f64;
-    let unhindered = (rounds * (mean_team + turnaround)).max(longest_team + turnaround);
+    let unhindered = (rounds * (mean_team + turnaround)).max(longest.lives as f64 + turnaround);
 
     let moved =
         |level: usize| readings.iter().map(|it| it.shared.moved[level] * LINE_BYTES).sum::<u64>();
@@ -139,12 +140,20 @@ pub(crate) fn of(
         parts.iter().max_by(|a, b| a.cycles.total_cmp(&b.cycles)).expect("there are several");
     let cycles = cycles.max(busiest.cycles);
 
-    let (bound, mut reason) = match busiest.cycles >= unhindered {
-        true => (
-            busiest.bound,
-            format!("{} {:.0}% of the time", busiest.what, 100.0 * busiest.cycles / cycles),
-        ),
-        false => facts.what_waves_wait_for(),
+    let is_uneven = longest.lives as f64 > 2.0 * rounds * mean_team;
+    // A wave that has a lock to itself takes as long as the queue for it.
+    let is_full =
+        busiest.cycles >= unhindered * if busiest.bound == Bound::Atomics { 0.5 } else { 1.0 };
+    let (bound, mut reason) = if is_full {
+        facts.what_is_full(busiest, cycles)
+    } else if is_uneven {
+        let ((bound, doing), times) = (spent_on(&longest), longest.lives as f64 / mean_team);
+        (
+            bound,
+            format!("one team takes {times:.0} times as long as the average, and there {doing}"),
+        )
+    } else {
+        facts.what_waves_wait_for()
     };
     reason.extend(facts.cause(bound).map(|cause| format!(", since {cause}")));
     let (launch_seconds, seconds) = (card.launch.seconds, cycles / card.hertz);
@@ -212,7 +221,7 @@ impl Facts<'_> {
                 Bound::Atomics,
                 atomics as f64,
                 resident,
-                "atomic operations queue for one cache line",
+                "waves queue for one lock, or to update one cache line,",
             ),
         ];
         for (level, &bytes) in card.levels().zip(bytes).skip(1) {
@@ -229,30 +238,25 @@ impl Facts<'_> {
         parts
     }
 
+    /// For a kernel that takes so many `cycles`. A compute unit's part being full says little if most units are empty.
+    fn what_is_full(&self, part: &Part, cycles: f64) -> (Bound, String) {
+        let doing = format!("{} {:.0}% of the time", part.what, 100.0 * part.cycles / cycles);
+        let (teams, width) = (self.costs.work.teams, u64::from(self.measurement.residency.width));
+        let is_own = [Bound::Issue, Bound::Lds, Bound::Level(self.card.caches[0].name)]
+            .contains(&part.bound);
+        if is_own && 2 * teams <= self.measurement.units() {
+            let (used, all) = (teams * width, self.card.compute_units);
+            return (
+                Bound::Occupancy,
+                format!("it has teams for only {used} of {all} compute units, and there {doing}"),
+            );
+        }
+        (part.bound, doing)
+    }
+
     /// For a kernel that fills no part of the card.
     fn what_waves_wait_for(&self) -> (Bound, String) {
-        let Load { lives, stalls, .. } = self.total;
-        let issuing = lives - stalls.iter().sum::<u64>();
-        let (stall, cycles) =
-            STALLS.into_iter().zip(stalls).max_by_key(|it| it.1).expect("there are several");
-        let share = |cycles: u64| {
-            format!("{:.0}% of their time", 100.0 * cycles as f64 / lives.max(1) as f64)
-        };
-        let (bound, doing) = match stall {
-            _ if issuing >= cycles => {
-                (Bound::Issue, format!("waves issue instructions for {}", share(issuing)))
-            }
-            Stall::Memory => {
-                (Bound::Latency, format!("waves wait for memory for {}", share(cycles)))
-            }
-            Stall::Lds => (Bound::Lds, format!("waves wait for LDS for {}", share(cycles))),
-            Stall::Atomics => {
-                (Bound::Atomics, format!("waves wait for atomic operations for {}", share(cycles)))
-            }
-            Stall::Barriers => {
-                (Bound::Barriers, format!("waves wait at barriers for {}", share(cycles)))
-            }
-        };
+        let (bound, doing) = spent_on(&self.total);
         match self.too_few_waves() {
             Some(why) if matches!(bound, Bound::Issue | Bound::Latency) => {
                 (Bound::Occupancy, format!("{why}, and {doing}"))
@@ -298,6 +302,29 @@ impl Facts<'_> {
                 (lines >= 2.0 * needed).then(|| format!("each access touches {lines:.0} cache lines where {needed:.0} would hold its bytes"))
             }
             _ => None,
+        }
+    }
+}
+
+/// What these waves spend most of their time on.
+fn spent_on(load: &Load) -> (Bound, String) {
+    let Load { lives, stalls, .. } = *load;
+    let issuing = lives - stalls.iter().sum::<u64>();
+    let (stall, cycles) =
+        STALLS.into_iter().zip(stalls).max_by_key(|it| it.1).expect("there are several");
+    let share =
+        |cycles: u64| format!("{:.0}% of their time", 100.0 * cycles as f64 / lives.max(1) as f64);
+    match stall {
+        _ if issuing >= cycles => {
+            (Bound::Issue, format!("waves issue instructions for {}", share(issuing)))
+        }
+        Stall::Memory => (Bound::Latency, format!("waves wait for memory for {}", share(cycles))),
+        Stall::Lds => (Bound::Lds, format!("waves wait for LDS for {}", share(cycles))),
+        Stall::Atomics => {
+            (Bound::Atomics, format!("waves wait for atomic operations for {}", share(cycles)))
+        }
+        Stall::Barriers => {
+            (Bound::Barriers, format!("waves wait at barriers for {}", share(cycles)))
         }
     }
 }

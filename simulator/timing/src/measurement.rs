@@ -17,8 +17,8 @@ pub(crate) const MAX_SIMDS: usize = 4;
 
 /// How many teams and threads a launch had, and how many had work.
 ///
-/// A thread has had work if it stored to global memory, or loaded from it other than the one value that its whole wave did.
-/// Atomic operations do not count, since idle threads take part in reductions and schedules.
+/// A thread has had work if it stored to global memory, or read or updated it other than at one address for its whole wave, as
+/// idle threads do in reductions and schedules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -62,9 +62,9 @@ pub(crate) struct Unit {
     pub spare: Vec<Team>,
     pub caches: Option<OwnCaches>,
     pub simds: [Load; MAX_SIMDS],
-    /// Of the teams that have ended: the sum of their times and the longest, in cycles.
+    /// Of the teams that have ended: the sum of their cycles, and the wave that the longest waited for.
     pub team_cycles: u64,
-    pub longest_team: u64,
+    pub longest_wave: Load,
     pub teams_with_work: u64,
     pub threads_with_work: u64,
 }

@@ -185,7 +185,11 @@ impl Listener for Meter<'_> {
 
         let cycles = team.waves.iter().map(|it| it.0.now).max().unwrap_or(0);
         unit.team_cycles += cycles;
-        unit.longest_team = unit.longest_team.max(cycles);
+        if cycles > unit.longest_wave.lives {
+            let waves = team.waves.iter().map(|it| Load { lives: it.0.now, ..it.0.load });
+            let slowest = waves.max_by_key(|it| it.lives - it.stalls[Stall::Barriers as usize]);
+            unit.longest_wave = Load { lives: cycles, ..slowest.unwrap_or_default() };
+        }
         // A unit's waves take turns among its SIMDs.
         let first = team.number / measurement.units() * u64::from(measurement.waves_in_team);
         for (index, (clock, _)) in (first..).zip(&team.waves).filter(|(_, it)| it.0.now > 0) {

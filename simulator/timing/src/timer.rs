@@ -3,7 +3,7 @@
 use gcnrt_abi::processor::{Family, Processor};
 use rustc_hash::FxHashMap;
 use simulator_isa::instruction::{Access, Action, Address, CachePolicy, Control, MemoryOp, Wait};
-use simulator_isa::opcode::Level;
+use simulator_isa::opcode::{Level, Opcode, Shape, Stem};
 use simulator_isa::semantics::lanes;
 use simulator_machine::Space;
 
@@ -156,7 +156,10 @@ impl Timer<'_> {
 
     /// An access to global memory or the stack, which touches these `lines`.
     #[inline(never)]
-    pub fn memory(&mut self, request: &Request, lines: &[u64], swaps: bool) -> Pending {
+    pub fn memory(&mut self, request: &Request, lines: &[u64], opcode: Option<Opcode>) -> Pending {
+        if request.access != Access::Read && request.is_uniform() {
+            self.follow_lock(request, opcode);
+        }
         let (path, start) = (&self.seat.card.path, self.wave.first_cache_free.max(self.wave.now));
         let (asker, moved) = (Asker { now: start, ..self.seat.asker }, &mut self.shared.moved);
         if !request.is_ramp() {
@@ -179,7 +182,7 @@ impl Timer<'_> {
             }
             Access::Atomic => {
                 // A swap that depends on the one before must wait for that one's answer.
-                let each = if swaps {
+                let each = if opcode.is_some_and(Opcode::compares_and_swaps) {
                     path.atomic_latency
                 } else {
                     path.atomic_interval * repeats(request)
@@ -200,6 +203,18 @@ impl Timer<'_> {
         // The latency was measured with the shortest access.
         let until = start + u64::from(latency + cycles - by_lanes.min(self.seat.card.alu.issue));
         Pending { until, stall, cause: self.address }
+    }
+
+    /// A wave that swaps a word, and later writes it in another way, is taken to have held a lock meanwhile.
+    fn follow_lock(&mut self, request: &Request, opcode: Option<Opcode>) {
+        let address = request.address(request.active.trailing_zeros() as usize);
+        if opcode.is_some_and(|it| {
+            it.compares_and_swaps() || matches!(it.shape(), Shape::Atomic(Stem::Swap, ..))
+        }) {
+            self.wave.lock = Some((address, self.wave.now));
+        } else if let Some((_, since)) = self.wave.lock.take_if(|it| it.0 == address) {
+            self.shared.atomics.add(address / LINE_BYTES, self.wave.now - since);
+        }
     }
 
     /// Counts `op` as outstanding until `done`.

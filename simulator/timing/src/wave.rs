@@ -35,6 +35,8 @@ pub(crate) struct WaveClock {
     pub lds_free: u64,
     /// The barrier that it has last arrived at.
     pub barrier: u64,
+    /// The word that it has last swapped, and when.
+    pub lock: Option<(u64, u64)>,
     pub load: Load,
     outstanding: [VecDeque<Pending>; 3],
 }

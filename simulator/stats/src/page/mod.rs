@@ -21,7 +21,10 @@ pub fn page(program: &str, card: &Card, stats: &Stats, profile: &Profile) -> Str
     let in_copies =
         stats.copies.iter().filter_map(|it| it.estimated_seconds).fold(0.0, |a, b| a + b);
     let sections = match stats.launches.is_empty() {
-        true => "<p>No kernel ran.</p>".into(),
+        true => {
+            "<p>No kernel ran, or the program was killed before this page could be written.</p>"
+                .into()
+        }
         false => [
             section(
                 "kernels",
