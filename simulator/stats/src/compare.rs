@@ -66,11 +66,11 @@ fn pair_off<'a>(mut regions: [Vec<&'a Kernel<'a>>; 2]) -> Vec<Pair<'a>> {
     regions.iter_mut().for_each(|it| it.sort_by_cached_key(|kernel| split(&kernel.name).1));
     let ([mut first, mut second], mut pairs) = (regions, Vec::new());
     let by_place = first.len() == second.len();
-    let rules: [&dyn Fn(&Kernel, &Kernel) -> bool; 2] = [
-        &|a, b| by_place || a.sum(|it| it.instructions) == b.sum(|it| it.instructions),
-        &|a, b| a.name == b.name,
-    ];
-    for are_twins in rules {
+    let by_count = |a: &Kernel, b: &Kernel| {
+        by_place || a.sum(|it| it.instructions) == b.sum(|it| it.instructions)
+    };
+    let by_name = |a: &Kernel, b: &Kernel| a.name == b.name;
+    for are_twins in [&by_count as &dyn Fn(&Kernel, &Kernel) -> bool, &by_name] {
         first.retain(|&kernel| {
             let twin = second
                 .iter()

@@ -192,7 +192,8 @@ impl Asker {
     }
 }
 
-/// Short slices, so that waves reach the caches in much the order that they would on a card.
+/// Short slices, so that waves reach the caches in much the order that they would on a card. With longer ones, a lean
+/// loop runs further ahead of other teams than a wasteful one, and so seems to miss more. Shorter ones change nothing.
 #[derive(Clone, Copy, Debug)]
 pub struct Interleaved;
 
@@ -202,11 +203,11 @@ impl Scheduler for Interleaved {
     }
 
     fn wave_slice(&mut self) -> u64 {
-        128
+        64
     }
 
     fn workgroup_slice(&mut self) -> u64 {
-        1024
+        256
     }
 }
 
