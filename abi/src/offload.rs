@@ -127,3 +127,6 @@ pub mod host_access {
     /// It reads the bytes to copy them.
     pub const COPY: u32 = 4;
 }
+
+/// The variable that names a `gcnrt`, under whose `run` a program then starts itself again.
+pub const LAUNCHER_VARIABLE: &core::ffi::CStr = c"GCNRT_LAUNCHER";

@@ -12,6 +12,7 @@
 
 mod card;
 mod occupancy;
+mod product;
 mod table;
 mod target_id;
 

@@ -1,9 +1,9 @@
 # find_package(gcnrt) defines two targets:
 #
 #   gcnrt::offload  link to it to compile C, C++ and Fortran with OpenMP offload and this runtime
-#   gcnrt::gcnrt    the program, as in: add_test(NAME t COMMAND gcnrt::gcnrt run $<TARGET_FILE:t>)
+#   gcnrt::gcnrt    the program, as in: add_test(NAME t COMMAND gcnrt::gcnrt run --check $<TARGET_FILE:t>)
 #
-# It reads these variables:
+# It makes CTest run the programs that link to gcnrt::offload on the device, and reads these variables:
 #
 #   GCNRT_ARCH          a list of processors; by default this machine's GPU, or else gfx90a
 #   GCNRT_WAVE64        whether waves have 64 lanes on Radeon processors
@@ -13,22 +13,16 @@
 if(TARGET gcnrt::offload)
   return()
 endif()
+include("${CMAKE_CURRENT_LIST_DIR}/gcnrt-common.cmake")
 
 # Sets `result` to what `gcnrt flags` prints, as one group that CMake will not take apart.
 function(_gcnrt_flags result)
-  list(TRANSFORM GCNRT_ARCH PREPEND --arch=)
-  list(TRANSFORM GCNRT_DISABLE_PASS PREPEND --disable-pass=)
-  if(GCNRT_HEAP_LIMIT)
-    list(APPEND ARGN "--heap-limit=${GCNRT_HEAP_LIMIT}")
-  endif()
-  if(GCNRT_CHECK_HOST)
-    list(APPEND ARGN --check-host)
-  endif()
+  _gcnrt_options(options)
   if(GCNRT_WAVE64)
     list(APPEND ARGN --wave64)
   endif()
   execute_process(
-    COMMAND "${GCNRT_EXECUTABLE}" flags ${GCNRT_ARCH} ${GCNRT_DISABLE_PASS} ${ARGN}
+    COMMAND "${GCNRT_EXECUTABLE}" flags ${options} ${ARGN}
     RESULT_VARIABLE status
     OUTPUT_VARIABLE flags
     ERROR_VARIABLE message
@@ -40,7 +34,6 @@ function(_gcnrt_flags result)
 endfunction()
 
 function(_gcnrt_define_targets)
-  find_program(GCNRT_EXECUTABLE gcnrt HINTS "${CMAKE_CURRENT_LIST_DIR}/../../../bin" REQUIRED)
   add_executable(gcnrt::gcnrt IMPORTED)
   set_property(TARGET gcnrt::gcnrt PROPERTY IMPORTED_LOCATION "${GCNRT_EXECUTABLE}")
   # The flags name the runtime and the plugin by their digests, so a new gcnrt means new flags.
@@ -70,3 +63,4 @@ function(_gcnrt_define_targets)
 endfunction()
 
 _gcnrt_define_targets()
+_gcnrt_test_on_device()

@@ -39,7 +39,7 @@ pub struct Options {
 #[command(next_help_heading = "Simulation (each of these chooses the simulator)")]
 struct Simulation {
     /// The processor to simulate [default: the one that the code is for]
-    #[arg(long, value_name = "GFX")]
+    #[arg(long, value_name = "GFX", value_parser = crate::processor::parse)]
     simulate: Option<TargetId>,
     /// Simulate the kernel driver, beneath AMD's own HSA runtime. A program that links HIP always gets this
     #[arg(long)]

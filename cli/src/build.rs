@@ -1,10 +1,10 @@
 //! `gcnrt build`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use gcnrt_abi::processor::TargetId;
-use toolchain::{DeviceCrate, DeviceLink, Rust};
+use toolchain::{At, DeviceCrate, DeviceLink, Rust};
 
 use crate::failure::{Failure, Result};
 use crate::terminal;
@@ -14,9 +14,10 @@ pub struct Args {
     /// The crate's folder, or its Cargo.toml
     #[arg(default_value = ".", value_name = "CRATE")]
     path: PathBuf,
-    /// The processor [default: this machine's GPU, or else gfx90a]
-    #[arg(long, visible_alias = "offload-arch", value_name = "GFX")]
-    arch: Option<TargetId>,
+    /// The processors; several give a bundle [default: this machine's GPU, or else gfx90a]
+    #[arg(long, visible_alias = "offload-arch", value_name = "GFX", value_parser = crate::processor::parse)]
+    #[arg(value_delimiter = ',')]
+    arch: Vec<TargetId>,
     /// Use 64 lanes in a wave on Radeon processors
     #[arg(long)]
     wave64: bool,
@@ -53,16 +54,29 @@ pub fn run(args: Args) -> Result<ExitCode> {
         output = args.output.unwrap_or(default_output);
         driver.bundle_math(&bitcode, &output)?;
     } else {
-        let target = args.arch.map_or_else(|| driver.native_target(), Ok)?;
-        let extension = format!("{}.hsaco", target.processor.name);
+        let mut targets = Vec::new();
+        for target in args.arch {
+            targets.extend((!targets.contains(&target)).then_some(target));
+        }
+        if targets.is_empty() {
+            targets.push(driver.native_target()?);
+        }
+        let names = Vec::from_iter(targets.iter().map(|target| target.processor.name));
+        let extension = format!("{}.hsaco", names.join("+"));
         output = args.output.unwrap_or_else(|| default_output.with_extension(extension));
-        driver.link_code_object(&DeviceLink {
-            inputs: &[bitcode],
-            target,
-            wave64: args.wave64,
-            level: args.opt,
-            output: &output,
-        })?;
+        let (inputs, wave64, level) = (&[bitcode], args.wave64, args.opt);
+        let link = |target, output: &Path| {
+            driver.link_code_object(&DeviceLink { inputs, target, wave64, level, output })
+        };
+        if let [target] = targets[..] {
+            link(target, &output)?;
+        } else {
+            let dir = tempfile::tempdir().at(std::env::temp_dir())?;
+            let images = targets.into_iter().map(|it| (it, dir.path().join(it.to_string())));
+            let images = Vec::from_iter(images);
+            images.iter().try_for_each(|(target, image)| link(*target, image))?;
+            driver.llvm.bundle(&images, &output)?;
+        }
     }
     terminal::print(output.display())?;
     Ok(ExitCode::SUCCESS)

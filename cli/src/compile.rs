@@ -3,19 +3,19 @@
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
-use std::path::Path;
 use std::process::{ExitCode, ExitStatus};
 
-use gcnrt_abi::processor::{TargetId, WaveSize};
+use gcnrt_abi::processor::TargetId;
 use host_loader::parse_size;
+use toolchain::adapt::Adapted;
 use toolchain::arguments::Request;
-use toolchain::diagnostics::{self, Crash, Ending, LINE_TABLES_ONLY};
+use toolchain::diagnostics::{Crash, Ending, LINE_TABLES_ONLY};
 use toolchain::errata::{DEBUG_VLA, Disabled};
 use toolchain::process::shell_words;
-use toolchain::{At, Driver, Language};
+use toolchain::{Driver, Language, response};
 
-use crate::failure::{FAILED, Failure, Result};
-use crate::{embedded, images, terminal};
+use crate::failure::{Failure, Result};
+use crate::{cmake, embedded, installation, processor, stand_in, standard_input, terminal, tool};
 
 const CHECK_HOST: &str = "--check-host";
 const HEAP_LIMIT: &str = "--heap-limit";
@@ -32,30 +32,30 @@ pub struct Args {
 }
 
 pub fn run(language: Language, args: Args) -> Result<ExitCode> {
-    let (options, mut args) = Options::take(args.args)?;
-    let Request { linked_file, wave64, .. } = Request::read(&args);
+    let (options, args) = Options::take(response::expand(&args.args))?;
+    let Adapted { mut args, ignored, processors } = Adapted::new(language, &args);
+    if let Some((typed, hint)) = processors.iter().find_map(|it| Some((it, processor::hint(it)?))) {
+        return Err(Failure::unusable(format!("`{typed}` is no processor: {hint}")));
+    }
+    if !ignored.is_empty() {
+        terminal::say("warning", format!("ignoring what flang lacks: {}", ignored.join(" ")));
+    }
+    let driver = options.driver()?;
+    let _source = standard_input::save(language, &mut args)?;
+    args.insert(0, stand_in::flag(&driver)?);
     // The compiler cannot see the terminal through the pipe. A later argument overrides this one.
     if io::stderr().is_terminal() {
         args.insert(0, "-fdiagnostics-color".into());
     }
-    let status = compile(&options.driver()?, language, args)?;
-    if let Some(file) = linked_file.filter(|file| status.success() && file.is_file()) {
-        expect_one_wave_size(&file, wave64)?;
-    }
-    Ok(ExitCode::from(status.code().map_or(FAILED, |code| code as u8)))
+    compile(&driver, language, args).map(tool::exit_code)
 }
 
 fn compile(driver: &Driver, language: Language, mut args: Vec<OsString>) -> Result<ExitStatus> {
     let mut compiler = driver.command(language, &args)?;
-    let ending = diagnostics::run(&mut compiler, io::stderr(), driver.llvm.disabled());
-    let program = compiler.get_program().into();
-    let Ending { status, crash } =
-        ending.map_err(|cause| toolchain::Error::Spawn { program, cause })?;
+    let Ending { status, crash } = tool::run(&mut compiler, driver.llvm.disabled())?;
     let Some(Crash { erratum, place, .. }) = crash else { return Ok(status) };
     let place = place.map(|place| format!("{place}: ")).unwrap_or_default();
-    // Standard input cannot be read again.
-    let can_repeat =
-        !args.ends_with(&LINE_TABLES_ONLY.map(OsString::from)) && !args.contains(&"-".into());
+    let can_repeat = !args.ends_with(&LINE_TABLES_ONLY.map(OsString::from));
     if *erratum != DEBUG_VLA || !can_repeat {
         let message = format!(
             "{place}clang crashed in this function, by its fault `{}`\n  {}",
@@ -72,27 +72,6 @@ fn compile(driver: &Driver, language: Language, mut args: Vec<OsString>) -> Resu
     );
     args.extend(LINE_TABLES_ONLY.map(OsString::from));
     compile(driver, language, args)
-}
-
-/// The runtime takes its wave size from the link, and each kernel from its own compilation. Nothing
-/// in LLVM notices when they differ, and the program would compute nonsense.
-fn expect_one_wave_size(file: &Path, wave64: bool) -> Result<()> {
-    for image in images::with_kernels(file)? {
-        let linked = if wave64 { WaveSize::Wave64 } else { image.target.processor.default_wave() };
-        if let Some(kernel) = image.kernels.iter().find(|kernel| kernel.resources.wave != linked) {
-            std::fs::remove_file(file).at(file)?;
-            let message = format!(
-                "kernel `{}` was compiled for {} lanes on {}, but linked for {}",
-                kernel.name,
-                kernel.resources.wave.lanes(),
-                image.target,
-                linked.lanes()
-            );
-            let help = "pass -mwavefrontsize64 to every compilation and the link, or to none";
-            return Err(Failure::failed(message).help(help.to_owned()));
-        }
-    }
-    Ok(())
 }
 
 /// gcnrt's own options, in every command that compiles or links.
@@ -172,6 +151,7 @@ pub struct FlagsArgs {
     fortran: bool,
     /// The processors [default: this machine's GPU, or else gfx90a]
     #[arg(long, visible_alias = "offload-arch", value_name = "GFX", value_delimiter = ',')]
+    #[arg(value_parser = processor::parse)]
     arch: Vec<TargetId>,
     /// Use 64 lanes in a wave on Radeon processors
     #[arg(long)]
@@ -181,11 +161,19 @@ pub struct FlagsArgs {
     /// Print instead the folder of the CMake package, for -Dgcnrt_DIR
     #[arg(long, exclusive = true)]
     cmake_dir: bool,
+    /// Print instead the path of the CMake toolchain file, for --toolchain
+    #[arg(long, exclusive = true)]
+    cmake_toolchain: bool,
 }
 
 pub fn print_flags(args: FlagsArgs) -> Result<ExitCode> {
     if args.cmake_dir {
-        terminal::print(embedded::cmake_dir()?.display())?;
+        terminal::print(cmake::dir()?.display())?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    if args.cmake_toolchain {
+        installation::complete()?;
+        terminal::print(cmake::dir()?.join(cmake::TOOLCHAIN_FILE).display())?;
         return Ok(ExitCode::SUCCESS);
     }
     let driver = args.options.driver()?;
@@ -197,12 +185,16 @@ pub fn print_flags(args: FlagsArgs) -> Result<ExitCode> {
     };
     let mut flags = match (args.compile, args.link) {
         (true, _) => driver.compile_flags(language, &request)?,
-        (_, true) if args.fortran => {
-            [driver.link_flags(&request)?, driver.fortran_link_flags()?].concat()
-        }
+        (_, true) if args.fortran => [
+            driver.link_flags(&request)?,
+            driver.fortran_link_flags()?,
+            driver.leave_generic_kernels(),
+        ]
+        .concat(),
         (_, true) => driver.link_flags(&request)?,
         _ => driver.flags(language, &request)?,
     };
+    flags.push(stand_in::flag(&driver)?);
     flags.extend(args.arch.iter().map(|target| format!("--offload-arch={target}").into()));
     terminal::print(shell_words(flags))?;
     Ok(ExitCode::SUCCESS)

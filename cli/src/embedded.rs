@@ -1,13 +1,12 @@
 //! The files that the binary carries, so that it works away from the checkout.
 
-use std::fs;
 use std::path::PathBuf;
 
 use toolchain::workspace::{
     DRIVER_FILE, FLANG_PLUGIN_FILE, PLUGIN_FILE, RUNTIME_FILE, SIMULATOR_FILE, plugin_override,
     runtime_override, simulator_override,
 };
-use toolchain::{At, Driver, FORTRAN_HOST_FILE, HOST_MENDS_FILE, Llvm, Result, cache};
+use toolchain::{Driver, FORTRAN_HOST_FILE, HOST_MENDS_FILE, Llvm, Result, cache};
 
 /// The path of `libompdevice.a`. The host's objects lie beside it.
 pub fn runtime() -> Result<PathBuf> {
@@ -48,11 +47,6 @@ pub fn plugin() -> Result<PathBuf> {
     plugin_override()?.map_or_else(embedded, Ok)
 }
 
-/// The folder of the CMake package.
-pub fn cmake_dir() -> Result<PathBuf> {
-    unpack_small("gcnrt-config.cmake", include_bytes!("../cmake/gcnrt-config.cmake")).map(folder)
-}
-
 /// The compilers, with the plugin, the runtime and its header.
 pub fn driver() -> Result<Driver> {
     let header = include_bytes!("../../device-rtl/include/gcnrt.h");
@@ -74,13 +68,9 @@ fn unpack_small(name: &str, bytes: &[u8]) -> Result<PathBuf> {
     unpack(&cache::digest(bytes), name, bytes)
 }
 
-/// Writes a file into a cache folder named by its digest, unless it is there.
+/// Writes a file into a cache folder named by its digest, unless it is there and whole.
 fn unpack(digest: &str, name: &str, bytes: &[u8]) -> Result<PathBuf> {
-    let dir = cache::dir()?.join(digest);
-    let path = dir.join(name);
-    if !fs::metadata(&path).is_ok_and(|file| file.len() == bytes.len() as u64) {
-        let _lock = cache::lock(&dir)?;
-        cache::replace(&path, |partial| fs::write(partial, bytes).at(partial))?;
-    }
+    let path = cache::dir()?.join(digest).join(name);
+    cache::hold(&path, bytes)?;
     Ok(path)
 }

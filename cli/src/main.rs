@@ -3,6 +3,7 @@
 mod backend;
 mod build;
 mod check;
+mod cmake;
 mod compare;
 mod compile;
 mod doctor;
@@ -11,13 +12,19 @@ mod environment;
 mod failure;
 mod images;
 mod inspect;
+mod installation;
 mod launch;
 mod model;
 mod new;
+mod processor;
 mod rocm;
 mod run;
+mod runnable;
+mod stand_in;
+mod standard_input;
 mod targets;
 mod terminal;
+mod tool;
 
 use std::process::ExitCode;
 
@@ -85,6 +92,11 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    if let Some(outcome) = stand_in::run_if_called() {
+        return outcome.unwrap_or_else(|failure| failure.report());
+    }
+    // No command needs the link itself, and the folder may not be the user's to write in.
+    _ = installation::complete();
     let outcome = match Command::parse() {
         Command::Cc(args) => compile::run(Language::C, args),
         Command::Cxx(args) => compile::run(Language::Cxx, args),

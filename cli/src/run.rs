@@ -8,12 +8,13 @@ use std::process::{Command, ExitCode};
 
 use code_object::CodeObject;
 use gcnrt_abi::hostcall::Client;
+use gcnrt_abi::offload::LAUNCHER_VARIABLE;
 use host_loader::{Config, Error};
 use toolchain::program;
 use toolchain::rocr::Rocr;
 
 use crate::failure::{Failure, Result};
-use crate::{backend, check, environment, images, terminal};
+use crate::{backend, check, environment, images, runnable, terminal};
 
 const OFFLOAD: &str = "OMP_TARGET_OFFLOAD";
 
@@ -30,6 +31,7 @@ pub struct Args {
 /// Unless the run is checked, becomes the program, so that its exit status and signals are the caller's to see.
 pub fn run(args: Args) -> Result<ExitCode> {
     let path = locate(&args.command[0])?;
+    runnable::expect_program(&path)?;
     let config = Config::from_env().map_err(Error::Config)?;
     let libraries = program::libraries(&path);
     let files = offloading_files(&path, &libraries)?;
@@ -46,6 +48,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     for (file, images) in files {
         backend.expect_one_of(&targets(&images), &file.display().to_string())?;
         for image in images.into_iter().filter(|image| backend.runs(&image.target)) {
+            runnable::expect_recent(&image, &file)?;
             backend.expect_loadable(&image, &file)?;
             loaded.push(image);
         }
@@ -66,6 +69,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     let mut command = Command::new(&path);
     command.arg0(&args.command[0]).args(&args.command[1..]);
+    command.env_remove(&*LAUNCHER_VARIABLE.to_string_lossy());
     let config = config.for_libomptarget(&loaded).map_err(Error::Plan)?;
     if let Some(refusal) = config.beyond_scratch_pool(&loaded) {
         terminal::say("warning", format!("if its largest teams fill the GPU, {refusal}"));

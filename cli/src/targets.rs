@@ -11,7 +11,7 @@ use crate::terminal;
 #[derive(clap::Args)]
 pub struct Args {
     /// Show only this processor
-    #[arg(value_name = "GFX")]
+    #[arg(value_name = "GFX", value_parser = crate::processor::parse)]
     processor: Option<TargetId>,
     /// Print JSON
     #[arg(long)]

@@ -48,7 +48,7 @@ mod resources;
 mod span;
 
 pub use binary::{Binary, ELFOSABI_AMDGPU_HSA};
-pub use container::{Image, code_objects, for_each_image};
+pub use container::{Image, code_objects, for_each_image, is_container, is_device_code};
 pub use elf::{Binding, Symbol, Visibility};
 pub use error::{Error, ErrorKind, Position};
 pub use hsa::{Argument, CodeObject, ExecutionMode, Kernel, KernelKind, Metadata};

@@ -1,6 +1,6 @@
 // Counts the primes below a limit. Each MPI rank tests its share of the numbers on its own device.
 //
-//   OMPI_CC="gcnrt cc" mpicc -O2 primes.c -o primes
+//   OMPI_CC=gcnrt-clang mpicc -O2 primes.c -o primes
 //   mpirun -n 2 gcnrt run --devices 2 ./primes
 //
 // On a machine with a GPU for each rank, leave out `--devices`.

@@ -1,6 +1,6 @@
 ! Each MPI rank counts the primes in its share of a range, on a device of its own.
 !
-!   OMPI_FC='gcnrt fc' mpifort -O2 primes.f90 -o primes
+!   OMPI_FC=gcnrt-flang mpifort -O2 primes.f90 -o primes
 !   mpirun -n 2 gcnrt run --devices 2 ./primes
 program primes
   use omp_lib

@@ -1,4 +1,4 @@
-//! Compiles `kernels/` for this machine's GPU, or for the processor that `GCNRT_ARCH` names.
+//! Compiles `kernels/` for this machine's GPU, or for the processors that `GCNRT_ARCH` lists.
 
 use std::env;
 use std::path::PathBuf;

@@ -78,6 +78,7 @@
 
 mod argument;
 mod buffer;
+mod bundle;
 mod config;
 mod device;
 mod error;
@@ -94,6 +95,7 @@ mod typed;
 
 pub use argument::{Argument, ArgumentError, Passing};
 pub use buffer::Buffer;
+pub use bundle::image_for;
 pub use bytemuck::Pod;
 pub use config::{Config, ConfigError};
 pub use device::{Device, Hsa};

@@ -30,13 +30,14 @@ pub struct Module {
 }
 
 impl Device {
-    /// Loads a linked code object. Its kernels write to the process's own streams.
+    /// Loads a linked code object, or [the fittest](crate::image_for) in a bundle. Its kernels write to the process's own streams.
     pub fn load(&self, image: &[u8], config: &Config) -> Result<Module> {
         self.load_with(image, config, Streams::default())
     }
 
     /// Loads a linked code object whose kernels write to `streams`.
     pub fn load_with(&self, image: &[u8], config: &Config, streams: Streams) -> Result<Module> {
+        let image = &*crate::image_for(image, self.target())?;
         let object = CodeObject::parse(image)?;
         if !object.linked {
             return Err(Error::NotLinked);

@@ -39,6 +39,18 @@ impl Launch {
         }
     }
 
+    /// A launch along two or three axes, x first.
+    ///
+    /// ```
+    /// let launch = host_loader::Launch::along([7, 5], [16, 16]);
+    /// assert_eq!((launch.teams, launch.threads), ([7, 5, 1], [16, 16, 1]));
+    /// ```
+    pub fn along<const AXES: usize>(teams: [u32; AXES], threads: [u32; AXES]) -> Self {
+        const { assert!(AXES <= 3, "a launch has at most three axes") };
+        let padded = |counts: [u32; AXES]| [0, 1, 2].map(|axis| *counts.get(axis).unwrap_or(&1));
+        Self { teams: padded(teams), threads: padded(threads), ..Self::new(1, 1) }
+    }
+
     /// The same launch with dynamic LDS.
     pub fn dynamic_lds(self, bytes: u32) -> Self {
         Self { dynamic_lds_bytes: bytes, ..self }

@@ -7,8 +7,8 @@ use gcnrt_abi::entry::{Copied, Entry, PANIC_SYMBOL, Read, Value, Write};
 
 use crate::{Argument, Buffer, Error, Launch, Module, Result};
 
-/// The bytes of a code object, as `include_bytes!` would give them, but in a section where
-/// `gcnrt run` and `gcnrt inspect` find them. They find only one such image in a program.
+/// The bytes of a code object or a bundle, as `include_bytes!` would give them, but in a section where
+/// `gcnrt run` and `gcnrt inspect` find them. They find only one such file in a program.
 #[macro_export]
 macro_rules! include_image {
     ($path:expr) => {{

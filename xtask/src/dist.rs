@@ -23,6 +23,8 @@ pub fn pack(workspace: &Workspace) -> Result<()> {
     let source = |path: &str| workspace.root.join(path);
     for (file, folder) in [
         (gcnrt.0.clone(), "bin"),
+        (gcnrt.0.with_file_name("gcnrt-clang"), "bin"),
+        (gcnrt.0.with_file_name("gcnrt-flang"), "bin"),
         // Not in `lib` itself, where they could hide LLVM's runtime and ROCm's from other programs.
         (workspace.build_fortran_host()?, "lib/gcnrt"),
         (workspace.build_host_mends()?, "lib/gcnrt"),
@@ -31,13 +33,17 @@ pub fn pack(workspace: &Workspace) -> Result<()> {
         (workspace.plugin()?.with_file_name(toolchain::workspace::FLANG_PLUGIN_FILE), "lib/gcnrt"),
         (workspace.simulator()?, "lib/gcnrt/simulator"),
         (workspace.build_kernel_driver()?, "lib/gcnrt/driver"),
+        (source("cli/cmake/gcnrt-common.cmake"), "lib/cmake/gcnrt"),
         (source("cli/cmake/gcnrt-config.cmake"), "lib/cmake/gcnrt"),
+        (source("cli/cmake/gcnrt-toolchain.cmake"), "lib/cmake/gcnrt"),
         (source("device-rtl/include/gcnrt.h"), "include"),
         (source("LICENSE-APACHE"), "share/doc/gcnrt"),
         (source("LICENSE-MIT"), "share/doc/gcnrt"),
     ] {
         fs::copy(&file, place(folder)?.join(file.file_name().unwrap_or_default())).at(&file)?;
     }
+    let cxx = prefix.join("bin/gcnrt-clang++");
+    std::os::unix::fs::symlink("gcnrt-clang", &cxx).at(&cxx)?;
     let completions = place("share/bash-completion/completions")?.join("gcnrt");
     fs::write(&completions, output(gcnrt.command("completions").arg("bash"))?).at(&completions)?;
 

@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     /// Check that the file runs on this processor, and against its limits
-    #[arg(long, value_name = "GFX")]
+    #[arg(long, value_name = "GFX", value_parser = crate::processor::parse)]
     arch: Option<TargetId>,
     /// Fail if a kernel uses more vector registers
     #[arg(long, value_name = "N", allow_negative_numbers = true)]

@@ -49,10 +49,17 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let config = Config { time_limit: args.time_limit, ..Config::from_env().map_err(Error::from)? };
     let image = read(&args.image)?;
-    let object = CodeObject::parse(&image).map_err(|error| {
-        Failure::unusable(format!("{}: {}", args.image.display(), Error::from(error)))
-    })?;
-    let backend = args.backend.choose(&[object.target], &[])?;
+    let unreadable = |error| Failure::unusable(format!("{}: {error}", args.image.display()));
+    let objects = match code_object::is_container(&image) {
+        true => code_object::code_objects(&image),
+        false => CodeObject::parse(&image).map(|object| vec![object]),
+    };
+    let targets = Vec::from_iter(
+        objects.map_err(Error::from).map_err(unreadable)?.iter().map(|it| it.target),
+    );
+    let backend = args.backend.choose(&targets, &[])?;
+    let fittest = host_loader::image_for(&image, backend.target).map_err(unreadable)?;
+    let object = CodeObject::parse(&fittest).map_err(Error::from).map_err(unreadable)?;
     backend.expect_loadable(&object, &args.image)?;
     let devices = backend.open()?.devices();
     let fitting = || devices.iter().position(|device| device.target().runs(&object.target));

@@ -1,5 +1,9 @@
 //! Programs of several files.
 
+use std::fs;
+
+use toolchain::Workspace;
+
 use crate::project::Project;
 
 const FILES: [(&str, &str); 3] = [
@@ -49,4 +53,17 @@ fn a_shared_librarys_kernels_decide_the_processor() {
     project.shell(build).succeeds();
     project.gcnrt("run --seed 1 ./app").prints("385\n");
     project.run("").ends(2, &["is for gfx942"]);
+}
+
+#[test]
+fn a_static_library_may_be_named_twice() {
+    let source = Workspace::here().root.join("cli/tests/workflow/builds/archive_named_twice.c");
+    let project = Project::with(&[("a.c", &fs::read_to_string(source).unwrap())]);
+    // GNU ld takes nothing from a library that comes before the object which needs it.
+    let build = r#"gcnrt cc -O1 -DPART=1 -c a.c -o part.o && mkdir 'q"' && ar rc 'q"/libpart.a' part.o &&
+        ln 'q"/libpart.a' same.a && gcnrt cc -O1 -c a.c &&
+        gcnrt cc same.a a.o same.a -L 'q"' -lpart -l:libpart.a -o app &&
+        gcnrt cc -fuse-ld=bfd same.a a.o 'q"/libpart.a' -o by_gnu"#;
+    project.shell(build).succeeds();
+    project.shell("gcnrt run ./app && gcnrt run ./by_gnu").prints("ok\nok\n");
 }

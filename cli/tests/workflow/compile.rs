@@ -102,7 +102,7 @@ fn a_heap_limit_must_be_a_size() {
 }
 
 #[test]
-fn the_flags_serve_a_plain_clang_even_with_a_space_in_the_cache() {
+fn the_flags_serve_a_plain_clang_even_with_a_space_in_the_cache_or_damage() {
     let clang = shell_words([Llvm::find().unwrap().tool("clang").unwrap()]);
     let libraries = shell_words([toolchain::rocm::device_libraries().unwrap()]);
     let line = format!(
@@ -111,7 +111,13 @@ fn the_flags_serve_a_plain_clang_even_with_a_space_in_the_cache() {
         eval "{clang} -Werror $(gcnrt flags --link --arch gfx942 --heap-limit 16M) app.o" &&
         gcnrt run --simulate gfx942 ./a.out"#
     );
-    Project::with(&[("app.c", SUM)]).shell(&line).prints(SUM_OUTPUT);
+    let project = Project::with(&[("app.c", SUM)]);
+    project.shell(&line).prints(SUM_OUTPUT);
+
+    // Files that are damaged, but keep their length, are replaced.
+    let damage =
+        "find cache -type f -size +0 ! -name '*.stamp' -exec sh -c 'printf XXXX 1<>\"$0\"' {} ';'";
+    project.shell(&format!("{damage} && {line}")).prints(SUM_OUTPUT);
 }
 
 #[test]
@@ -158,11 +164,15 @@ fn a_rust_crate_becomes_a_code_object_or_part_of_a_c_program() {
     let project = Project::with(&[("app.c", source)]);
 
     project
-        .gcnrt(&format!("build {crate_and_target} --arch gfx942 -o k.hsaco"))
+        .gcnrt(&format!("build {crate_and_target} --arch gfx942,gfx1100 -o k.hsaco"))
         .prints("k.hsaco\n");
     let image = project.images("k.hsaco").remove(0);
     assert_eq!(image.target.processor.name, "gfx942");
-    assert!(image.kernel("store_lanes").is_some());
+    for (processor, lanes) in [("gfx942", 64), ("gfx1100", 32)] {
+        let launch = "launch k.hsaco store_lanes --teams 1 --threads 1 out:4:lanes";
+        project.gcnrt(&format!("{launch} --simulate {processor}")).succeeds();
+        assert_eq!(fs::read(project.path("lanes")).unwrap(), u32::to_le_bytes(lanes));
+    }
 
     project.gcnrt(&format!("build {crate_and_target} --bitcode -o k.bc")).succeeds();
     project.gcnrt("cc -O1 --offload-arch=gfx90a app.c -Xoffload-linker k.bc -o app").succeeds();

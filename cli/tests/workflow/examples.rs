@@ -59,9 +59,11 @@ fn each_team_scales_a_column() {
 
 #[test]
 fn each_mpi_rank_has_its_own_device() {
-    for (wrapper, source) in
-        [("OMPI_CC='gcnrt cc' mpicc", "primes.c"), ("OMPI_FC='gcnrt fc' mpifort", "primes.f90")]
-    {
+    for (wrapper, source) in [
+        ("OMPI_CC=gcnrt-clang mpicc", "primes.c"),
+        ("gcnrt --version >&2; OMPI_CXX=gcnrt-clang++ mpicxx -xc++", "primes.c"),
+        ("OMPI_FC=gcnrt-flang mpifort", "primes.f90"),
+    ] {
         let line = format!(
             "{wrapper} -O2 {}/{source} && mpirun --allow-run-as-root --oversubscribe \
              --mca btl self,vader --mca oob_tcp_if_include lo -n 2 gcnrt run --devices 2 ./a.out | sort",

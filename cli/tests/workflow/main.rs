@@ -1,10 +1,12 @@
 //! Compiling and running programs with the `gcnrt` binary, as a user would.
 
+mod build_systems;
 mod builds;
 mod compile;
 mod examples;
 mod faults;
 mod findings;
+mod flags;
 mod fortran_output;
 mod launch;
 mod occupancy;

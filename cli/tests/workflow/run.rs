@@ -88,3 +88,13 @@ pub fn only_launch(stats: &Path) -> serde_json::Value {
     let [launch] = &stats["launches"].as_array().unwrap()[..] else { panic!("{stats}") };
     launch.clone()
 }
+
+#[test]
+fn what_cannot_run_is_named() {
+    let project = Project::compiled(SUM, "-O1 -mcode-object-version=4");
+    project.run("").ends(2, &["is of version 4", "without -mcode-object-version=4"]);
+    std::fs::write(project.path("k.hsaco"), project.image_bytes("app")).unwrap();
+    project
+        .shell("chmod +x k.hsaco; gcnrt run ./k.hsaco")
+        .ends(2, &["not a program", "gcnrt launch ./k.hsaco __omp_offloading"]);
+}

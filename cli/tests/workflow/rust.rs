@@ -68,10 +68,17 @@ fn the_example_draws_what_the_host_would() {
     let project = Project::with(&[]);
     let example = shell_words([Workspace::here().root.join("examples/rust")]);
     let line = format!(
-        "out=$PWD/a.ppm; cd {example} && cargo fmt --check -p mandelbrot \
+        "out=$PWD/a.ppm; export GCNRT_ARCH=gfx90a,gfx11-generic; cd {example} && cargo fmt --check -p mandelbrot \
         -p mandelbrot-kernels && {CLIPPY} && cargo run -- \"$out\""
     );
     let ran = with_cargo(&project, &line).succeeds();
+
+    // The same build serves another processor.
+    let matrix = format!(
+        "export GCNRT_ARCH=gfx90a,gfx11-generic; cd {example} && cargo build --example matrix && \
+         gcnrt run --check --simulate gfx1100 \"$CARGO_TARGET_DIR/debug/examples/matrix\""
+    );
+    with_cargo(&project, &matrix).prints("all 7000 elements are right on gfx1100\n");
 
     let is_inside = |pixel: usize| {
         let size = 0.45 / 600.0;

@@ -9,10 +9,10 @@ mod offload;
 
 use gcnrt_abi::processor::TargetId;
 use object::archive;
-use object::elf::ELFMAG;
+use object::elf::{ELFMAG, EM_AMDGPU};
 use object::read::archive::ArchiveFile;
 
-use crate::elf::Elf;
+use crate::elf::{Elf, offset};
 use crate::span::{Allowance, Span};
 use crate::{Binary, CodeObject, Error, ErrorKind, Position, limits};
 
@@ -95,9 +95,24 @@ pub fn code_objects(file: &[u8]) -> Result<Vec<CodeObject>, Error> {
     Ok(objects)
 }
 
+/// Whether a file is device code by itself, or a container of that, and not the host's.
+pub fn is_device_code(file: &[u8]) -> bool {
+    let file = Span::file(file);
+    match file.bytes.starts_with(&ELFMAG) {
+        true => {
+            file.number("the machine", offset::MACHINE, 2).is_ok_and(|it| it == EM_AMDGPU.into())
+        }
+        false => is_container(file.bytes) || file.bytes.starts_with(BITCODE_MAGIC),
+    }
+}
+
+/// Whether a file is an offload bundle or an offload binary.
+pub fn is_container(file: &[u8]) -> bool {
+    [bundle::MAGIC, compressed::MAGIC, offload::MAGIC].iter().any(|magic| file.starts_with(magic))
+}
+
 fn is_item(span: Span<'_>) -> bool {
-    let magics = [&ELFMAG, bundle::MAGIC, compressed::MAGIC, offload::MAGIC];
-    magics.iter().any(|magic| span.bytes.starts_with(magic))
+    span.bytes.starts_with(&ELFMAG) || is_container(span.bytes)
 }
 
 /// A container's images, each with its label, and the bytes that the container takes.
@@ -147,7 +162,10 @@ impl Search<'_> {
                 self.containers(section.data)?;
             } else if section.name == b".gcnrt.image" {
                 // What `host_loader::include_image!` puts in a Rust program.
-                self.found(section.data, b"")?;
+                match is_container(section.data.bytes) {
+                    true => self.containers(section.data)?,
+                    false => self.found(section.data, b"")?,
+                }
             } else if let Some(label) = section.name.strip_prefix(bundle::MAGIC)
                 && bundle::is_for_gpu(label)
             {

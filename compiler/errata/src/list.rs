@@ -135,7 +135,7 @@ errata! {
         Pass "The variable is hidden from it";
     WRAPPER_WARNING "wrapper-warning" Optimiser [22]
         "It leaves a copy of a region's `_wrapper` that nothing calls, and lld warns that the copy uses LDS"
-        Driver "`gcnrt cc`, `c++` and `fc` drop that warning";
+        Driver "The link drops that warning";
 
     DYNAMIC_ALLOCA "dynamic-alloca" Llc [22]
         "A variable-length array or `alloca` gets a wrong address on gfx90a and gfx10, and takes a wave's worth of stack on later processors"
@@ -186,6 +186,9 @@ errata! {
     FORKED_CHILD "forked-child" Libomptarget [22]
         "On AMD's own HSA runtime, a child of `fork` crashes as it exits, and in any construct that uses a device"
         Driver "The link adds code that lets a child exit, and stops it with a message at such a construct";
+    TEARDOWN_LEAKS "teardown-leaks" Libomptarget [22]
+        "It leaks memory as it shuts down, so every program fails under `-fsanitize=address`"
+        Driver "The link adds code that has the sanitizer look for leaks just before";
 
     FLANG_COMPLEX_ATOMICS "flang-complex-atomics" Flang [22]
         "An atomic update of a `complex(8)` changes only its real part, on the host too. On the device, any atomic access to a complex number faults"

@@ -1,4 +1,4 @@
-//! Mends for libomptarget's faults, which show only on AMD's own HSA runtime.
+//! Mends for libomptarget's faults, and the way to `gcnrt run` for a program that a test suite starts.
 //!
 //! This becomes one object in each program. The linker's `--wrap` sends the program's calls of libomptarget here
 //! first, so the mends also hold for objects that were compiled without the plugin. `gcnrt-errata` describes the faults.
@@ -7,6 +7,8 @@
 
 mod firstprivate;
 mod fork;
+mod launcher;
+mod leaks;
 
 use core::ffi::{c_char, c_int, c_void};
 
@@ -27,6 +29,19 @@ unsafe extern "C" {
         kernel: *const c_void,
         arguments: *mut KernelArguments,
     ) -> c_int;
+}
+
+/// Whether this copy of the code is the program's, and not a shared library's.
+fn is_in_main_program() -> bool {
+    const AT_PHDR: usize = 3;
+    /// Which word of an ELF header holds the offset of the program headers.
+    const E_PHOFF: usize = 4;
+    unsafe extern "C" {
+        safe fn getauxval(kind: usize) -> usize;
+        /// The linker defines it for each file.
+        safe static __ehdr_start: [usize; 8];
+    }
+    getauxval(AT_PHDR) == __ehdr_start.as_ptr().addr() + __ehdr_start[E_PHOFF]
 }
 
 /// Called before `main`, and before HSA starts.
@@ -50,6 +65,7 @@ unsafe extern "C" fn __wrap___tgt_register_lib(binary: &Binary) {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn __wrap___tgt_unregister_lib(binary: &Binary) {
     if !fork::is_child() {
+        leaks::check_now();
         // SAFETY: it is the program's own call.
         unsafe { __real___tgt_unregister_lib(binary) };
     }

@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
+use crate::response;
+
 /// What a command line for clang or flang asks for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Request {
@@ -23,7 +25,7 @@ impl Request {
         let (mut names_processor, mut wave64, mut unoptimised) = (false, false, false);
         let (mut has_input, mut stops_early) = (false, false);
         let mut output = PathBuf::from("a.out");
-        let mut args = args.iter().flat_map(expand);
+        let mut args = response::expand(args).into_iter();
         while let Some(arg) = args.next() {
             match arg.to_string_lossy().as_ref() {
                 "-c" | "-S" | "-E" | "-M" | "-MM" | "-fsyntax-only" | "--precompile" | "-###" => {
@@ -36,10 +38,12 @@ impl Request {
                 "-mno-wavefrontsize64" => wave64 = false,
                 level if level.starts_with("-O") => unoptimised = level == "-O0",
                 // The next word is another tool's.
-                "-Xlinker" | "-Xoffload-linker" | "-Xclang" | "-Xflang" | "-Xassembler"
-                | "-mllvm" => {
+                "-Xoffload-linker" | "-Xclang" | "-Xflang" | "-Xassembler" | "-mllvm" => {
                     args.next();
                 }
+                // What is for the linker makes the compiler link, as a file does.
+                "-Xlinker" => has_input |= args.next().is_some(),
+                input if input.starts_with("-Wl,") || input.starts_with("-l") => has_input = true,
                 "-o" | "--output" => output = args.next().unwrap_or_default().into(),
                 joined if joined.starts_with("--output=") => {
                     output = OsString::from_vec(arg.into_vec().split_off("--output=".len())).into();
@@ -48,8 +52,14 @@ impl Request {
                     output = OsString::from_vec(arg.into_vec().split_off(2)).into();
                 }
                 option if option.starts_with('-') && option != "-" => {
-                    let ways = ["--offload-arch=", "-fopenmp-targets=", "--offload-targets="];
-                    names_processor |= ways.iter().any(|way| option.starts_with(way));
+                    let (name, value) = option.split_once('=').unwrap_or_default();
+                    names_processor |= match name {
+                        "--offload-arch" => true,
+                        "-march" => value.starts_with("gfx"),
+                        // Our own triple leaves the processor open.
+                        "-fopenmp-targets" | "--offload-targets" => !value.contains("amd"),
+                        _ => false,
+                    };
                 }
                 _ => has_input = true,
             }
@@ -62,13 +72,18 @@ impl Request {
 /// clang's flag for 64 lanes in a wave.
 pub const WAVE64: &str = "-mwavefrontsize64";
 
-/// The words that an argument stands for. The compiler reports a response file that is unreadable.
-fn expand(arg: &OsString) -> Vec<OsString> {
-    let words = || {
-        let text = std::fs::read_to_string(arg.to_str()?.strip_prefix('@')?).ok()?;
-        Some(shlex::split(&text.replace('\r', ""))?.into_iter().map(OsString::from).collect())
-    };
-    words().unwrap_or_else(|| vec![arg.clone()])
+/// Whether the word after an option is a file's name or another tool's, and so is no option of the compiler's.
+pub fn takes_next_word(option: &str) -> bool {
+    let takers =
+        ["-o", "--output", "-mllvm", "-mmlir", "-MF", "-MT", "-MQ", "-I", "-L", "-D", "-U"];
+    takers.contains(&option) || option.starts_with("-X") && option != "-X"
+}
+
+/// Whether a command line switches OpenMP off, and with it all that gcnrt adds.
+pub fn lacks_openmp(args: &[OsString]) -> bool {
+    let is_on =
+        |arg: &OsString| arg == "-fopenmp" || arg.to_string_lossy().starts_with("-fopenmp=");
+    args.iter().rev().take_while(|arg| !is_on(arg)).any(|arg| arg == "-fno-openmp")
 }
 
 #[cfg(test)]
@@ -90,6 +105,7 @@ mod tests {
             ("a.o -o app -Xlinker -E -mllvm -openmp-opt-disable", Some("app")),
             ("-c a.c -o a.o", None),
             ("-v", None),
+            ("-Wl,--version", Some("a.out")),
         ] {
             assert_eq!(read(line).linked_file, file.map(PathBuf::from), "{line}");
         }

@@ -37,26 +37,38 @@ pub fn lock(dir: &Path) -> Result<File> {
 /// `write` gets the temporary name. The caller holds the folder's [`lock`].
 pub fn replace(path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let partial = path.with_added_extension("partial");
-    if partial.exists() {
+    if partial.symlink_metadata().is_ok() {
         fs::remove_file(&partial).at(&partial)?;
     }
     write(&partial)?;
     fs::rename(&partial, path).at(path)
 }
 
-/// [Replaces](replace) a file unless it was last made from the same inputs.
+/// Makes a file hold `bytes`. It is [replaced](replace) only if it holds anything else.
+pub fn hold(path: &Path, bytes: &[u8]) -> Result<()> {
+    let is_right = || fs::read(path).is_ok_and(|old| old == bytes);
+    if is_right() {
+        return Ok(());
+    }
+    let _lock = lock(&path.with_file_name(""))?;
+    // The process that had the lock may have written it.
+    if is_right() { Ok(()) } else { replace(path, |partial| fs::write(partial, bytes).at(partial)) }
+}
+
+/// [Replaces](replace) a file unless it was last made from the same inputs, and has not changed since.
 pub fn refresh(
     path: &Path,
     inputs: impl Hash,
     write: impl FnOnce(&Path) -> Result<()>,
 ) -> Result<()> {
-    let (stamp, digest) = (path.with_added_extension("stamp"), digest(inputs));
-    if path.exists() && fs::read_to_string(&stamp).is_ok_and(|old| old == digest) {
+    let (stamp, inputs) = (path.with_added_extension("stamp"), digest(inputs));
+    let state = || fs::read(path).map(|bytes| digest((&inputs, bytes))).at(path);
+    if fs::read_to_string(&stamp).is_ok_and(|old| state().is_ok_and(|new| old == new)) {
         return Ok(());
     }
     fs::write(&stamp, "").at(&stamp)?;
     replace(path, write)?;
-    fs::write(&stamp, digest).at(&stamp)
+    fs::write(&stamp, state()?).at(&stamp)
 }
 
 #[cfg(test)]

@@ -1,9 +1,11 @@
-//! Reading the compilers' diagnostics as they pass, for two kinds of erratum.
+//! Reading the compilers' diagnostics as they pass, for what a right build should not print.
 //!
 //! `wrapper-warning`: in a generic kernel, the main thread tells the workers which parallel region to
 //! run by its wrapper's address. The optimiser inlines the wrapper into the workers' loop, and the
 //! original is left only to have an address. No kernel calls it, so it gets no LDS, and lld warns that
 //! it uses some. No flag silences that warning alone.
+//!
+//! flang and lld warn of each `simd` loop that is not vectorised, and have no flag against that.
 //!
 //! A crash of clang's front end comes before any pass, but its stack names the cause.
 
@@ -14,6 +16,7 @@ use crate::errata::{DEBUG_VLA, Disabled, Erratum, REDUCTION_CRASH, WRAPPER_WARNI
 
 const FALSE_ALARM: &[u8] =
     b"_wrapper void (i16, i32): local memory global used by non-kernel function";
+const NOT_VECTORISED: &str = ": loop not vectorized: ";
 const CRASH_START: &[u8] = b"PLEASE submit a bug report";
 
 /// Each known crash, after two functions that are on its stack.
@@ -56,7 +59,7 @@ pub fn run_filtered(link: &mut Command, mut stderr: impl Write) -> io::Result<Ex
     Ok(status)
 }
 
-/// Runs a compiler, and copies its diagnostics to `stderr`, but for the false alarm and a known crash.
+/// Runs a compiler, and copies its diagnostics to `stderr`, but for the needless ones and a known crash.
 pub fn run(
     compiler: &mut Command,
     mut stderr: impl Write,
@@ -101,13 +104,22 @@ fn filter(
         }
         // Empty lines follow the warning.
         let text = line.trim_ascii_end();
-        dropping = drops_alarm && text.ends_with(FALSE_ALARM) || dropping && text.is_empty();
+        dropping = drops_alarm && text.ends_with(FALSE_ALARM)
+            || is_about_simd(text)
+            || dropping && text.is_empty();
         if !dropping {
             out.write_all(&line)?;
         }
         line.clear();
     }
     Ok(line)
+}
+
+/// Whether it says that a loop is not vectorised, and names no flag that has asked for that.
+fn is_about_simd(line: &[u8]) -> bool {
+    let line = String::from_utf8_lossy(line);
+    line.contains(NOT_VECTORISED)
+        && !["[-Wpass-failed", "[-R"].iter().any(|flag| line.contains(flag))
 }
 
 #[cfg(test)]

@@ -7,7 +7,8 @@ use std::process::Command;
 use gcnrt_abi::hostcall::HEAP_LIMIT_SYMBOL;
 use gcnrt_abi::processor::TargetId;
 
-use crate::arguments::{Request, WAVE64};
+use crate::adapt::Adapted;
+use crate::arguments::{Request, WAVE64, lacks_openmp};
 use crate::errata::{self, LEAVE_GENERIC_KERNELS, ONE_COMPUTE_UNIT, SOUND_CODE_GENERATOR};
 use crate::process::{output, run};
 use crate::rocr::Rocr;
@@ -21,7 +22,7 @@ pub fn default_target() -> TargetId {
 
 /// Makes the link-time code generator use 64 lanes. The runtime's functions name no wave size, so
 /// without this those that are not inlined would be compiled for the processor's default.
-const LINK_WAVE64: &str = "-plugin-opt=-mattr=+wavefrontsize64";
+pub const LINK_WAVE64: &str = "-plugin-opt=-mattr=+wavefrontsize64";
 
 /// Makes clang say where each instruction comes from even without `-g`, and write none of that to the
 /// object. The passes need it to name lines, and to pair the device's code with the host's. Naming a
@@ -30,6 +31,14 @@ pub const TRACK_LINES: [&str; 4] = ["-Xclang", "-opt-record-format", "-Xclang", 
 
 /// GNU ld reads all of the libLLVM that libomptarget needs, which doubles a small program's build.
 const QUICK_LINKER: &str = "-fuse-ld=lld";
+
+/// `simd` seldom gives vector code on a device or in the host's copy of a region, and clang would say so for each.
+/// `-Wpass-failed` brings the warning back.
+const QUIET_SIMD: &str = "-Wno-pass-failed";
+
+/// Takes from the device's code what an earlier flag has asked for on the host's behalf.
+const HOST_ONLY: [&str; 4] =
+    ["-Xarch_device", "-fcf-protection=none", "-Xarch_device", "-fno-sanitize=all"];
 
 /// ROCm 6.0 and 6.1 load no later code object. A flag of the user's comes after this one, and so overrides it.
 const VERSION_5: &str = "-mcode-object-version=5";
@@ -88,17 +97,17 @@ impl Driver {
             (self.llvm.plugin_to_load()?, |path: &Path| joined("-fpass-plugin=", path));
         let plugin = path.as_deref().map(load);
         if language == Language::Fortran {
-            if plugin.is_none() || self.llvm.disabled().contains(&errata::FLANG_SEQUENTIAL_PART) {
-                flags.extend(
-                    self.work_round(&errata::FLANG_GENERIC_KERNELS, &LEAVE_GENERIC_KERNELS),
-                );
-            }
+            flags.extend(self.leave_generic_kernels());
+            // flang finds the modules there, but not `omp_lib.h`.
+            flags.push(joined("-I", &self.llvm.prefix().join("include/flang")));
             flags.extend(plugin);
             flags.extend(path.map(|path| load(&path.with_file_name(FLANG_PLUGIN_FILE))));
         } else {
             // An assembler file has no use for these.
             flags.push("--start-no-unused-arguments".into());
             flags.push(joined("-isystem", &self.include_dir));
+            flags.push(QUIET_SIMD.into());
+            flags.extend(HOST_ONLY.map(OsString::from));
             flags.extend(plugin.iter().flat_map(|_| TRACK_LINES.map(OsString::from)));
             flags.extend(plugin);
             flags.extend(self.work_round(&errata::BARRIER_FENCES, &ONE_COMPUTE_UNIT));
@@ -124,19 +133,15 @@ impl Driver {
 
     /// The compiler's command for `args`, which are its own arguments.
     pub fn command(&self, language: Language, args: &[OsString]) -> Result<Command> {
-        let request = Request::read(args);
+        let args = Adapted::new(language, args).args;
+        let request = Request::read(&args);
         let mut command = self.llvm.command(language.compiler())?;
         command.args(match request.linked_file {
+            _ if lacks_openmp(&args) => Vec::new(),
             Some(_) => self.flags(language, &request)?,
             None => self.compile_flags(language, &request)?,
         });
-        command.args(request.linked_file.as_ref().map(|_| QUICK_LINKER));
-        // clang would give the bare flag to the host alone, and warn. flang refuses it.
-        let forwarded = |index: usize| index > 0 && args[index - 1] == "-Xarch_device";
-        let keep = |&(index, arg): &(usize, &OsString)| {
-            language == Language::Fortran || arg != WAVE64 || forwarded(index)
-        };
-        command.args(args.iter().enumerate().filter(keep).map(|(_, arg)| arg));
+        command.args(args);
         Ok(command)
     }
 
@@ -190,6 +195,15 @@ impl Driver {
         Ok(flags)
     }
 
+    /// What flang needs, when compiling and when linking, if the pass that reshapes its kernels is off.
+    pub fn leave_generic_kernels(&self) -> Vec<OsString> {
+        let disabled = self.llvm.disabled();
+        match disabled.is_whole_plugin() || disabled.contains(&errata::FLANG_SEQUENTIAL_PART) {
+            true => self.work_round(&errata::FLANG_GENERIC_KERNELS, &LEAVE_GENERIC_KERNELS),
+            false => Vec::new(),
+        }
+    }
+
     /// `flags`, unless the mend for `erratum` is switched off.
     fn work_round(&self, erratum: &errata::Erratum, flags: &[&str]) -> Vec<OsString> {
         let is_on = !self.llvm.disabled().contains(erratum);
@@ -226,7 +240,9 @@ impl Driver {
         let mut libraries = Vec::from_iter(host_runtime::folder(&self.llvm).ok());
         libraries.push(self.llvm.prefix().join("lib"));
         libraries.dedup();
-        flags.extend(libraries.iter().map(|dir| joined("-Wl,-rpath,", dir)));
+        // `-Wl,` would cut a path at its commas.
+        flags.extend(libraries.iter().flat_map(|dir| ["-Xlinker".into(), joined("-rpath=", dir)]));
+        flags.push(QUICK_LINKER.into());
         Ok(flags)
     }
 }

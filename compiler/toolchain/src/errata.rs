@@ -9,8 +9,9 @@ pub use gcnrt_errata::*;
 /// `barrier-fences`, for clang.
 pub(crate) const ONE_COMPUTE_UNIT: [&str; 2] = ["-Xarch_device", "-mcumode"];
 
-/// `flang-generic-kernels`. The compiler passes these on to the link.
-pub(crate) const LEAVE_GENERIC_KERNELS: [&str; 4] = [
+/// `flang-generic-kernels`. flang passes these on to the link, and yet would call them unused there.
+pub(crate) const LEAVE_GENERIC_KERNELS: [&str; 5] = [
+    "-Qunused-arguments",
     "-mllvm",
     "-openmp-opt-disable-spmdization",
     "-mllvm",
@@ -18,7 +19,7 @@ pub(crate) const LEAVE_GENERIC_KERNELS: [&str; 4] = [
 ];
 
 /// `level-0-codegen`, for lld.
-pub(crate) const SOUND_CODE_GENERATOR: &str = "--lto-CGO1";
+pub const SOUND_CODE_GENERATOR: &str = "--lto-CGO1";
 
 /// The word that stands for every pass of the plugin.
 const ALL_PASSES: &str = "all";

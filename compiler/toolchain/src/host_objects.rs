@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use gcnrt_abi::fortran::{IS_LINKED_SYMBOL, MARK, MARK_SYMBOL};
 
-use crate::errata::{FORKED_CHILD, PACKED_FIRSTPRIVATES};
+use crate::errata::{FORKED_CHILD, PACKED_FIRSTPRIVATES, TEARDOWN_LEAKS};
 use crate::process::run;
 use crate::{At, Driver, Llvm, Result, Rust, Workspace, cache};
 
@@ -77,8 +77,9 @@ impl Driver {
     /// beside it.
     pub(crate) fn host_mend_flags(&self) -> Vec<OsString> {
         let archive = self.runtime_dir.join(HOST_MENDS_FILE);
-        let is_off =
-            [FORKED_CHILD, PACKED_FIRSTPRIVATES].iter().any(|it| self.llvm.disabled().contains(it));
+        let is_off = [FORKED_CHILD, PACKED_FIRSTPRIVATES, TEARDOWN_LEAKS]
+            .iter()
+            .any(|it| self.llvm.disabled().contains(it));
         if is_off || !archive.is_file() {
             return Vec::new();
         }
@@ -94,17 +95,21 @@ impl Driver {
     /// What a Fortran program's link needs besides the [other flags](Self::link_flags): the object, and in
     /// each image the symbols that go with it. A runtime that has no such object beside it needs nothing.
     pub fn fortran_link_flags(&self) -> Result<Vec<OsString>> {
+        let Some([object, symbols]) = self.fortran_files()? else { return Ok(Vec::new()) };
+        Ok(vec!["-Xlinker".into(), object.into(), "-Xoffload-linker".into(), symbols.into()])
+    }
+
+    /// That object, and the bitcode with those symbols.
+    pub fn fortran_files(&self) -> Result<Option<[PathBuf; 2]>> {
         let object = self.runtime_dir.join(FORTRAN_HOST_FILE);
         if !object.is_file() {
-            return Ok(Vec::new());
+            return Ok(None);
         }
         let symbols = self.llvm.assemble(&format!(
             "@{} = protected addrspace(1) constant i64 {MARK}\n\
              @{IS_LINKED_SYMBOL} = hidden addrspace(1) constant i8 1",
             MARK_SYMBOL.to_string_lossy()
         ))?;
-        let mut for_host = OsString::from("-Wl,");
-        for_host.push(object);
-        Ok(vec![for_host, "-Xoffload-linker".into(), symbols.into()])
+        Ok(Some([object, symbols]))
     }
 }

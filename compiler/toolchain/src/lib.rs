@@ -11,8 +11,10 @@
 //! the runtime and the passes wired in. [`Workspace`] builds gcnrt's own runtime archive, pass plugin and simulator
 //! library, for the `gcnrt` binary and for tests.
 
+pub mod adapt;
 pub mod arguments;
 mod bitcode;
+mod bundle;
 pub mod cache;
 pub mod diagnostics;
 mod driver;
@@ -24,13 +26,14 @@ pub mod install;
 pub mod llvm;
 pub mod process;
 pub mod program;
+pub mod response;
 pub mod rocm;
 pub mod rocr;
 mod rust;
 pub mod workspace;
 
 pub use bitcode::{DeviceCrate, Role};
-pub use driver::{DeviceLink, Driver, Language, TRACK_LINES, default_target};
+pub use driver::{DeviceLink, Driver, LINK_WAVE64, Language, TRACK_LINES, default_target};
 pub use error::{At, Error, Result};
 pub use host_objects::{FORTRAN_HOST_FILE, HOST_MENDS_FILE};
 pub use llvm::Llvm;

@@ -25,6 +25,9 @@ const DEVICE_FLAGS: [&str; 5] = [
     "-Zmerge-functions=disabled",
 ];
 
+/// Where `rust-src` puts `core` and `alloc`, under its prefix.
+const LIBRARY_SOURCES: &str = "lib/rustlib/src/rust/library";
+
 /// The Rust toolchain that runs this process's cargo, or else the one on the `PATH`.
 #[derive(Clone, Debug)]
 pub struct Rust {
@@ -57,7 +60,7 @@ impl Rust {
         [Some(self.sysroot.clone()), conda_prefix(name, &self.version).ok()]
             .into_iter()
             .flatten()
-            .map(|root| root.join("lib/rustlib/src/rust/library"))
+            .map(|root| root.join(LIBRARY_SOURCES))
             .find(|library| library.join("core/Cargo.toml").is_file())
             .ok_or_else(|| Error::Missing {
                 what: format!("the library sources (rust-src) of Rust {}", self.version),
@@ -98,7 +101,11 @@ impl Rust {
         let mut cargo = self.cargo(subcommand, manifest, target_dir);
         cargo.args(["--release", "--target", TRIPLE, "-Zbuild-std=core,alloc"]);
         cargo.env("RUSTC_BOOTSTRAP", "1");
-        cargo.env("__CARGO_TESTS_ONLY_SRC_ROOT", self.library_sources()?);
+        // cargo has no supported way to be told of sources outside the sysroot.
+        let sources = self.library_sources()?;
+        if sources != self.sysroot.join(LIBRARY_SOURCES) {
+            cargo.env("__CARGO_TESTS_ONLY_SRC_ROOT", sources);
+        }
         cargo.env("CARGO_ENCODED_RUSTFLAGS", DEVICE_FLAGS.join("\x1f"));
         cargo.env("CARGO_PROFILE_RELEASE_LTO", "fat");
         cargo.env("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "1");
@@ -107,4 +114,15 @@ impl Rust {
         cargo.env("CARGO_PROFILE_RELEASE_PANIC", "abort");
         Ok(cargo)
     }
+}
+
+#[test]
+fn cargo_finds_the_sysroots_sources_by_itself() {
+    let sysroot = tempfile::tempdir().unwrap();
+    let core = sysroot.path().join(LIBRARY_SOURCES).join("core");
+    std::fs::create_dir_all(&core).unwrap();
+    std::fs::write(core.join("Cargo.toml"), "").unwrap();
+    let rust = Rust { sysroot: sysroot.path().into(), ..Rust::find().unwrap() };
+    let cargo = rust.device_cargo("build", "Cargo.toml".as_ref(), "target".as_ref()).unwrap();
+    assert!(!cargo.get_envs().any(|(name, _)| name.to_string_lossy().starts_with("__CARGO")));
 }

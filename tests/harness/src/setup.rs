@@ -17,10 +17,13 @@ type Need = (&'static str, &'static str);
 pub const FLANG: Need = ("bin/flang", "flang-22");
 
 /// What `cargo xtask test` needs.
-pub const FOR_TESTS: [Need; 9] = [
+pub const FOR_TESTS: [Need; 12] = [
     FLANG,
     ("cmake", "cmake"),
     ("make", "make"),
+    ("ninja", "ninja-build"),
+    ("python3", "python3"),
+    ("lib/clang/22/lib/linux/libclang_rt.asan-x86_64.a", "libclang-rt-22-dev"),
     ("mpirun", "openmpi-bin"),
     ("/usr/lib/x86_64-linux-gnu/openmpi/include/mpi.h", "libopenmpi-dev"),
     ("shellcheck", "shellcheck"),
@@ -76,6 +79,16 @@ pub fn hip_runtime() -> toolchain::Result<PathBuf> {
             what: "HIP's runtime".into(),
             package: Package::Conda { name, version: version.into() },
         }
+    })
+}
+
+/// The folder of conda-forge's Meson, for `PYTHONPATH`. Debian 12's knows neither flang nor clang's version of OpenMP.
+pub fn meson() -> toolchain::Result<PathBuf> {
+    let (name, version) = ("meson", "1.12.0");
+    let folder = conda_prefix(name, version)?;
+    folder.join("mesonbuild").is_dir().then_some(folder).ok_or_else(|| toolchain::Error::Missing {
+        what: "Meson".into(),
+        package: Package::Conda { name, version: version.into() },
     })
 }
 

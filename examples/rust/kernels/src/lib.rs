@@ -3,6 +3,8 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+pub mod matrix;
+
 use core::f32::consts::TAU;
 
 use gcnrt_device::{Float, Output, Shared, grid, kernel, shared, team};

@@ -1,0 +1,19 @@
+//! `teardown-leaks`.
+//!
+//! As it shuts down, libomptarget forgets memory that it has not freed, and LeakSanitizer would fail every program for
+//! that. The sanitizer checks only once, so it is asked to do so just before. Whatever is freed later is still reachable.
+
+use core::ffi::{c_char, c_void};
+
+unsafe extern "C" {
+    fn dlsym(library: *mut c_void, name: *const c_char) -> Option<extern "C" fn()>;
+}
+
+/// Runs the check, if the program has the sanitizer and is ending. A library may merely be unloaded.
+pub fn check_now() {
+    // SAFETY: the name is a C string, and that of a function with no arguments. Null stands for every library.
+    let check = unsafe { dlsym(core::ptr::null_mut(), c"__lsan_do_leak_check".as_ptr()) };
+    if let Some(check) = check.filter(|_| crate::is_in_main_program()) {
+        check();
+    }
+}
