@@ -49,11 +49,10 @@ pub fn plugin() -> Result<PathBuf> {
 
 /// The compilers, with the plugin, the runtime and its header.
 pub fn driver() -> Result<Driver> {
-    let header = include_bytes!("../../device-rtl/include/gcnrt.h");
     Ok(Driver {
         llvm: Llvm::find()?.with_plugin(plugin()?),
         runtime_dir: folder(runtime()?),
-        include_dir: folder(unpack_small("gcnrt.h", header)?),
+        include_dir: include_dir()?,
         device_objects: Vec::new(),
     })
 }
@@ -63,9 +62,20 @@ fn folder(mut file: PathBuf) -> PathBuf {
     file
 }
 
-/// Unpacks a file that is quick to digest on each use.
-fn unpack_small(name: &str, bytes: &[u8]) -> Result<PathBuf> {
-    unpack(&cache::digest(bytes), name, bytes)
+/// The folder of the headers, which are quick to digest on each use.
+fn include_dir() -> Result<PathBuf> {
+    const HEADERS: [(&str, &str); 2] = [
+        ("gcnrt.h", include_str!("../../device-rtl/include/gcnrt.h")),
+        (
+            "__clang_openmp_device_functions.h",
+            include_str!("../include/__clang_openmp_device_functions.h"),
+        ),
+    ];
+    let digest = cache::digest(HEADERS);
+    for (name, text) in HEADERS {
+        unpack(&digest, name, text.as_bytes())?;
+    }
+    Ok(cache::dir()?.join(digest))
 }
 
 /// Writes a file into a cache folder named by its digest, unless it is there and whole.

@@ -134,3 +134,17 @@ fn without_openmp_it_is_the_plain_compiler() {
     let project = Project::with(&[("a.c", "#ifndef _OPENMP\nint main(void) {}\n#endif")]);
     assert_eq!(project.shell("gcnrt cc -fno-openmp a.c && ./a.out").succeeds().stderr, "");
 }
+
+#[test]
+fn nothing_of_the_c_library_is_declared_before_a_source_asks() {
+    let probe = |name| format!("char {name}(void);\nint main(void) {{ return {name}(); }}");
+    let project = Project::with(&[
+        (
+            "gnu.c",
+            "#define _GNU_SOURCE\n#include <sched.h>\nint f(void) { return sched_getcpu(); }",
+        ),
+        ("pow.c", &probe("pow")),
+        ("align.cpp", &format!("extern \"C\" {}", probe("posix_memalign"))),
+    ]);
+    project.shell("gcnrt cc -c gnu.c && gcnrt cc -c pow.c && gcnrt c++ -c align.cpp").succeeds();
+}

@@ -12,7 +12,8 @@ impl Llvm {
     pub fn bundle(&self, images: &[(TargetId, PathBuf)], output: &Path) -> Result<()> {
         let mut bundler = self.command("clang-offload-bundler")?;
         let labels = images.iter().map(|(target, _)| format!("hipv4-{TRIPLE}--{target}"));
-        bundler.arg("--type=o").arg(format!("--targets={}", Vec::from_iter(labels).join(",")));
+        // Under this type the files are taken as bytes. As objects, they would need one of the host's to go into.
+        bundler.arg("--type=bc").arg(format!("--targets={}", Vec::from_iter(labels).join(",")));
         for (_, image) in images {
             bundler.arg("--input").arg(image);
         }

@@ -13,7 +13,7 @@ use crate::errata::{self, LEAVE_GENERIC_KERNELS, ONE_COMPUTE_UNIT, SOUND_CODE_GE
 use crate::process::{output, run};
 use crate::rocr::Rocr;
 use crate::workspace::FLANG_PLUGIN_FILE;
-use crate::{Llvm, Result, TRIPLE, host_runtime, rocm};
+use crate::{Llvm, Result, TRIPLE, host_runtime, probe, rocm};
 
 /// The processor to compile for and to simulate when nothing else decides.
 pub fn default_target() -> TargetId {
@@ -141,6 +141,9 @@ impl Driver {
             Some(_) => self.flags(language, &request)?,
             None => self.compile_flags(language, &request)?,
         });
+        if language != Language::Fortran && !lacks_openmp(&args) && probe::is_probe(&args) {
+            command.args(probe::NO_BUILTINS);
+        }
         command.args(args);
         Ok(command)
     }

@@ -24,6 +24,7 @@ mod host_objects;
 pub mod host_runtime;
 pub mod install;
 pub mod llvm;
+mod probe;
 pub mod process;
 pub mod program;
 pub mod response;
