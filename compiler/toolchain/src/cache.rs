@@ -28,7 +28,8 @@ pub fn digest(value: impl Hash) -> String {
 pub fn lock(dir: &Path) -> Result<File> {
     fs::create_dir_all(dir).at(dir)?;
     let path = dir.join(".lock");
-    let file = File::create(&path).at(&path)?;
+    // A cache that is full may be read-only, as in a container's image.
+    let file = File::create(&path).or_else(|error| File::open(&path).or(Err(error))).at(&path)?;
     file.lock().at(&path)?;
     Ok(file)
 }
