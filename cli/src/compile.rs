@@ -34,8 +34,8 @@ pub struct Args {
 pub fn run(language: Language, args: Args) -> Result<ExitCode> {
     let (options, args) = Options::take(response::expand(&args.args))?;
     let Adapted { mut args, ignored, processors } = Adapted::new(language, &args);
-    if let Some((typed, hint)) = processors.iter().find_map(|it| Some((it, processor::hint(it)?))) {
-        return Err(Failure::unusable(format!("`{typed}` is no processor: {hint}")));
+    for typed in processors {
+        processor::parse(&typed).map_err(|why| Failure::unusable(format!("`{typed}`: {why}")))?;
     }
     if !ignored.is_empty() {
         terminal::say("warning", format!("ignoring what flang lacks: {}", ignored.join(" ")));
@@ -51,8 +51,8 @@ pub fn run(language: Language, args: Args) -> Result<ExitCode> {
 }
 
 fn compile(driver: &Driver, language: Language, mut args: Vec<OsString>) -> Result<ExitStatus> {
-    let mut compiler = driver.command(language, &args)?;
-    let Ending { status, crash } = tool::run(&mut compiler, driver.llvm.disabled())?;
+    let compiler = driver.command(language, &args)?;
+    let Ending { status, crash } = tool::run(&compiler, driver.llvm.disabled())?;
     let Some(Crash { erratum, place, .. }) = crash else { return Ok(status) };
     let place = place.map(|place| format!("{place}: ")).unwrap_or_default();
     let can_repeat = !args.ends_with(&LINE_TABLES_ONLY.map(OsString::from));

@@ -1,9 +1,10 @@
 //! Running a compiler, or one of its tools, in the user's stead.
 
-use std::ffi::OsStr;
-use std::io::{self, Write};
-use std::process::{Command, ExitCode, ExitStatus};
+use std::ffi::OsString;
+use std::io::{self, BufReader, Write};
+use std::process::{Command, ExitCode, ExitStatus, Stdio};
 
+use tempfile::NamedTempFile;
 use toolchain::diagnostics::{self, Ending};
 use toolchain::errata::Disabled;
 use toolchain::{At, response};
@@ -13,22 +14,33 @@ use crate::failure::{FAILED, Result};
 /// Linux allows a command at least 128 KiB, of which the environment takes some.
 const LONGEST_LINE: usize = 64 << 10;
 
-/// Runs a command that has only a program and arguments, and passes its diagnostics on. Many
-/// arguments, which have come in a response file, go on in one.
-pub fn run(command: &mut Command, disabled: &Disabled) -> Result<Ending> {
-    if command.get_args().map(|arg| arg.len() + 1).sum::<usize>() <= LONGEST_LINE {
-        return run_as_it_is(command, disabled);
-    }
-    let mut file = tempfile::NamedTempFile::with_prefix("gcnrt-").at(std::env::temp_dir())?;
-    file.write_all(&response::text(command.get_args())).at(file.path())?;
-    let arg = [OsStr::new("@"), file.path().as_os_str()].join(OsStr::new(""));
-    run_as_it_is(Command::new(command.get_program()).arg(arg), disabled)
+/// Runs a command that has only a program and arguments, and passes its diagnostics on.
+pub fn run(command: &Command, disabled: &Disabled) -> Result<Ending> {
+    run_into(command, disabled, Stdio::inherit())
 }
 
-fn run_as_it_is(command: &mut Command, disabled: &Disabled) -> Result<Ending> {
-    let program = command.get_program().into();
-    let ending = diagnostics::run(command, io::stderr(), disabled);
-    Ok(ending.map_err(|cause| toolchain::Error::Spawn { program, cause })?)
+/// The same for a link, which has needless remarks on its standard output too.
+pub fn link(command: &Command, disabled: &Disabled) -> Result<Ending> {
+    let (output, into) = io::pipe().at("a pipe")?;
+    std::thread::scope(|scope| {
+        scope.spawn(|| diagnostics::copy_output(BufReader::new(output), io::stdout()));
+        run_into(command, disabled, into.into())
+    })
+}
+
+/// Many arguments, which have come in a response file, go on in one.
+fn run_into(command: &Command, disabled: &Disabled, stdout: Stdio) -> Result<Ending> {
+    let (program, mut file) = (command.get_program(), None);
+    let mut tool = Command::new(program);
+    if command.get_args().map(|arg| arg.len() + 1).sum::<usize>() <= LONGEST_LINE {
+        tool.args(command.get_args());
+    } else {
+        let file = file.insert(NamedTempFile::with_prefix("gcnrt-").at(std::env::temp_dir())?);
+        file.write_all(&response::text(command.get_args())).at(file.path())?;
+        tool.arg(OsString::from_iter(["@".as_ref(), file.path().as_os_str()]));
+    }
+    let ending = diagnostics::run(tool.stdout(stdout), io::stderr(), disabled);
+    Ok(ending.map_err(|cause| toolchain::Error::Spawn { program: program.into(), cause })?)
 }
 
 /// How to end, after a tool has ended so.

@@ -8,7 +8,7 @@ use std::process::{Command, ExitCode};
 use gcnrt_abi::processor::WaveSize;
 use toolchain::errata::{LEVEL_0_CODEGEN, SOUND_CODE_GENERATOR};
 use toolchain::process::shell_words;
-use toolchain::{At, FORTRAN_HOST_FILE, LINK_WAVE64};
+use toolchain::{At, FORTRAN_HOST_FILE, HOST_MENDS_FILE, LINK_WAVE64};
 
 use super::{FORTRAN_SYMBOLS, Folder, archives};
 use crate::failure::{Failure, Result};
@@ -39,10 +39,15 @@ pub fn run(mut wrapper: Command, mut args: Vec<OsString>, folder: &Folder) -> Re
     }
     show_only_the_hosts_link(&mut args, &linker);
     add_fortran_files(&mut args, &folder.path);
+    if args.iter().any(|arg| arg == "-r" || arg == "--relocatable") {
+        args.retain(|arg| !is_for_whole_program(&arg.to_string_lossy()));
+    }
     args.extend(KEEP_ENTRIES.map(OsString::from).into_iter().filter(|_| linker.contains("ld.lld")));
     let args = archives::named_once(&args)?;
 
-    let status = tool::run(wrapper.args(&args), disabled)?.status;
+    let asks_for_remarks = args.iter().any(|arg| arg.to_string_lossy().contains("-Rpass"));
+    let run = if asks_for_remarks { tool::run } else { tool::link };
+    let status = run(wrapper.args(&args), disabled)?.status;
     let output = args.windows(2).rfind(|pair| pair[0] == "-o").map(|pair| Path::new(&pair[1]));
     if let Some(file) = output.filter(|file| status.success() && file.is_file()) {
         expect_one_wave_size(file, values(&args, FOR_LINKER).any(|arg| arg == LINK_WAVE64))?;
@@ -60,6 +65,12 @@ fn is_unoptimised(args: &[OsString]) -> bool {
     let level = values(args, FOR_COMPILER).filter_map(|arg| arg.split_once("=-O")).last();
     matches!(level, Some((_, "0")))
         && !values(args, FOR_LINKER).any(|it| it.starts_with("--lto-CGO"))
+}
+
+/// Whether it brings in gcnrt's code for the host. A partial link leaves that to the last, which would define it again.
+fn is_for_whole_program(arg: &str) -> bool {
+    ["--wrap=__tgt_", "--undefined=__wrap___tgt_"].iter().any(|start| arg.starts_with(start))
+        || [HOST_MENDS_FILE, FORTRAN_HOST_FILE].iter().any(|file| arg.ends_with(file))
 }
 
 /// CMake and Autoconf learn a language's libraries from what `-v` prints, and would take the device's.

@@ -67,3 +67,9 @@ fn a_static_library_may_be_named_twice() {
     project.shell(build).succeeds();
     project.shell("gcnrt run ./app && gcnrt run ./by_gnu").prints("ok\nok\n");
 }
+
+#[test]
+fn a_partial_link_goes_into_a_program() {
+    let build = "gcnrt cc -O1 -r square.c squares.c -o part.o && gcnrt cc main.c part.o";
+    Project::with(&FILES).shell(&format!("{build} && gcnrt run ./a.out")).prints("385\n");
+}

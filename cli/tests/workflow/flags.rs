@@ -33,12 +33,12 @@ fn a_hardened_build_with_simd_and_without_unused_sections_is_quiet() {
         -ffunction-sections -fdata-sections";
     let built =
         project.shell(&format!("gcnrt-clang {HARDENING} {c} -Wl,--gc-sections app.c -o app"));
-    assert_eq!(built.succeeds().stderr, "");
+    assert_eq!(built.prints("").stderr, "");
     project.run("").prints(SUM_OUTPUT);
 
     let built = project.shell(&format!("gcnrt-flang {HARDENING} -Wl,--gc-sections app.f90 -o app"));
     assert_eq!(
-        built.succeeds().stderr,
+        built.prints("").stderr,
         "warning: ignoring what flang lacks: -ffile-prefix-map=/src=. -fstack-protector-strong \
          -fstack-clash-protection -fcf-protection\n"
     );
@@ -59,7 +59,7 @@ fn the_hosts_code_is_covered_and_sanitized() {
     let project = Project::with(&[("app.c", &source)]);
     let cc = "gcnrt cc -O1 -Werror --coverage -fsanitize=address,undefined";
     let built = project.shell(&format!("{cc} -c app.c && {cc} app.o -o app"));
-    assert_eq!(built.succeeds().stderr, "");
+    assert_eq!(built.prints("").stderr, "");
     project.run("").prints(SUM_OUTPUT);
     let cov = shell_words([Llvm::find().unwrap().tool("llvm-cov").unwrap()]);
     project.shell(&format!("{cov} gcov app.c && grep ' 1:.*printf' app.c.gcov")).succeeds();
@@ -89,6 +89,7 @@ fn every_way_to_name_a_processor_means_the_same() {
     {
         project.gcnrt(command).ends(2, &["name its processor, gfx942"]);
     }
+    project.gcnrt("cc --offload-arch=gfx942,gfx94 a.c").ends(2, &["`gfx94`: no such processor"]);
 }
 
 #[test]

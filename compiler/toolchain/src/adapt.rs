@@ -45,7 +45,7 @@ pub struct Adapted {
     pub args: Vec<OsString>,
     /// Those that were left out, since the compiler has nothing like them.
     pub ignored: Vec<String>,
-    /// The processors that it names, as they were typed.
+    /// What it names as AMD GPUs, as they were typed.
     pub processors: Vec<String>,
 }
 
@@ -92,11 +92,11 @@ impl Adapted {
         let spelt = |typed: &str| TargetId::parse(typed).map_or(typed.into(), |it| it.to_string());
         let names = Vec::from_iter(list.split(',').map(spelt));
         self.args.push(format!("{ARCH}{}", names.join(",")).into());
-        self.processors.extend(list.split(',').map(String::from));
+        self.processors.extend(list.split(',').filter(|it| is_gpu(it)).map(String::from));
     }
 }
 
-/// Whether the value of `-march=` is meant for an AMD GPU rather than for the host.
+/// Whether a name is meant for an AMD GPU, and not for the host or another maker's device.
 fn is_gpu(name: &str) -> bool {
     name.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("gfx"))
         || gcnrt_abi::processor::Processor::of_product(name).is_some()

@@ -115,6 +115,11 @@ fn filter(
     Ok(line)
 }
 
+/// Copies a link's standard output, where lld gives its reasons for not vectorising a loop, without those.
+pub fn copy_output(output: impl BufRead, out: impl Write) -> io::Result<()> {
+    filter(output, out, false).map(drop)
+}
+
 /// Whether it says that a loop is not vectorised, and names no flag that has asked for that.
 fn is_about_simd(line: &[u8]) -> bool {
     let line = String::from_utf8_lossy(line);
