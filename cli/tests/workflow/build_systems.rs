@@ -57,11 +57,11 @@ fn under_the_toolchain_file_any_test_runs_on_the_device() {
     let top = "cmake_minimum_required(VERSION 3.19)
         project(mixed C CXX Fortran)
         set(CMAKE_C_FLAGS -O1)
-        find_package(OpenMP REQUIRED)
+        find_package(OpenMP REQUIRED COMPONENTS C Fortran)
         add_library(parts STATIC in_c.c in_fortran.f90)
         target_link_libraries(parts OpenMP::OpenMP_C OpenMP::OpenMP_Fortran)
         add_executable(app main.cpp)
-        target_link_libraries(app parts OpenMP::OpenMP_CXX)
+        target_link_libraries(app parts)
         enable_testing()
         add_test(NAME plain COMMAND app)
         add_subdirectory(below)";

@@ -37,7 +37,8 @@ fn the_cmake_package_links_the_hosts_half() {
 #[test]
 fn without_the_hosts_half_only_list_directed_output_works() {
     let project = Project::with(&[("main.f90", PROGRAM)]);
-    let link = format!("{} $(gcnrt flags --link) -O1 main.o -o app", flang());
+    // gcnrt would add it, if the link went through the stand-in for the linker wrapper.
+    let link = format!("{} $(gcnrt flags --link | sed 's/ -B[^ ]*//') -O1 main.o -o app", flang());
     project.shell(&format!("gcnrt fc -O1 -c main.f90 && {link}")).succeeds();
     let ran = project.shell("! gcnrt run ./app").ends(0, &["main.f90:4)", "gcnrt flags --fortran"]);
     assert_eq!(ran.stdout, LISTED);
