@@ -3,6 +3,7 @@
 mod build_systems;
 mod builds;
 mod compile;
+mod estimates;
 mod examples;
 mod faults;
 mod findings;

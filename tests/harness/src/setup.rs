@@ -17,7 +17,7 @@ type Need = (&'static str, &'static str);
 pub const FLANG: Need = ("bin/flang", "flang-22");
 
 /// What `cargo xtask test` needs.
-pub const FOR_TESTS: [Need; 12] = [
+pub const FOR_TESTS: [Need; 13] = [
     FLANG,
     ("cmake", "cmake"),
     ("make", "make"),
@@ -26,6 +26,7 @@ pub const FOR_TESTS: [Need; 12] = [
     ("lib/clang/22/lib/linux/libclang_rt.asan-x86_64.a", "libclang-rt-22-dev"),
     ("mpirun", "openmpi-bin"),
     ("/usr/lib/x86_64-linux-gnu/openmpi/include/mpi.h", "libopenmpi-dev"),
+    ("chromium", "chromium"),
     ("shellcheck", "shellcheck"),
     ("rocminfo", "rocminfo"),
     ("/usr/include/hip/hip_runtime.h", "libamdhip64-dev"),
