@@ -1,11 +1,13 @@
 //! Compiling and running programs with the `gcnrt` binary, as a user would.
 
+mod build_systems;
 mod builds;
 mod compile;
 mod estimates;
 mod examples;
 mod faults;
 mod findings;
+mod flags;
 mod fortran_output;
 mod launch;
 mod occupancy;
