@@ -1,7 +1,8 @@
 //! Builds the files that the binary carries: the device runtime, the plugins, the simulator's
 //! libraries, and the sources that a Rust project needs.
 //!
-//! `GCNRT_RUNTIME`, `GCNRT_PLUGIN` and `GCNRT_SIMULATOR` name ready files to carry instead.
+//! There is a runtime and a pair of plugins for each LLVM whose headers are installed. `GCNRT_RUNTIME`, `GCNRT_PLUGIN`
+//! and `GCNRT_SIMULATOR` name ready files to carry instead, and then only the LLVM that is found is served.
 
 use std::env;
 use std::fs;
@@ -11,7 +12,7 @@ use toml_edit::{Array, DocumentMut, value};
 use toolchain::workspace::{
     ARCHIVE_MEMBERS, FLANG_PLUGIN_FILE, plugin_override, runtime_override, simulator_override,
 };
-use toolchain::{At, Result, Workspace, cache};
+use toolchain::{At, Llvm, Result, Workspace, cache};
 
 /// The folders that the simulator library is built from.
 const SIMULATOR_SOURCES: [&str; 3] = ["code-object/src", "host-loader/hsa-sys", "simulator"];
@@ -48,7 +49,7 @@ fn build() -> Result<()> {
     let table = out_dir.join("libraries.rs");
     fs::write(&table, format!("&{:?}", libraries(&workspace.root)?)).at(&table)?;
 
-    let embed = |name, ready: Option<PathBuf>, sources: &[&str], built: Result<PathBuf>| {
+    let depend = |name, ready: Option<PathBuf>, sources: &[&str]| {
         println!("cargo::rerun-if-env-changed={name}");
         match ready {
             Some(file) => watch(&file),
@@ -56,24 +57,22 @@ fn build() -> Result<()> {
                 sources.iter().chain(&["abi"]).for_each(|dir| watch(&workspace.root.join(dir)));
             }
         }
+    };
+    let embed = |name, ready, sources: &[&str], built: Result<PathBuf>| {
+        depend(name, ready, sources);
         let file = built?;
-        let digest = cache::digest(fs::read(&file).at(&file)?);
         println!("cargo::rustc-env=EMBEDDED_{name}={}", file.display());
-        println!("cargo::rustc-env=EMBEDDED_{name}_DIGEST={digest}");
+        println!("cargo::rustc-env=EMBEDDED_{name}_DIGEST={}", digest(&[&file])?);
         Ok(())
     };
+    println!("cargo::rerun-if-env-changed=GCNRT_LLVM");
+    depend("GCNRT_PLUGIN", plugin_override()?, &PLUGIN_SOURCES);
+    depend("GCNRT_RUNTIME", runtime_override()?, &ARCHIVE_MEMBERS.concat());
     // Building the runtime takes the plugin, and mostly one core.
     std::thread::scope(|scope| {
         let simulator = scope.spawn(|| workspace.simulator());
-        let plugin = workspace.plugin()?;
-        embed("GCNRT_FLANG_PLUGIN", None, &[], Ok(plugin.with_file_name(FLANG_PLUGIN_FILE)))?;
-        embed("GCNRT_PLUGIN", plugin_override()?, &PLUGIN_SOURCES, Ok(plugin))?;
-        embed(
-            "GCNRT_RUNTIME",
-            runtime_override()?,
-            &ARCHIVE_MEMBERS.concat(),
-            workspace.runtime(),
-        )?;
+        let table = out_dir.join("releases.rs");
+        fs::write(&table, releases(&workspace)?).at(&table)?;
         embed(
             "GCNRT_FORTRAN_HOST",
             None,
@@ -85,6 +84,34 @@ fn build() -> Result<()> {
         embed("GCNRT_SIMULATOR", simulator_override()?, &SIMULATOR_SOURCES, simulator)?;
         embed("GCNRT_KERNEL_DRIVER", None, &SIMULATOR_SOURCES, workspace.build_kernel_driver())
     })
+}
+
+/// The source of a slice with an `embedded::ForRelease` for each LLVM that is served.
+fn releases(workspace: &Workspace) -> Result<String> {
+    let mut served = Llvm::all_to_build_for()?;
+    if plugin_override()?.or(runtime_override()?).is_some() {
+        served.truncate(1);
+    }
+    let mut rows = String::new();
+    for llvm in &served {
+        let passes = workspace.plugin_for(llvm)?;
+        let (flang, runtime) =
+            (passes.with_file_name(FLANG_PLUGIN_FILE), workspace.runtime_for(llvm)?);
+        let host = [workspace.build_fortran_host()?, workspace.build_host_mends()?];
+        rows += &format!(
+            "ForRelease {{ major: {}, runtime: include_bytes!({runtime:?}), runtime_digest: {:?}, \
+             passes: include_bytes!({passes:?}), flang: include_bytes!({flang:?}), plugins_digest: {:?} }},",
+            llvm.release().major,
+            digest(&[&runtime, &host[0], &host[1]])?,
+            digest(&[&passes, &flang])?,
+        );
+    }
+    Ok(format!("&[{rows}]"))
+}
+
+fn digest(files: &[&PathBuf]) -> Result<String> {
+    let contents = files.iter().map(|file| fs::read(file).at(file));
+    Ok(cache::digest(contents.collect::<Result<Vec<_>>>()?))
 }
 
 fn watch(path: &Path) {

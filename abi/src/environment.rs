@@ -53,6 +53,8 @@ pub struct IndirectCall {
 }
 
 /// What the compiler records about one kernel, in the global `<kernel>_kernel_environment`.
+///
+/// LLVM 23's lacks `reduction_slots`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct KernelEnvironment {
@@ -96,6 +98,8 @@ pub mod execution_mode {
 }
 
 /// What the host prepares for one launch. Its address is an OpenMP kernel's first argument.
+///
+/// This is LLVM 22's; [`LaunchLayout`](crate::llvm::LaunchLayout) has every release's.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LaunchEnvironment {

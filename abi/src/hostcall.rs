@@ -1,6 +1,6 @@
 //! The buffers through which device code calls the host.
 //!
-//! The protocol is the one that libomptarget 22 serves. A *port* is a [`Header`], a [`Packet`] for
+//! The protocol is the one that libomptarget serves. A *port* is a [`Header`], a [`Packet`] for
 //! each lane of a wave, and two mailbox words, each written by one side only. While the words are
 //! equal the port is the device's; while they differ it is the host's. A side hands the port over
 //! by inverting its word, between 0 and 1.
@@ -10,7 +10,7 @@
 //! exchanges of each call hold.
 
 /// The global that the host fills in before any code of the image runs. An image without it makes
-/// no calls.
+/// no calls. This is LLVM 22's; [`ClientLayout`](crate::llvm::ClientLayout) has every release's.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Client {
@@ -56,6 +56,18 @@ impl Client {
         Self::new(0, port_count).packets as usize
             + port_count as usize * wave_size as usize * size_of::<Packet>()
     }
+}
+
+/// What wakes a server that sleeps. Its addresses are those of an HSA signal's parts.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Doorbell {
+    /// The address of a `u64` that counts the open ports; zero if the server polls.
+    pub count: u64,
+    /// The address of a `u64`, or zero. Whoever raises the count from zero writes `event` there, and interrupts the host.
+    pub mailbox: u64,
+    /// The signal's event.
+    pub event: u32,
 }
 
 /// What a wave writes when it begins a call.

@@ -16,5 +16,6 @@ pub mod entry;
 pub mod environment;
 pub mod fortran;
 pub mod hostcall;
+pub mod llvm;
 pub mod offload;
 pub mod processor;

@@ -1,4 +1,4 @@
-//! What a host program passes to libomptarget 22.
+//! What a host program passes to libomptarget.
 
 use core::ffi::{c_char, c_void};
 use core::slice;

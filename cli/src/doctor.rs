@@ -27,8 +27,8 @@ pub fn run() -> Result<ExitCode> {
     let findings = [
         ("LLVM", None, llvm),
         ("math library", None, rocm::device_libraries().map(shown)),
-        ("runtime", None, embedded::runtime().map(shown)),
-        ("passes", None, embedded::plugin().map(shown)),
+        ("runtime", None, Llvm::find().and_then(|llvm| embedded::runtime(&llvm)).map(shown)),
+        ("passes", None, Llvm::find().and_then(|llvm| embedded::plugin(&llvm)).map(shown)),
         ("simulator", None, embedded::simulator().map(shown)),
         ("host libomp", Some("the host's allocators and Fortran's `if`"), libomp),
         ("ROCr", Some("--rocm and HIP"), Rocr::for_simulation().map(|it| it.to_string())),

@@ -2,23 +2,48 @@
 
 use std::path::PathBuf;
 
+use toolchain::install::Package;
+use toolchain::llvm::{HEADERS, MLIR_API, package_for};
 use toolchain::workspace::{
     DRIVER_FILE, FLANG_PLUGIN_FILE, PLUGIN_FILE, RUNTIME_FILE, SIMULATOR_FILE, plugin_override,
     runtime_override, simulator_override,
 };
-use toolchain::{Driver, FORTRAN_HOST_FILE, HOST_MENDS_FILE, Llvm, Result, cache};
+use toolchain::{Driver, Error, FORTRAN_HOST_FILE, HOST_MENDS_FILE, Llvm, Result, cache};
 
-/// The path of `libompdevice.a`. The host's objects lie beside it.
-pub fn runtime() -> Result<PathBuf> {
-    let digest = concat!(
-        env!("EMBEDDED_GCNRT_RUNTIME_DIGEST"),
-        env!("EMBEDDED_GCNRT_FORTRAN_HOST_DIGEST"),
-        env!("EMBEDDED_GCNRT_HOST_MENDS_DIGEST")
-    );
+/// What differs between releases of LLVM.
+struct ForRelease {
+    major: u32,
+    runtime: &'static [u8],
+    /// That of the host's objects too.
+    runtime_digest: &'static str,
+    passes: &'static [u8],
+    flang: &'static [u8],
+    plugins_digest: &'static str,
+}
+
+/// Those whose headers were installed when this was built.
+static RELEASES: &[ForRelease] = include!(concat!(env!("OUT_DIR"), "/releases.rs"));
+
+fn carried_for(llvm: &Llvm) -> Result<&'static ForRelease> {
+    let major = llvm.release().major;
+    RELEASES.iter().find(|it| it.major == major).ok_or_else(|| Error::Missing {
+        what: format!(
+            "the runtime and the passes for LLVM {major}: this gcnrt was built for LLVM {}\n  \
+             with these packages, build it again with GCNRT_LLVM={}",
+            Vec::from_iter(RELEASES.iter().map(|it| it.major.to_string())).join(" and "),
+            llvm.prefix().display()
+        ),
+        package: Package::Debian([HEADERS, MLIR_API].map(|it| package_for(it.1, major)).into()),
+    })
+}
+
+/// The path of `llvm`'s `libompdevice.a`. The host's objects lie beside it.
+pub fn runtime(llvm: &Llvm) -> Result<PathBuf> {
     let embedded = || {
+        let &ForRelease { runtime, runtime_digest: digest, .. } = carried_for(llvm)?;
         unpack(digest, FORTRAN_HOST_FILE, include_bytes!(env!("EMBEDDED_GCNRT_FORTRAN_HOST")))?;
         unpack(digest, HOST_MENDS_FILE, include_bytes!(env!("EMBEDDED_GCNRT_HOST_MENDS")))?;
-        unpack(digest, RUNTIME_FILE, include_bytes!(env!("EMBEDDED_GCNRT_RUNTIME")))
+        unpack(digest, RUNTIME_FILE, runtime)
     };
     runtime_override()?.map_or_else(embedded, Ok)
 }
@@ -36,22 +61,23 @@ pub fn kernel_driver() -> Result<PathBuf> {
     unpack(env!("EMBEDDED_GCNRT_KERNEL_DRIVER_DIGEST"), DRIVER_FILE, bytes)
 }
 
-/// The path of the pass plugin. The one for flang lies beside it.
-pub fn plugin() -> Result<PathBuf> {
-    let digest =
-        concat!(env!("EMBEDDED_GCNRT_PLUGIN_DIGEST"), env!("EMBEDDED_GCNRT_FLANG_PLUGIN_DIGEST"));
+/// The path of `llvm`'s pass plugin. The one for flang lies beside it.
+pub fn plugin(llvm: &Llvm) -> Result<PathBuf> {
     let embedded = || {
-        unpack(digest, FLANG_PLUGIN_FILE, include_bytes!(env!("EMBEDDED_GCNRT_FLANG_PLUGIN")))?;
-        unpack(digest, PLUGIN_FILE, include_bytes!(env!("EMBEDDED_GCNRT_PLUGIN")))
+        let &ForRelease { passes, flang, plugins_digest, .. } = carried_for(llvm)?;
+        unpack(plugins_digest, FLANG_PLUGIN_FILE, flang)?;
+        unpack(plugins_digest, PLUGIN_FILE, passes)
     };
     plugin_override()?.map_or_else(embedded, Ok)
 }
 
 /// The compilers, with the plugin, the runtime and its header.
 pub fn driver() -> Result<Driver> {
+    let llvm = Llvm::find()?;
+    let (plugin, runtime) = (plugin(&llvm)?, runtime(&llvm)?);
     Ok(Driver {
-        llvm: Llvm::find()?.with_plugin(plugin()?),
-        runtime_dir: folder(runtime()?),
+        llvm: llvm.with_plugin(plugin),
+        runtime_dir: folder(runtime),
         include_dir: include_dir()?,
         device_objects: Vec::new(),
     })

@@ -64,6 +64,8 @@ pub mod parallel;
 #[cfg(target_arch = "amdgpu")]
 pub mod reduction;
 #[cfg(target_arch = "amdgpu")]
+pub mod release;
+#[cfg(target_arch = "amdgpu")]
 pub mod report;
 #[cfg(target_arch = "amdgpu")]
 pub mod state;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use gcnrt_abi::dispatch::ImplicitArguments;
+use gcnrt_abi::llvm::LaunchLayout;
 
 use crate::hsa::{Gpu, Region};
 use crate::layout::bytes_of;
@@ -103,12 +104,12 @@ pub enum ArgumentError {
 /// The most bytes of arguments: far more than any compiler passes, so only a damaged image has more.
 const MAX_BYTES: u32 = 1 << 20;
 
-/// Lays out a launch's arguments. An OpenMP kernel gets its `launch_environment` before those of the caller.
+/// Lays out a launch's arguments. An OpenMP kernel gets its `launch_environment` before or after those of the caller.
 pub(crate) fn pack(
     kernel: &code_object::Kernel,
     gpu: &Arc<Gpu>,
     plan: &Plan,
-    launch_environment: Option<u64>,
+    launch_environment: Option<(u64, &LaunchLayout)>,
     arguments: &[Argument],
 ) -> Result<Vec<u8>, ArgumentError> {
     let misplaced = ArgumentError::Layout { bytes: kernel.kernarg_bytes() };
@@ -123,10 +124,11 @@ pub(crate) fn pack(
     };
 
     let mut parameters = kernel.arguments().iter().filter(|parameter| !parameter.is_implicit());
-    if let Some(address) = launch_environment
-        && let Some(first) = parameters.next()
+    if let Some((address, layout)) = launch_environment
+        && let Some(own) =
+            if layout.is_last_argument { parameters.next_back() } else { parameters.next() }
     {
-        put(first, &address.to_le_bytes())?;
+        put(own, &address.to_le_bytes())?;
     }
     let expected = parameters.clone().count();
     if arguments.len() != expected {

@@ -9,7 +9,7 @@ use gcnrt_abi::environment::{KernelEnvironment, LaunchEnvironment};
 
 use crate::argument::pack;
 use crate::hsa::{DeviceMemory, HostMemory, Queue};
-use crate::layout::bytes_of;
+use crate::layout::put;
 use crate::{Argument, Buffer, Error, Fault, Launch, Module, Plan, Result, lock};
 
 /// The longest sleep between looks for a fault, and between looks for a host call. Neither wakes the host.
@@ -48,15 +48,17 @@ impl<'a> Kernel<'a> {
     /// Runs it, serving its host calls, and returns once it has finished or been abandoned.
     ///
     /// The launch is [planned](Plan::new) and the arguments are checked before anything is dispatched. An OpenMP
-    /// kernel's first parameter, its launch environment, is supplied here and is not among `arguments`.
+    /// kernel's launch environment, which is its first parameter or since LLVM 23 its last, is supplied here and is not among `arguments`.
     pub fn launch(&self, launch: &Launch, arguments: &[Argument]) -> Result {
         let Module { device, config, poisoned, .. } = self.module;
         if poisoned.load(Ordering::Relaxed) {
             return Err(Error::Poisoned);
         }
         let plan = Plan::new(self.info, device.target().processor, launch, config)?;
-        let reduction =
-            self.info.environment.map_or(Ok(None), |environment| self.reduction(&environment))?;
+        let reduction = self
+            .info
+            .environment
+            .map_or(Ok(None), |environment| self.reduction(&environment, &plan))?;
         let address = reduction
             .as_ref()
             .map_or(LaunchEnvironment::ABSENT, |reduction| reduction.launch_environment.address());
@@ -64,7 +66,7 @@ impl<'a> Kernel<'a> {
             self.info,
             &device.gpu,
             &plan,
-            self.info.environment.and(Some(address)),
+            self.info.environment.and(Some((address, &self.module.release.launch))),
             arguments,
         )
         .map_err(|problem| Error::Arguments { kernel: self.info.name.clone(), problem })?;
@@ -90,16 +92,19 @@ impl<'a> Kernel<'a> {
         })
     }
 
-    fn reduction(&self, environment: &KernelEnvironment) -> Result<Option<Reduction>> {
-        let bytes = environment.reduction_slot_bytes.max(0) as usize
-            * environment.reduction_slots.max(0) as usize;
+    fn reduction(&self, environment: &KernelEnvironment, plan: &Plan) -> Result<Option<Reduction>> {
+        let release = self.module.release;
+        let slots = match release.has_slot_for_each_team {
+            true => plan.teams.into_iter().map(|count| count as usize).product(),
+            false => environment.reduction_slots.max(0) as usize,
+        };
+        let bytes = environment.reduction_slot_bytes.max(0) as usize * slots;
         if bytes == 0 {
             return Ok(None);
         }
         let slots = DeviceMemory::new(&self.module.device.gpu, bytes)?;
-        let fresh =
-            LaunchEnvironment { reduction_counters: [0; 2], reduction_buffer: slots.address() };
-        let fresh = bytes_of!(fresh => LaunchEnvironment { reduction_counters, reduction_buffer });
+        let mut fresh = vec![0; release.launch.bytes];
+        put(&mut fresh, release.launch.reduction_buffer, slots.address());
         Ok(Some(Reduction {
             launch_environment: self.module.device.upload(&fresh)?,
             _slots: slots,

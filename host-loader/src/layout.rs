@@ -13,3 +13,9 @@ macro_rules! bytes_of {
     }};
 }
 pub(crate) use bytes_of;
+
+/// Sets the field at `offset` of a structure whose layout is known only at run time.
+pub(crate) fn put(structure: &mut [u8], offset: usize, value: impl bytemuck::Pod) {
+    let field = bytemuck::bytes_of(&value);
+    structure[offset..][..field.len()].copy_from_slice(field);
+}

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use bytemuck::Pod;
 use code_object::{CodeObject, KernelKind};
 use gcnrt_abi::hostcall::Client;
+use gcnrt_abi::llvm::Release;
 
 use crate::hostcall::Server;
 use crate::hsa::{Executable, Region};
@@ -24,6 +25,8 @@ pub struct Module {
     /// Present if the image makes host calls.
     pub(crate) server: Option<Mutex<Server>>,
     pub(crate) poisoned: AtomicBool,
+    /// The LLVM whose layouts the image has.
+    pub(crate) release: &'static Release,
     object: CodeObject,
     /// Whether the constructors have run and the destructors have not.
     constructed: bool,
@@ -48,10 +51,13 @@ impl Device {
         let server =
             object.symbol(Client::SYMBOL).map(|_| Server::new(&self.gpu, streams)).transpose()?;
 
+        let release = object.llvm_release().unwrap_or(Release::DEFAULT);
         let mut patches = Patches::new(&object);
         patches.environment(self.environment(config))?;
         config.heap_bytes.map_or(Ok(()), |bytes| patches.heap_limit(bytes))?;
-        server.as_ref().map_or(Ok(()), |server| patches.client(server.client()))?;
+        server
+            .as_ref()
+            .map_or(Ok(()), |server| patches.client(server.client(), &release.client))?;
         let mut file = image.to_vec();
         patches.apply_to_file(&mut file);
         let executable = Executable::load(&self.gpu, file)?;
@@ -63,6 +69,7 @@ impl Device {
             executable,
             server: server.map(Mutex::new),
             poisoned: AtomicBool::new(false),
+            release,
             object,
             constructed: false,
         };

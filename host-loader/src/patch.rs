@@ -3,9 +3,10 @@
 use code_object::{CodeObject, Symbol};
 use gcnrt_abi::environment::DeviceEnvironment;
 use gcnrt_abi::hostcall::{Client, HEAP_LIMIT_SYMBOL};
+use gcnrt_abi::llvm::{ClientLayout, RELEASES};
 
 use crate::hsa::Executable;
-use crate::layout::bytes_of;
+use crate::layout::{bytes_of, put};
 use crate::{Error, Result};
 
 /// The writes that an image needs. A global that it lacks needs none, and one of an unknown size is an error.
@@ -34,9 +35,23 @@ impl<'a> Patches<'a> {
         self.add(HEAP_LIMIT_SYMBOL, &[8], &bytes.to_le_bytes())
     }
 
-    pub fn client(&mut self, client: Client) -> Result {
-        let bytes = bytes_of!(client => Client { port_count, inbox, outbox, headers, packets });
-        self.add(Client::SYMBOL, const { &[size_of::<Client>()] }, &bytes)
+    /// Our server polls, so a doorbell stays null.
+    pub fn client(&mut self, client: Client, layout: &ClientLayout) -> Result {
+        const SIZES: [usize; RELEASES.len()] = {
+            let (mut sizes, mut index) = ([0; _], 0);
+            while index < sizes.len() {
+                sizes[index] = RELEASES[index].client.bytes;
+                index += 1;
+            }
+            sizes
+        };
+        let mut bytes = vec![0; layout.bytes];
+        put(&mut bytes, 0, client.port_count);
+        put(&mut bytes, layout.inbox, client.inbox);
+        put(&mut bytes, layout.outbox, client.outbox);
+        put(&mut bytes, layout.headers, client.headers);
+        put(&mut bytes, layout.packets, client.packets);
+        self.add(Client::SYMBOL, &SIZES, &bytes)
     }
 
     fn add(&mut self, name: &'static str, known: &'static [usize], bytes: &[u8]) -> Result {

@@ -137,7 +137,7 @@ fn another_clang_is_refused_with_the_reason() {
     let project = Project::with(&[("clang", "#!/bin/sh\necho 19.1.7")]);
     project
         .shell(&format!("chmod +x clang; GCNRT_LLVM= PATH=. {} cc a.c", shell_words([GCNRT])))
-        .ends(2, &["LLVM 19.1.7", "the runtime is LLVM 22 bitcode"]);
+        .ends(2, &["LLVM 19.1.7", "needs LLVM 22 or 23", "the runtime is LLVM bitcode"]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::mem::offset_of;
 
 use gcnrt_abi::descriptor::KernelDescriptor;
 use gcnrt_abi::environment::{KernelEnvironment, execution_mode};
+use gcnrt_abi::llvm::RELEASES;
 use gcnrt_abi::processor::{MAX_WORKGROUP_SIZE, Processor};
 
 use super::{Argument, Metadata};
@@ -24,6 +25,7 @@ pub struct Kernel {
     /// Its metadata, which assembly source may leave out.
     pub metadata: Option<Metadata>,
     /// Its environment, if it is an OpenMP kernel. Its addresses, which loading fills in, are zero.
+    /// So is its number of slots, since LLVM 23.
     pub environment: Option<KernelEnvironment>,
     /// The global `<kernel>_exec_mode`, which is all that an OpenMP kernel had before LLVM 18.
     pub exec_mode: Option<u8>,
@@ -128,6 +130,9 @@ pub(super) fn read_environment(span: Span<'_>) -> Result<KernelEnvironment, Erro
             span.number("a kernel environment", offset, size_of::<$type>() as u64)? as $type
         }};
     }
+    let counts_slots = !RELEASES
+        .iter()
+        .any(|it| it.has_slot_for_each_team && it.kernel_environment_bytes as u64 == span.len());
     Ok(KernelEnvironment {
         uses_generic_state_machine: field!(uses_generic_state_machine: u8),
         may_nest_parallelism: field!(may_nest_parallelism: u8),
@@ -137,7 +142,7 @@ pub(super) fn read_environment(span: Span<'_>) -> Result<KernelEnvironment, Erro
         min_teams: field!(min_teams: i32),
         max_teams: field!(max_teams: i32),
         reduction_slot_bytes: field!(reduction_slot_bytes: i32),
-        reduction_slots: field!(reduction_slots: i32),
+        reduction_slots: if counts_slots { field!(reduction_slots: i32) } else { 0 },
         ..KernelEnvironment::default()
     })
 }

@@ -7,6 +7,8 @@ use std::collections::{HashMap, HashSet};
 
 use gcnrt_abi::descriptor::KernelDescriptor;
 use gcnrt_abi::environment::{DeviceEnvironment, KernelEnvironment};
+use gcnrt_abi::hostcall::Client;
+use gcnrt_abi::llvm::{RELEASES, Release};
 use gcnrt_abi::processor::{Feature, Processor, TargetId};
 use object::LittleEndian as LE;
 
@@ -80,6 +82,18 @@ impl CodeObject {
     /// The OpenMP device environment, under either of its names and whatever its size.
     pub fn device_environment(&self) -> Option<&Symbol> {
         DeviceEnvironment::SYMBOLS.iter().find_map(|name| self.symbol(name))
+    }
+
+    /// The release of LLVM whose interface to the host it has, by the size of its host-call client, or else of a
+    /// kernel's environment. `None` if it has neither, or none of a known size.
+    pub fn llvm_release(&self) -> Option<&'static Release> {
+        let by_client =
+            |symbol: &Symbol| RELEASES.iter().find(|it| it.client.bytes as u64 == symbol.size);
+        self.symbol(Client::SYMBOL).and_then(by_client).or_else(|| {
+            let symbol =
+                self.symbols.iter().find(|it| it.name.ends_with(KernelEnvironment::SUFFIX))?;
+            RELEASES.iter().find(|it| it.kernel_environment_bytes as u64 == symbol.size)
+        })
     }
 }
 

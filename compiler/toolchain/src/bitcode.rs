@@ -1,13 +1,16 @@
 //! From a Rust crate to finished device bitcode.
 //!
 //! 1. cargo compiles the crate with `core` and `alloc`, and merges them without optimising.
-//! 2. `llvm-link` adds the crate's hand-written IR files.
+//! 2. `llvm-link` adds the crate's hand-written IR files, and for the runtime, what depends on LLVM's release.
 //! 3. `opt` drops what is unused, and marks every function `convergent`.
 //! 4. The plugin's `finish` passes set linkage, visibility and attributes, and remove the processor.
 //! 5. `opt` simplifies. Unrolling and the rest wait for the final link, which knows the processor.
 
 use std::fs;
 use std::path::{Path, PathBuf};
+
+use gcnrt_abi::hostcall::Client;
+use gcnrt_abi::llvm::Release;
 
 use crate::process::run;
 use crate::{At, Llvm, Result, Rust, TRIPLE, cache};
@@ -66,6 +69,7 @@ impl DeviceCrate {
     /// Builds the crate under `target_dir`, unless nothing has changed, and returns the path of
     /// bitcode that links for any processor and wave size.
     pub fn build(&self, llvm: &Llvm, rust: &Rust, target_dir: &Path) -> Result<PathBuf> {
+        rust.expect_readable_by(llvm)?;
         let manifest = self.manifest.canonicalize().at(&self.manifest)?;
         let name = manifest.parent().and_then(Path::file_name).unwrap_or("crate".as_ref());
         let dir = std::path::absolute(target_dir).at(target_dir)?.join("bitcode");
@@ -85,7 +89,17 @@ impl DeviceCrate {
         cargo.arg(format!("--emit=llvm-bc={}", merged.display()));
         run(cargo.args(self.line_tables.then_some("-Cdebuginfo=line-tables-only")))?;
 
-        let sources = self.ir_files.iter().map(|path| fs::read_to_string(path).at(path));
+        // rustc's work serves every release.
+        let dir = dir.join(llvm.folder_name("finished"));
+        fs::create_dir_all(&dir).at(&dir)?;
+        let mut ir_files = self.ir_files.clone();
+        if self.role == Role::Runtime {
+            let path = dir.join("release.ll");
+            fs::write(&path, release_ir(llvm.release(), &fs::read(&merged).at(&merged)?))
+                .at(&path)?;
+            ir_files.push(path);
+        }
+        let sources = ir_files.iter().map(|path| fs::read_to_string(path).at(path));
         let sources = sources.collect::<Result<Vec<_>>>()?;
         let plugin = llvm.plugin()?;
         let tools = (include_str!("bitcode.rs"), llvm.version(), fs::read(&plugin).at(&plugin)?);
@@ -100,7 +114,7 @@ impl DeviceCrate {
             };
             let mut link = llvm.command("llvm-link")?;
             link.arg("--suppress-warnings").arg(&merged);
-            for (number, source) in self.ir_files.iter().enumerate() {
+            for (number, source) in ir_files.iter().enumerate() {
                 let noted = dir.join(format!("{number}.bc"));
                 opt("gcnrt-note-protected", source, &noted)?;
                 link.arg(noted);
@@ -111,4 +125,17 @@ impl DeviceCrate {
         })?;
         Ok(finished)
     }
+}
+
+/// The release's number, and its host-call client if `bitcode` names that. The client is not in `@llvm.used`, so
+/// an image that makes no host call does not export it.
+fn release_ir(release: &Release, bitcode: &[u8]) -> String {
+    let (major, name, bytes) = (release.major, Client::SYMBOL, release.client.bytes);
+    let mut ir = format!("define i32 @gcnrt.llvm_major() alwaysinline {{ ret i32 {major} }}\n");
+    if bitcode.windows(name.len()).any(|it| it == name.as_bytes()) {
+        ir += &format!(
+            "@{name} = protected addrspace(1) externally_initialized global [{bytes} x i8] zeroinitializer, align 8\n"
+        );
+    }
+    ir
 }

@@ -2,7 +2,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 
-use crate::LLVM_MAJOR;
+use gcnrt_abi::llvm::Supported;
+
 use crate::install::Package;
 
 /// The result of this crate's operations.
@@ -19,10 +20,10 @@ pub enum Error {
         /// The package that provides it.
         package: Package,
     },
-    /// A compiler belongs to another LLVM release.
+    /// A compiler belongs to an LLVM release that is not supported.
     #[error(
-        "{} is based on LLVM {found}, but gcnrt needs LLVM {LLVM_MAJOR}\n  \
-         the runtime is LLVM {LLVM_MAJOR} bitcode, and its entry points change between releases",
+        "{} is based on LLVM {found}, but gcnrt needs LLVM {Supported}\n  \
+         the runtime is LLVM bitcode, and its entry points change between releases",
         program.display()
     )]
     WrongLlvm {

@@ -7,7 +7,7 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use crate::install::{Package, conda_prefix};
-use crate::{At, Error, LLVM_MAJOR, Llvm, Result, cache};
+use crate::{At, Error, Llvm, Result, cache};
 
 const PACKAGE: &str = "llvm-openmp";
 /// The name under which programs load the library. conda-forge's has no number.
@@ -15,15 +15,16 @@ const LOADED_AS: &str = "libomp.so.5";
 
 /// The folder of the `libomp` that belongs to `llvm`: its own, else conda-forge's in the cache.
 pub fn folder(llvm: &Llvm) -> Result<PathBuf> {
+    let major = llvm.release().major;
     let own = llvm.file("lib/libomp.so")?;
-    let Some(release) = other_release(&own.canonicalize().at(&own)?) else {
+    let Some(release) = other_release(&own.canonicalize().at(&own)?, major) else {
         return Ok(llvm.prefix().join("lib"));
     };
-    let version = LLVM_MAJOR.to_string();
+    let version = major.to_string();
     let dir = conda_prefix(PACKAGE, &version)?.join("lib");
     if !dir.join("libomp.so").is_file() {
         return Err(Error::Missing {
-            what: format!("LLVM {LLVM_MAJOR}'s libomp, as {} is LLVM {release}'s", own.display()),
+            what: format!("LLVM {major}'s libomp, as {} is LLVM {release}'s", own.display()),
             package: Package::Conda { name: PACKAGE, version },
         });
     }
@@ -34,11 +35,11 @@ pub fn folder(llvm: &Llvm) -> Result<PathBuf> {
     Ok(dir)
 }
 
-/// The release whose folder, as Debian names them, holds `file`, unless that is ours.
-fn other_release(file: &Path) -> Option<u32> {
+/// The release whose folder, as Debian names them, holds `file`, unless that is `ours`.
+fn other_release(file: &Path, ours: u32) -> Option<u32> {
     let release =
         file.iter().rev().find_map(|part| part.to_str()?.strip_prefix("llvm-")?.parse().ok());
-    release.filter(|&release| release != LLVM_MAJOR)
+    release.filter(|&release| release != ours)
 }
 
 #[cfg(test)]
@@ -53,7 +54,7 @@ mod tests {
             ("/usr/lib/x86_64-linux-gnu/libomp.so.5", None),
             ("/opt/llvm-project/lib/libomp.so", None),
         ] {
-            assert_eq!(other_release(Path::new(file)), release, "{file}");
+            assert_eq!(other_release(Path::new(file), 22), release, "{file}");
         }
     }
 }

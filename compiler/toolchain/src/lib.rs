@@ -41,7 +41,7 @@ pub use llvm::Llvm;
 pub use rust::Rust;
 pub use workspace::Workspace;
 
-/// The one LLVM release that gcnrt works with.
-pub const LLVM_MAJOR: u32 = 22;
+/// The default among the LLVM releases that gcnrt [works with](gcnrt_abi::llvm::RELEASES).
+pub const LLVM_MAJOR: u32 = gcnrt_abi::llvm::Release::DEFAULT.major;
 /// The device's target triple.
 pub const TRIPLE: &str = "amdgcn-amd-amdhsa";

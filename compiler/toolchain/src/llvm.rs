@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use gcnrt_abi::llvm::{RELEASES, Release, Supported};
+
 use crate::errata::{DISABLED_FILE, Disabled};
 use crate::install::Package;
 use crate::process::{output, path_variable, run, which};
@@ -10,7 +12,7 @@ use crate::workspace::{FLANG_PLUGIN_FILE, PLUGIN_FILE};
 use crate::{At, Error, LLVM_MAJOR, Result, TRIPLE, Workspace, cache};
 
 /// Each Debian package that compiling and running a C or C++ program needs, after a file that it
-/// puts under LLVM's prefix.
+/// puts under LLVM's prefix. [`package_for`] gives another release's.
 pub const PARTS: [(&str, &str); 6] = [
     ("bin/clang", "clang-22"),
     ("bin/clang-linker-wrapper", "clang-tools-22"),
@@ -26,40 +28,69 @@ pub const HEADERS: (&str, &str) = ("include/llvm/Passes/PassBuilder.h", "llvm-22
 /// The same for its plugin for flang: MLIR's C API.
 pub const MLIR_API: (&str, &str) = ("lib/libMLIRCAPIIR.a", "libmlir-22-dev");
 
-/// An installation of LLVM 22, and the passes that its tools are to load.
+/// An installation of a supported LLVM, and the passes that its tools are to load.
 #[derive(Clone, Debug)]
 pub struct Llvm {
     prefix: PathBuf,
     version: String,
+    release: &'static Release,
     plugin: Option<PathBuf>,
     disabled: Disabled,
     checks_host: bool,
 }
 
 impl Llvm {
-    /// Takes the installation whose prefix is `$GCNRT_LLVM`, else that of `clang-22` or `clang` on
-    /// the `PATH`, and refuses another major version.
+    /// Takes the installation that `$GCNRT_LLVM` names, by its prefix or its major version. Else it is that
+    /// of the first of `clang-22`, `clang-23` and `clang` on the `PATH`. One that is not supported is refused.
     pub fn find() -> Result<Self> {
-        let clang = match path_variable("GCNRT_LLVM") {
-            Some(path) if path.join("bin/clang").is_file() => path.join("bin/clang"),
-            Some(path) => {
+        let numbered = |major| which(format!("clang-{major}"));
+        let asked = std::env::var("GCNRT_LLVM").ok().and_then(|text| text.parse().ok());
+        Self::of_clang(&match (asked, path_variable("GCNRT_LLVM")) {
+            (_, Some(path)) if path.join("bin/clang").is_file() => path.join("bin/clang"),
+            (Some(major), _) => {
+                release_of(format!("clang-{major}").as_ref(), &format!("{major}"))?;
+                numbered(major).ok_or_else(|| Error::Missing {
+                    what: format!("clang-{major}, which GCNRT_LLVM asks for"),
+                    package: Self::package_of(major),
+                })?
+            }
+            (None, Some(path)) => {
                 let problem = "has no bin/clang";
                 return Err(Error::BadOverride { variable: "GCNRT_LLVM", path, problem });
             }
-            None => which(format!("clang-{LLVM_MAJOR}")).or_else(|| which("clang")).ok_or_else(
-                || Error::Missing { what: format!("clang {LLVM_MAJOR}"), package: Self::package() },
-            )?,
-        };
-        let version = output(Command::new(&clang).arg("-dumpversion"))?.trim().to_owned();
-        check_version(&clang, &version)?;
+            (None, None) => {
+                let found = RELEASES.iter().find_map(|it| numbered(it.major));
+                found.or_else(|| which("clang")).ok_or_else(|| Error::Missing {
+                    what: format!("clang {Supported}"),
+                    package: Self::package(),
+                })?
+            }
+        })
+    }
+
+    /// The one that is [found](Self::find), and then each other release on the `PATH` that has what building
+    /// the plugins needs.
+    pub fn all_to_build_for() -> Result<Vec<Self>> {
+        let first = Self::find()?;
+        let others = RELEASES.iter().filter(|&release| release != first.release);
+        let others = others
+            .filter_map(|it| Self::of_clang(&which(format!("clang-{}", it.major))?).ok())
+            .filter(|it| PARTS.iter().chain([&HEADERS, &MLIR_API]).all(|p| it.file(p.0).is_ok()));
+        Ok([first.clone()].into_iter().chain(others).collect())
+    }
+
+    fn of_clang(clang: &Path) -> Result<Self> {
+        let version = output(Command::new(clang).arg("-dumpversion"))?.trim().to_owned();
+        let release = release_of(clang, &version)?;
         // The name on the `PATH` may be a wrapper such as ccache's, so clang itself is asked. Its
         // resources are in `PREFIX/lib/clang/22`.
-        let resources = output(Command::new(&clang).arg("-print-resource-dir"))?;
+        let resources = output(Command::new(clang).arg("-print-resource-dir"))?;
         let prefix = Path::new(resources.trim_end_matches('\n')).join("../../..");
         let prefix = prefix.canonicalize().at(prefix)?;
         Ok(Self {
             prefix,
             version,
+            release,
             plugin: None,
             disabled: Disabled::default(),
             checks_host: false,
@@ -88,7 +119,7 @@ impl Llvm {
 
     /// The pass plugin: the one that was given, else [this checkout's](Workspace::plugin).
     pub fn plugin(&self) -> Result<PathBuf> {
-        self.plugin.clone().map_or_else(|| Workspace::here().plugin(), Ok)
+        self.plugin.clone().map_or_else(|| Workspace::here().plugin_for(self), Ok)
     }
 
     /// The name under which a compiler or a linker is to load the plugin, if at all. With some passes
@@ -119,7 +150,25 @@ impl Llvm {
 
     /// Everything in [`PARTS`].
     pub fn package() -> Package {
-        Package::Debian(PARTS.map(|(_, package)| package).to_vec())
+        Self::package_of(LLVM_MAJOR)
+    }
+
+    /// The same for another release.
+    pub fn package_of(major: u32) -> Package {
+        Package::Debian(PARTS.map(|(_, package)| package_for(package, major)).to_vec())
+    }
+
+    /// Its release's number and layouts.
+    pub fn release(&self) -> &'static Release {
+        self.release
+    }
+
+    /// `name` for the default release, and `name-MAJOR` for another: where to keep what is made for this one.
+    pub fn folder_name(&self, name: &str) -> String {
+        match self.release.major {
+            LLVM_MAJOR => name.into(),
+            major => format!("{name}-{major}"),
+        }
     }
 
     /// The folder that holds `bin`, `include` and `lib`.
@@ -144,7 +193,7 @@ impl Llvm {
 
     /// Turns device IR into a bitcode file in the cache, and returns its path.
     pub fn assemble(&self, ir: &str) -> Result<PathBuf> {
-        let dir = cache::dir()?.join("bitcode");
+        let dir = cache::dir()?.join(self.folder_name("bitcode"));
         let _lock = cache::lock(&dir)?;
         let bitcode = dir.join(cache::digest(ir)).with_extension("bc");
         cache::refresh(&bitcode, &self.version, |partial| {
@@ -168,14 +217,22 @@ impl Llvm {
             None if name.starts_with("include/") => "llvm-22-dev",
             None => "llvm-22",
         };
+        let package = package_for(package, self.release.major);
         let what = path.display().to_string();
         Err(Error::Missing { what, package: Package::Debian(vec![package]) })
     }
 }
 
-pub(crate) fn check_version(program: &Path, version: &str) -> Result<()> {
-    if version.split('.').next().and_then(|major| major.parse().ok()) == Some(LLVM_MAJOR) {
-        return Ok(());
+/// The name that a Debian package of the default release has in release `major`.
+pub fn package_for(package: &'static str, major: u32) -> &'static str {
+    match major {
+        LLVM_MAJOR => package,
+        _ => package.replace(&format!("-{LLVM_MAJOR}"), &format!("-{major}")).leak(),
     }
-    Err(Error::WrongLlvm { program: program.into(), found: version.into() })
+}
+
+/// The release of a `program` that reports `version`.
+pub(crate) fn release_of(program: &Path, version: &str) -> Result<&'static Release> {
+    let release = version.split('.').next().and_then(|major| Release::of(major.parse().ok()?));
+    release.ok_or_else(|| Error::WrongLlvm { program: program.into(), found: version.into() })
 }

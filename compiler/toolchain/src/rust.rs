@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::install::{Package, conda_prefix, has_conda};
-use crate::llvm::check_version;
+use crate::llvm::release_of;
 use crate::process::output;
-use crate::{Error, Result, TRIPLE};
+use crate::{Error, Llvm, Result, TRIPLE};
 
 /// rustc's flags for every crate in a device build.
 const DEVICE_FLAGS: [&str; 5] = [
@@ -32,19 +32,21 @@ const LIBRARY_SOURCES: &str = "lib/rustlib/src/rust/library";
 #[derive(Clone, Debug)]
 pub struct Rust {
     version: String,
+    llvm_major: u32,
     sysroot: PathBuf,
 }
 
 impl Rust {
-    /// Finds rustc, and refuses one whose bitcode clang 22 cannot be expected to read.
+    /// Finds rustc, and refuses one that is not based on a supported LLVM.
     pub fn find() -> Result<Self> {
         let rustc = PathBuf::from(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
         let about = output(Command::new(&rustc).arg("-vV"))?;
         let field = |name| about.lines().find_map(|line| line.strip_prefix(name));
-        check_version(&rustc, field("LLVM version: ").unwrap_or("of no known version"))?;
+        let release = release_of(&rustc, field("LLVM version: ").unwrap_or("of no known version"))?;
         let sysroot = output(Command::new(&rustc).args(["--print", "sysroot"]))?;
         Ok(Self {
             version: field("release: ").unwrap_or_default().into(),
+            llvm_major: release.major,
             sysroot: sysroot.trim_end_matches('\n').into(),
         })
     }
@@ -52,6 +54,17 @@ impl Rust {
     /// rustc's version, such as `1.95.0`.
     pub fn version(&self) -> &str {
         &self.version
+    }
+
+    /// Fails if `llvm` is older than rustc's own, and so cannot be expected to read its bitcode.
+    pub(crate) fn expect_readable_by(&self, llvm: &Llvm) -> Result<()> {
+        if llvm.release().major >= self.llvm_major {
+            return Ok(());
+        }
+        Err(Error::Missing {
+            what: format!("LLVM {}, to read what Rust {} writes", self.llvm_major, self.version),
+            package: Llvm::package_of(self.llvm_major),
+        })
     }
 
     /// The folder of `core` and `alloc`: the toolchain's own, else conda-forge's in the cache.

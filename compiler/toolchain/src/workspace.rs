@@ -49,6 +49,11 @@ impl Workspace {
         runtime_override()?.map_or_else(|| self.build_runtime(false), Ok)
     }
 
+    /// The same for `llvm`.
+    pub fn runtime_for(&self, llvm: &Llvm) -> Result<PathBuf> {
+        runtime_override()?.map_or_else(|| self.build_runtime_for(llvm, false), Ok)
+    }
+
     /// The simulator library: `$GCNRT_SIMULATOR`, else [built](Self::build_simulator).
     pub fn simulator(&self) -> Result<PathBuf> {
         simulator_override()?.map_or_else(|| self.build_simulator(), Ok)
@@ -59,9 +64,18 @@ impl Workspace {
         plugin_override()?.map_or_else(|| self.build_plugin(), Ok)
     }
 
-    /// Builds [`RUNTIME_FILE`] from [`ARCHIVE_MEMBERS`].
+    /// The same for `llvm`.
+    pub fn plugin_for(&self, llvm: &Llvm) -> Result<PathBuf> {
+        plugin_override()?.map_or_else(|| self.build_plugin_for(llvm), Ok)
+    }
+
+    /// Builds [`RUNTIME_FILE`] from [`ARCHIVE_MEMBERS`], for the LLVM that is [found](Llvm::find).
     pub fn build_runtime(&self, line_tables: bool) -> Result<PathBuf> {
-        let (llvm, rust) = (Llvm::find()?.with_plugin(self.plugin()?), Rust::find()?);
+        self.build_runtime_for(&Llvm::find()?, line_tables)
+    }
+
+    fn build_runtime_for(&self, llvm: &Llvm, line_tables: bool) -> Result<PathBuf> {
+        let (llvm, rust) = (llvm.clone().with_plugin(self.plugin_for(llvm)?), Rust::find()?);
         let (mut members, mut contents) = (Vec::new(), Vec::new());
         for folders in ARCHIVE_MEMBERS {
             let ir =
@@ -76,7 +90,8 @@ impl Workspace {
             contents.push(fs::read(&member).at(&member)?);
             members.push(member);
         }
-        let dir = self.target_dir.join(if line_tables { "runtime-lines" } else { "runtime" });
+        let name = if line_tables { "runtime-lines" } else { "runtime" };
+        let dir = self.target_dir.join(llvm.folder_name(name));
         let _lock = cache::lock(&dir)?;
         let archive = dir.join(RUNTIME_FILE);
         cache::refresh(&archive, contents, |archive| {
@@ -107,18 +122,22 @@ impl Workspace {
     /// Builds [`PLUGIN_FILE`] and [`FLANG_PLUGIN_FILE`] in one folder, always optimised, for the LLVM
     /// that is [found](Llvm::find). Returns the first.
     pub fn build_plugin(&self) -> Result<PathBuf> {
-        let llvm = Llvm::find()?;
+        self.build_plugin_for(&Llvm::find()?)
+    }
+
+    fn build_plugin_for(&self, llvm: &Llvm) -> Result<PathBuf> {
         llvm.file(HEADERS.0)?;
         llvm.file(MLIR_API.0)?;
         // A target directory of its own lets them be built at the same time as the simulator.
-        let (manifest, target_dir) = (self.root.join("Cargo.toml"), self.target_dir.join("passes"));
+        let (manifest, target_dir) =
+            (self.root.join("Cargo.toml"), self.target_dir.join(llvm.folder_name("passes")));
         let mut cargo = Rust::find()?.cargo("build", &manifest, &target_dir);
         cargo.env("GCNRT_LLVM", llvm.prefix());
         cargo.args(["--quiet", "--package=gcnrt-passes", "--package=gcnrt-flang"]);
         self.build_libraries(
             cargo,
             &target_dir,
-            "plugin",
+            &llvm.folder_name("plugin"),
             &[FLANG_PLUGIN_FILE, PLUGIN_FILE].map(|it| (it, it)),
         )
     }

@@ -22,6 +22,11 @@ define void @gcnrt.trap_in_passing() alwaysinline {
   ret void
 }
 
+define void @gcnrt.interrupt_host(i32 %event) alwaysinline {
+  call void @llvm.amdgcn.s.sendmsg(i32 1, i32 %event)
+  ret void
+}
+
 define double @gcnrt.reciprocal(double %value) alwaysinline {
   %result = call double @llvm.amdgcn.rcp.f64(double %value)
   ret double %result

@@ -1,9 +1,5 @@
 ; What rustc cannot say and the memory modules need. Each definition has a wrapper in memory.rs, but for the notes.
 
-; Defined in Rust. Declaring it here gives it protected visibility, so that the host finds it. It is not in
-; @llvm.used, so an image that makes no host call does not export it.
-@__llvm_rpc_client = external protected addrspace(1) global i8
-
 ; abi::hostcall::HEAP_LIMIT_SYMBOL. rustc would fold the default into its readers.
 @__gcnrt_heap_limit = weak protected addrspace(1) externally_initialized global i64 -1
 

@@ -54,6 +54,9 @@ pub fn sqrt(value: f64) -> f64 {
 unsafe extern "C" {
     #[link_name = "gcnrt.reciprocal"]
     safe fn reciprocal(value: f64) -> f64;
+    /// Has the driver wake whoever waits for `event`, which all active lanes share.
+    #[link_name = "gcnrt.interrupt_host"]
+    pub safe fn interrupt_host(event: u32);
     /// A [`trap`] that the compiler takes to return. Inside loops that is much cheaper than one
     /// more way out of each of them, for which every trip would have to keep a mask of lanes.
     #[link_name = "gcnrt.trap_in_passing"]

@@ -4,7 +4,7 @@ use crate::arch::memory::Borrower;
 use crate::debug;
 use crate::memory::allocators::{self, Allocator, Trait};
 use crate::memory::heap::{self, ALIGN};
-use crate::memory::{shared, stack};
+use crate::memory::{group, shared, stack};
 use core::ffi::c_void;
 use core::{ptr, slice};
 
@@ -141,3 +141,28 @@ unsafe fn new_allocator(count: i32, traits: *const Trait) -> Allocator {
     // SAFETY: the caller vouches for the length.
     Allocator::new(unsafe { slice::from_raw_parts(traits, count as usize) })
 }
+
+// Since LLVM 23. The only group that has such memory is the team.
+export!(
+    fn omp_get_dyn_gprivate_ptr(offset: usize, _group: i32) -> *mut u8 {
+        group::block().start.wrapping_add(offset)
+    }
+
+    fn omp_get_dyn_gprivate_nofb_ptr(offset: usize, _group: i32) -> *mut u8 {
+        let block = group::block();
+        if block.is_lds { block.start.wrapping_add(offset) } else { ptr::null_mut() }
+    }
+
+    fn omp_get_dyn_gprivate_size(_group: i32) -> usize {
+        group::block().bytes
+    }
+
+    /// `omp_null_mem_space`, `omp_cgroup_mem_space` or `omp_default_mem_space`.
+    fn omp_get_dyn_gprivate_memspace(_group: i32) -> usize {
+        match group::block() {
+            group::Block { bytes: 0, .. } => 0,
+            group::Block { is_lds: true, .. } => 5,
+            _ => 99,
+        }
+    }
+);

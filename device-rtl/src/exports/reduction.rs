@@ -1,8 +1,9 @@
 //! Reductions. The `nvptx` in the names is history: every GPU uses them.
 
 use super::Location;
-use crate::reduction::{self, Buffer, CombineLanes, GatherWaves, List, Transfer};
+use crate::reduction::{self, Buffer, CombineLanes, GatherWaves, List, Sharing, Transfer};
 use crate::state::team::Context;
+use crate::{fault, release};
 use core::ffi::c_void;
 use core::ptr;
 
@@ -26,6 +27,7 @@ export!(
         .into()
     }
 
+    /// LLVM 22's.
     fn __kmpc_nvptx_teams_reduce_nowait_v2(
         _: Location,
         _fixed_buffer: *mut c_void,
@@ -39,7 +41,8 @@ export!(
         load: Transfer,
         add_to_list: Transfer,
     ) -> i32 {
-        let buffer = Buffer { slots, store, add_to_slot, load, add_to_list };
+        let buffer =
+            Buffer { sharing: Some(Sharing { slots, add_to_slot }), store, load, add_to_list };
         // SAFETY: the compiler made the functions for the list, and a kernel has one `teams`.
         unsafe { reduction::over_teams(list, combine, buffer) }.into()
     }
@@ -47,6 +50,24 @@ export!(
     /// Compilers only pass the result on to the function above, which finds the buffer itself.
     fn __kmpc_reduction_get_fixed_buffer() -> *mut c_void {
         ptr::null_mut()
+    }
+
+    /// The same since LLVM 23.
+    fn __kmpc_gpu_xteam_reduce_nowait(
+        _: Location,
+        list: List,
+        combine: CombineLanes,
+        _: GatherWaves,
+        store: Transfer,
+        load: Transfer,
+        add_to_list: Transfer,
+    ) -> i32 {
+        if !release::current().has_slot_for_each_team {
+            fault::fail("the kernel was compiled by a later LLVM than its libompdevice.a is for");
+        }
+        let buffer = Buffer { sharing: None, store, load, add_to_list };
+        // SAFETY: the compiler made the functions for the list, and a kernel has one `teams`.
+        unsafe { reduction::over_teams(list, combine, buffer) }.into()
     }
 
     fn __kmpc_shuffle_int32(value: u32, distance: i16, _wave_size: i16) -> u32 {

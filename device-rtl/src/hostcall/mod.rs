@@ -4,6 +4,7 @@
 //! together, each with its own arguments, and return when the host has acted. An image that nobody
 //! serves traps in its first call. [`gcnrt_abi::hostcall`] describes the protocol.
 
+mod client;
 mod port;
 
 use crate::arch::{self, wave};

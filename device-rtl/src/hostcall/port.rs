@@ -3,29 +3,20 @@
 //! The host offers many ports but serves one call at a time, and always prefers the lowest port.
 //! So all waves queue for the first: they are served in order, and only one of them polls the host.
 
+use super::client;
 use crate::arch::{self, memory, sync, wave};
 use crate::wave_lock::WaveLock;
 use crate::{config, debug};
-use core::cell::UnsafeCell;
 use core::ptr::with_exposed_provenance_mut as at;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use gcnrt_abi::hostcall::{Client, Header, Opcode, Packet};
+use gcnrt_abi::hostcall::{Header, Opcode, Packet};
 
 /// How long the host may take over an exchange that has a limit, before we conclude that nobody is serving.
 const PATIENCE_SECONDS: u64 = 30;
 
-/// The most lanes in one call. libomptarget serves as many as the device's usual wave has, which on
+/// The most lanes in one call. libomptarget 22 serves as many as the device's usual wave has, which on
 /// Radeon processors is 32 even for a kernel that was compiled for 64.
 const LANES: u32 = 32;
-
-#[repr(transparent)]
-struct HostWritten(UnsafeCell<Client>);
-
-// SAFETY: the host writes it before any kernel runs, and device code only reads it.
-unsafe impl Sync for HostWritten {}
-
-#[unsafe(export_name = "__llvm_rpc_client")]
-static CLIENT: HostWritten = HostWritten(UnsafeCell::new(Client::UNCONNECTED));
 
 static LOCK: WaveLock = WaveLock::new();
 
@@ -35,15 +26,13 @@ static IS_SERVED: AtomicU32 = AtomicU32::new(0);
 /// The port, while this wave holds it and the host does not.
 ///
 /// A `LEAF` one is for a function that must call no other, even to trap.
-pub struct Port<const LEAF: bool = false>(&'static Client);
+pub struct Port<const LEAF: bool = false>(());
 
 impl<const LEAF: bool> Port<LEAF> {
     /// Makes one call for the active lanes of each half of the wave. They must stay together in `exchanges`.
     #[inline(always)]
     pub fn call<R>(opcode: u32, mut exchanges: impl FnMut(&mut Self) -> R) -> R {
-        // SAFETY: nothing writes it while a kernel runs.
-        let client = unsafe { &*CLIENT.0.get() };
-        if client.port_count == 0 {
+        if !client::is_connected() {
             Self::trap();
         }
         let (mut result, mut waiting) = (None, wave::active());
@@ -52,8 +41,10 @@ impl<const LEAF: bool> Port<LEAF> {
             waiting &= !wave::ballot(is_next);
             if is_next {
                 result = Some(LOCK.hold(|| {
-                    Self::greet(client);
-                    exchanges(&mut Self::open(client, opcode))
+                    client::with_server_awake(|| {
+                        Self::greet();
+                        exchanges(&mut Self::open(opcode))
+                    })
                 }));
             }
         }
@@ -68,9 +59,9 @@ impl<const LEAF: bool> Port<LEAF> {
     /// Finds out whether anybody serves this image, by freeing nothing. A real call could not tell: its
     /// output may be blocked for any time, as by a pager. So may that of another device, whose server is the same.
     #[inline(always)]
-    fn greet(client: &'static Client) {
+    fn greet() {
         if !LEAF && wave::first(IS_SERVED.load(Relaxed)) == 0 {
-            let mut port = Self::open(client, Opcode::Free as u32);
+            let mut port = Self::open(Opcode::Free as u32);
             port.packet()[0] = 0;
             port.hand_over(config::device_count() <= 1);
             IS_SERVED.store(1, Relaxed);
@@ -78,21 +69,23 @@ impl<const LEAF: bool> Port<LEAF> {
     }
 
     /// Starts a call for the active lanes, which lie in one half of the wave and hold the lock.
-    fn open(client: &'static Client, opcode: u32) -> Self {
+    fn open(opcode: u32) -> Self {
         let active = wave::active();
         let lanes = u64::from((active | active >> LANES) as u32);
         let header = Header { lanes, opcode };
         if wave::is_first() {
             // SAFETY: the last call waited for its answer, so the port is not the host's.
-            unsafe { at::<Header>(client.headers as usize).write(header) };
+            unsafe { at::<Header>(client::field(|it| it.headers)).write(header) };
         }
-        Self(client)
+        Self(())
     }
 
     /// This lane's packet: the next request, or the last answer.
     pub fn packet(&mut self) -> &mut Packet {
         // SAFETY: the port has a packet for each lane, which the host touches only in `exchange`.
-        unsafe { &mut *at::<Packet>(self.0.packets as usize).add((wave::lane() % LANES) as usize) }
+        unsafe {
+            &mut *at::<Packet>(client::field(|it| it.packets)).add((wave::lane() % LANES) as usize)
+        }
     }
 
     /// Hands the port to the host, and waits to get it back.
@@ -105,8 +98,8 @@ impl<const LEAF: bool> Port<LEAF> {
     #[inline(always)]
     fn hand_over(&mut self, has_limit: bool) {
         // SAFETY: the host keeps both words for as long as the image is loaded.
-        let [inbox, outbox] = [self.0.inbox, self.0.outbox]
-            .map(|address| unsafe { AtomicU32::from_ptr(at(address as usize)) });
+        let [inbox, outbox] = [client::field(|it| it.inbox), client::field(|it| it.outbox)]
+            .map(|address| unsafe { AtomicU32::from_ptr(at(address)) });
         let handed_over = wave::first(outbox.load(Relaxed)) ^ 1;
         // The host must find every lane's packet, and the header, once it sees the outbox change.
         sync::wave_barrier();

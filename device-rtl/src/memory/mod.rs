@@ -12,6 +12,8 @@
 pub mod allocators;
 #[cfg(target_arch = "amdgpu")]
 pub mod frame;
+#[cfg(target_arch = "amdgpu")]
+pub mod group;
 pub mod heap;
 #[cfg(target_arch = "amdgpu")]
 pub mod shared;

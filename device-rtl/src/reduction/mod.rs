@@ -11,13 +11,11 @@
 pub mod array;
 
 use crate::arch::{grid, sync, wave};
-use crate::debug;
 use crate::state::launch::{self, Mode};
 use crate::state::team::{self, Context};
+use crate::{debug, release};
 use core::ffi::c_void;
-use core::ptr;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use gcnrt_abi::environment::LaunchEnvironment;
 
 /// A thread's list of pointers to its private copies.
 pub type List = *mut c_void;
@@ -36,16 +34,23 @@ pub type Transfer = unsafe extern "C" fn(buffer: *mut c_void, slot: u32, List);
 
 /// The compiler's functions for the launch's buffer.
 pub struct Buffer {
-    /// How many teams' results it holds.
-    pub slots: u32,
+    /// Absent if it has a slot for each team.
+    pub sharing: Option<Sharing>,
     /// `slot = list`
     pub store: Transfer,
-    /// `slot += list`
-    pub add_to_slot: Transfer,
     /// `list = slot`
     pub load: Transfer,
     /// `list += slot`
     pub add_to_list: Transfer,
+}
+
+/// How teams share a buffer that may have fewer slots than there are teams.
+#[derive(Clone, Copy)]
+pub struct Sharing {
+    /// How many teams' results it holds.
+    pub slots: u32,
+    /// `slot += list`
+    pub add_to_slot: Transfer,
 }
 
 /// The `value` of the lane `distance` above, for [`combine_lanes`] only.
@@ -145,15 +150,15 @@ pub unsafe fn over_teams(list: List, combine: CombineLanes, buffer: Buffer) -> b
     if teams == 1 {
         return is_initial;
     }
-    let environment = launch::environment();
+    let layout = &release::current().launch;
     debug::check(
-        || environment.addr() as u64 != LaunchEnvironment::ABSENT,
+        launch::is_present,
         "the kernel reduces across teams, but was launched without a reduction buffer",
     );
     // SAFETY: the host made the environment for this launch, and the functions are for `list`.
     unsafe {
-        let slots = ptr::with_exposed_provenance_mut((*environment).reduction_buffer as usize);
-        let counter = AtomicU32::from_ptr(&raw mut (*environment).reduction_counters[0]);
+        let slots = *launch::field_of_present(layout.reduction_buffer);
+        let counter = AtomicU32::from_ptr(launch::field_of_present(layout.reduction_counter));
         let done = if is_initial { deposit(list, &buffer, slots, counter) } else { 0 };
         if wave::first(done) != teams {
             return false;
@@ -163,7 +168,7 @@ pub unsafe fn over_teams(list: List, combine: CombineLanes, buffer: Buffer) -> b
 
         // The other lanes can help if their lists are their own. With a sequential part, the
         // variables may be ones that the whole team shares.
-        let filled = teams.min(buffer.slots);
+        let filled = buffer.sharing.map_or(teams, |it| teams.min(it.slots));
         let helpers = if mode.has_sequential_part() { 1 } else { wave::active().count_ones() };
         let (lane, lanes) = (grid::thread() % wave::size(), helpers.min(filled));
         if lane < lanes {
@@ -189,18 +194,19 @@ unsafe fn deposit(list: List, buffer: &Buffer, slots: *mut c_void, done: &Atomic
     // With too few slots, teams use them in rounds, and a round waits for the one before. The
     // hardware starts teams in order, so those that are waited for are running or done.
     let place = grid::workgroup();
-    let slot = place % buffer.slots.max(1);
+    let slot = buffer.sharing.map_or(place, |it| place % it.slots.max(1));
     // SAFETY: the slot is in the buffer, and this team's alone until it counts itself done.
     unsafe {
-        if place == slot {
-            (buffer.store)(slots, slot, list);
-        } else {
-            while done.load(Relaxed) < place - slot {
-                sync::pause();
+        match buffer.sharing {
+            Some(Sharing { add_to_slot, .. }) if place != slot => {
+                while done.load(Relaxed) < place - slot {
+                    sync::pause();
+                }
+                // Pairs with the release of the team that had this slot before.
+                sync::acquire_device();
+                add_to_slot(slots, slot, list);
             }
-            // Pairs with the release of the team that had this slot before.
-            sync::acquire_device();
-            (buffer.add_to_slot)(slots, slot, list);
+            _ => (buffer.store)(slots, slot, list),
         }
     }
     sync::release_device();

@@ -7,7 +7,7 @@ use gcnrt_abi::environment::{LaunchEnvironment, execution_mode};
 lds::variables! {
     /// The kernel's execution mode.
     mode: Cell<u8>;
-    /// The kernel's first argument.
+    /// The argument that the host adds to the kernel's own. Its layout is the release's.
     launch: Cell<*mut LaunchEnvironment>;
 }
 
@@ -59,10 +59,23 @@ pub fn start(kernel_mode: Mode, environment: *mut LaunchEnvironment) {
     launch().set(environment);
 }
 
-/// The launch environment, which is only there in a kernel that reduces across teams.
+/// The field at `offset` of the launch environment. The host makes one only for a kernel that reduces across
+/// teams, or has `dyn_groupprivate`.
 #[inline(always)]
-pub fn environment() -> *mut LaunchEnvironment {
-    launch().get()
+pub fn field<T>(offset: usize) -> Option<*mut T> {
+    is_present().then(|| field_of_present(offset))
+}
+
+/// Whether there is a launch environment.
+#[inline(always)]
+pub fn is_present() -> bool {
+    launch().get().addr() as u64 != LaunchEnvironment::ABSENT
+}
+
+/// [`field`], in a kernel that is known to have one.
+#[inline(always)]
+pub fn field_of_present<T>(offset: usize) -> *mut T {
+    launch().get().wrapping_byte_add(offset).cast()
 }
 
 /// The most threads that a team can have.

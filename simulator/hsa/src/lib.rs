@@ -25,6 +25,7 @@ mod refusal;
 mod ring;
 mod runtime;
 mod signal;
+mod signal_memory;
 mod visible;
 
 use simulator_system::{lock, process, records};

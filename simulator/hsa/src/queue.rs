@@ -49,8 +49,8 @@ impl Runtime {
             return Err(Status::INVALID_ARGUMENT.into());
         }
         kind.name().ok_or(Status::INVALID_QUEUE_CREATION)?;
-        let doorbell = Arc::new(Signal::doorbell());
-        let doorbell_handle = self.signals.add(doorbell.clone());
+        let doorbell = self.add_signal(Signal::doorbell);
+        let doorbell_handle = doorbell.handle();
         let packets = packets.max(*QUEUE_SIZES.start());
         let queue = Arc::new(Queue {
             device,

@@ -14,6 +14,7 @@ use crate::pool::Allocations;
 use crate::queue::Queue;
 use crate::refusal::Result;
 use crate::signal::{HandlerThread, Signal};
+use crate::signal_memory::{Shared, SignalMemory};
 use crate::{lock, records, visible};
 
 /// The runtime, and the number of calls to `hsa_init` that have not been undone.
@@ -25,6 +26,7 @@ pub struct Runtime {
     pub uuids: Vec<String>,
     pub allocations: Allocations,
     pub signals: Handles<Signal>,
+    signal_memory: SignalMemory,
     pub queues: Handles<Queue>,
     pub readers: Handles<Vec<u8>>,
     pub executables: Handles<Executable>,
@@ -69,6 +71,18 @@ impl Runtime {
         Ok(())
     }
 
+    /// Keeps the signal that `make` returns.
+    pub fn add_signal(&self, make: impl FnOnce(&'static Shared) -> Signal) -> Arc<Signal> {
+        let signal = Arc::new(make(self.signal_memory.take(&self.memory)));
+        self.signals.insert(signal.handle(), signal.clone());
+        signal
+    }
+
+    fn on_interrupt() {
+        let signals = Self::current().map(|runtime| runtime.signals.all()).unwrap_or_default();
+        signals.iter().for_each(|signal| signal.check_mail());
+    }
+
     fn start(handler_thread: HandlerThread) -> Self {
         let mut uuids = Vec::new();
         let visible = |devices| {
@@ -78,11 +92,13 @@ impl Runtime {
         // SAFETY: the addresses come from HSA's C interface and from the client's kernels, so the client
         // answers for them.
         let system = unsafe { System::start(visible) };
+        system.devices.iter().for_each(|device| device.gpu().on_interrupt(Self::on_interrupt));
         Self {
             uuids,
             allocations: Allocations::new(system.memory.clone()),
             system,
             signals: Handles::new(Status::INVALID_SIGNAL),
+            signal_memory: SignalMemory::default(),
             queues: Handles::new(Status::INVALID_QUEUE),
             readers: Handles::new(Status::INVALID_CODE_OBJECT_READER),
             executables: Handles::new(Status::INVALID_EXECUTABLE),

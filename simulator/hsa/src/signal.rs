@@ -1,12 +1,14 @@
 //! Signals. Whoever waits for one sleeps, whatever it asks, so that the host's cores are left to the waves.
 
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
 use hsa_sys::{Condition, Status};
 
 use crate::refusal::Result;
+use crate::signal_memory::Shared;
 use crate::{lock, process};
 
 /// A condition on a signal's value.
@@ -37,31 +39,39 @@ impl Test {
 
 type Action = Box<dyn FnOnce(i64) + Send>;
 
-#[derive(Default)]
-struct State {
-    value: i64,
-    watchers: Vec<(Test, Action)>,
-}
-
-#[derive(Default)]
 pub struct Signal {
-    state: Mutex<State>,
+    /// A kernel may change the value too. Whoever waits learns of that from an interrupt.
+    shared: &'static Shared,
+    /// Its lock is also held while the host changes the value.
+    watchers: Mutex<Vec<(Test, Action)>>,
     changed: Condvar,
     /// A doorbell never goes back, since the writers of a queue may ring it out of order.
     doorbell: bool,
 }
 
 impl Signal {
-    pub fn new(value: i64) -> Self {
-        Self { state: Mutex::new(State { value, watchers: Vec::new() }), ..Self::default() }
+    pub fn new(shared: &'static Shared, value: i64) -> Self {
+        shared.value.store(value, Release);
+        Self { shared, watchers: Mutex::default(), changed: Condvar::new(), doorbell: false }
     }
 
-    pub fn doorbell() -> Self {
-        Self { doorbell: true, ..Self::new(-1) }
+    pub fn doorbell(shared: &'static Shared) -> Self {
+        Self { doorbell: true, ..Self::new(shared, -1) }
+    }
+
+    pub fn handle(&self) -> u64 {
+        self.shared.address()
     }
 
     pub fn load(&self) -> i64 {
-        lock(&self.state).value
+        self.shared.value.load(Acquire)
+    }
+
+    /// Wakes whoever waits, if a kernel has written to the mailbox.
+    pub fn check_mail(&self) {
+        if self.shared.take_mail() {
+            self.update(|value| value);
+        }
     }
 
     pub fn store(&self, value: i64) {
@@ -72,33 +82,34 @@ impl Signal {
         self.update(|old| old.wrapping_sub(amount));
     }
 
-    fn update(&self, new: impl FnOnce(i64) -> i64) {
-        let mut state = lock(&self.state);
-        let value = new(state.value);
-        state.value = value;
-        let due: Vec<_> = state.watchers.extract_if(.., |(test, _)| test.holds(value)).collect();
-        drop(state);
+    fn update(&self, new: impl Fn(i64) -> i64) {
+        let mut watchers = lock(&self.watchers);
+        let value = new(self.shared.value.update(AcqRel, Acquire, &new));
+        let due: Vec<_> = watchers.extract_if(.., |(test, _)| test.holds(value)).collect();
+        drop(watchers);
         self.changed.notify_all();
         due.into_iter().for_each(|(_, action)| action(value));
     }
 
     /// Returns the value once it passes `test`, or when the time is up.
     pub fn wait(&self, test: Test, limit: Duration) -> i64 {
-        let waited = self
-            .changed
-            .wait_timeout_while(lock(&self.state), limit, |state| !test.holds(state.value));
-        waited.unwrap_or_else(PoisonError::into_inner).0.value
+        let mut value = 0;
+        drop(self.changed.wait_timeout_while(lock(&self.watchers), limit, |_| {
+            value = self.load();
+            !test.holds(value)
+        }));
+        value
     }
 
     /// Runs `action` once the value passes `test`: now, or on the thread that makes it so.
     pub fn when(&self, test: Test, action: impl FnOnce(i64) + Send + 'static) {
-        let mut state = lock(&self.state);
-        let value = state.value;
+        let mut watchers = lock(&self.watchers);
+        let value = self.load();
         if test.holds(value) {
-            drop(state);
+            drop(watchers);
             action(value);
         } else {
-            state.watchers.push((test, Box::new(action)));
+            watchers.push((test, Box::new(action)));
         }
     }
 }
@@ -147,10 +158,14 @@ impl HandlerThread {
 mod tests {
     use super::*;
 
+    fn room() -> &'static Shared {
+        Box::leak(Box::default())
+    }
+
     #[test]
     fn an_action_runs_after_all_its_dependencies() {
-        let signals = [1, 0, 2].map(|value| Arc::new(Signal::new(value)));
-        let done = Arc::new(Signal::new(1));
+        let signals = [1, 0, 2].map(|value| Arc::new(Signal::new(room(), value)));
+        let done = Arc::new(Signal::new(room(), 1));
         let completion = done.clone();
         after(signals.to_vec(), Box::new(move || completion.subtract(1)));
         for signal in [&signals[2], &signals[0], &signals[2]] {
@@ -162,7 +177,7 @@ mod tests {
 
     #[test]
     fn a_doorbell_that_is_rung_out_of_order_keeps_the_later_packet() {
-        let doorbell = Signal::doorbell();
+        let doorbell = Signal::doorbell(room());
         doorbell.store(1);
         doorbell.store(0);
         assert_eq!(doorbell.wait(Test::at_least(1), Duration::ZERO), 1);
@@ -170,7 +185,7 @@ mod tests {
 
     #[test]
     fn a_handler_is_called_until_it_returns_false() {
-        let signal = Arc::new(Signal::new(3));
+        let signal = Arc::new(Signal::new(room(), 3));
         let (sender, seen) = channel();
         let same = signal.clone();
         HandlerThread::start().unwrap().watch(&signal, Test::at_least(0), move |value| {

@@ -1,4 +1,6 @@
 // What LLVM's C API lacks: registering a pass, and a few single calls. bridge.rs declares each for Rust.
+#include "llvm-c/Core.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -90,7 +92,33 @@ void gcnrt_give_option(const char *name, const char *value) {
 }
 
 bool gcnrt_is_uniform(FunctionAnalysisManager *analyses, Instruction *user, unsigned operand) {
-  return !analyses->getResult<UniformityInfoAnalysis>(*user->getFunction()).isDivergentUse(user->getOperandUse(operand));
+  auto &uniformity = analyses->getResult<UniformityInfoAnalysis>(*user->getFunction());
+#if LLVM_VERSION_MAJOR >= 23
+  return uniformity.isUniformAtUse(user->getOperandUse(operand));
+#else
+  return !uniformity.isDivergentUse(user->getOperandUse(operand));
+#endif
+}
+
+// Rust has LLVM 22's enumerations, so these three must give no value that came later.
+unsigned gcnrt_opcode(LLVMValueRef instruction) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+#if LLVM_VERSION_MAJOR >= 23
+  constexpr unsigned either_branch = 2;
+  if (opcode == LLVMUncondBr || opcode == LLVMCondBr) return either_branch;
+#endif
+  return opcode;
+}
+
+// A token is a kind that no pass looks into.
+LLVMTypeKind gcnrt_type_kind(LLVMTypeRef type) {
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  return kind > LLVMTargetExtTypeKind ? LLVMTokenTypeKind : kind;
+}
+
+// No pass rewrites a floating-point minimum.
+LLVMAtomicRMWBinOp gcnrt_update(LLVMValueRef instruction) {
+  return std::min(LLVMGetAtomicRMWBinOp(instruction), LLVMAtomicRMWBinOpFMinimum);
 }
 
 BasicBlock *gcnrt_split_before(Instruction *first) { return first->getParent()->splitBasicBlock(first); }

@@ -29,6 +29,9 @@ unsafe extern "C" {
     pub fn gcnrt_has_option(name: *const c_char) -> bool;
     pub fn gcnrt_give_option(name: *const c_char, value: *const c_char);
     pub fn gcnrt_is_uniform(analyses: Analyses, user: LLVMValueRef, operand: u32) -> bool;
+    pub fn gcnrt_opcode(instruction: LLVMValueRef) -> llvm_sys::LLVMOpcode;
+    pub fn gcnrt_type_kind(ty: LLVMTypeRef) -> llvm_sys::LLVMTypeKind;
+    pub fn gcnrt_update(instruction: LLVMValueRef) -> llvm_sys::LLVMAtomicRMWBinOp;
     pub fn gcnrt_split_before(first: LLVMValueRef) -> LLVMBasicBlockRef;
     pub fn gcnrt_demote(value: LLVMValueRef);
     pub fn gcnrt_expand_users(value: LLVMValueRef);

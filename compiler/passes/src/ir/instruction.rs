@@ -140,7 +140,7 @@ impl<'m> Instruction<'m> {
     /// What an `atomicrmw` does.
     pub fn update(self) -> super::Update {
         assert!(self.opcode() == Some(Opcode::LLVMAtomicRMW));
-        llvm!(LLVMGetAtomicRMWBinOp(self.raw))
+        llvm!(super::bridge::gcnrt_update(self.raw))
     }
 
     /// For a load or a store.

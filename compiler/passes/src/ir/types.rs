@@ -46,7 +46,7 @@ impl Module {
 
 impl<'m> Type<'m> {
     fn kind(self) -> LLVMTypeKind {
-        llvm!(LLVMGetTypeKind(self.raw))
+        llvm!(super::bridge::gcnrt_type_kind(self.raw))
     }
 
     pub fn is_function(self) -> bool {

@@ -99,7 +99,7 @@ impl<'m> Value<'m> {
     /// The opcode of an instruction or of a constant expression.
     pub fn opcode(self) -> Option<Opcode> {
         if self.is(LLVMIsAInstruction) {
-            return Some(llvm!(LLVMGetInstructionOpcode(self.raw)));
+            return Some(llvm!(super::bridge::gcnrt_opcode(self.raw)));
         }
         self.is(LLVMIsAConstantExpr).then(|| llvm!(LLVMGetConstOpcode(self.raw)))
     }

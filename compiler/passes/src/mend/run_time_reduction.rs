@@ -12,8 +12,11 @@ use crate::ir::{
 use crate::shape::{array_slot, origin};
 
 /// Each entry point, with the position of its list.
-const REDUCTIONS: [(&str, usize); 2] =
-    [("__kmpc_nvptx_parallel_reduce_nowait_v2", 2), ("__kmpc_nvptx_teams_reduce_nowait_v2", 4)];
+const REDUCTIONS: [(&str, usize); 3] = [
+    ("__kmpc_gpu_xteam_reduce_nowait", 1),
+    ("__kmpc_nvptx_parallel_reduce_nowait_v2", 2),
+    ("__kmpc_nvptx_teams_reduce_nowait_v2", 4),
+];
 const LOCK: &str = "__gcnrt_reduction_lock";
 
 pub fn run(module: &Module) {

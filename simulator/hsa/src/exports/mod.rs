@@ -1,6 +1,7 @@
 //! The C boundary. Each function turns its pointers into safe values, calls the runtime and turns the result back.
 
 mod executable;
+mod later;
 mod memory;
 mod queue;
 mod system;

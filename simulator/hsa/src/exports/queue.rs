@@ -15,7 +15,7 @@ use crate::signal::{self, Test};
 fn create_signal(value: i64, consumers: &[Agent], place: Out<Signal>) -> Result {
     let runtime = Runtime::current()?;
     runtime.mask(consumers)?;
-    place.set(Signal(runtime.signals.add(signal::Signal::new(value))))
+    place.set(Signal(runtime.add_signal(|shared| signal::Signal::new(shared, value)).handle()))
 }
 
 fn find(signal: Signal) -> Result<std::sync::Arc<signal::Signal>> {
