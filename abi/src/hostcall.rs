@@ -62,7 +62,7 @@ impl Client {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Doorbell {
-    /// The address of a `u64` that counts the open ports; zero if the server polls.
+    /// The address of a `u64` that counts calls: the device adds each, and the server takes it off. Zero if the server polls.
     pub count: u64,
     /// The address of a `u64`, or zero. Whoever raises the count from zero writes `event` there, and interrupts the host.
     pub mailbox: u64,

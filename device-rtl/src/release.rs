@@ -3,7 +3,7 @@
 //! The Rust code is the same for all. Each archive gets the number as a constant, before it is optimised,
 //! so a use of [`current`] costs nothing.
 
-use gcnrt_abi::llvm::Release;
+use gcnrt_abi::llvm::{RELEASES, Release};
 
 unsafe extern "C" {
     #[link_name = "gcnrt.llvm_major"]
@@ -13,5 +13,7 @@ unsafe extern "C" {
 /// Its layouts.
 #[inline(always)]
 pub fn current() -> &'static Release {
-    Release::of(llvm_major()).unwrap_or(Release::DEFAULT)
+    // Not `Release::of`: the optimiser does not know that the address of a constant is not null.
+    let index = llvm_major().wrapping_sub(Release::DEFAULT.major) as usize;
+    &RELEASES[index.min(RELEASES.len() - 1)]
 }

@@ -8,14 +8,29 @@ mod fences;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{Parser, Subcommand};
+use gcnrt_abi::llvm::{Release, Supported};
 use harness::gcnrt::{Gcnrt, target_dir};
-use harness::setup;
+use harness::{other_llvm, setup};
 use toolchain::process::run;
-use toolchain::{At, Workspace};
+use toolchain::{At, Llvm, Workspace};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "Development tasks. Each installs what it lacks.")]
+struct Arguments {
+    #[command(subcommand)]
+    task: Task,
+    /// Use this release of LLVM. One that the system lacks comes from Debian unstable, into gcnrt's cache
+    #[arg(long, global = true, value_name = "MAJOR", value_parser = parse_release)]
+    llvm: Option<u32>,
+}
+
+fn parse_release(text: &str) -> Result<u32, String> {
+    let release = text.trim().parse().ok().and_then(Release::of);
+    release.map(|it| it.major).ok_or_else(|| format!("gcnrt works with LLVM {Supported}"))
+}
+
+#[derive(Subcommand)]
 enum Task {
     /// Build gcnrt, and run an example on the GPU or the simulator
     Run,
@@ -52,13 +67,20 @@ enum Task {
 }
 
 fn main() -> ExitCode {
-    perform(Task::parse()).map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
+    perform(Arguments::parse()).map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         ExitCode::FAILURE
     })
 }
 
-fn perform(task: Task) -> Result<()> {
+fn perform(Arguments { task, llvm }: Arguments) -> Result<()> {
+    if let Some(major) = llvm.filter(|&it| !Llvm::find().is_ok_and(|own| own.release().major == it))
+    {
+        let value = other_llvm::provide(major)?;
+        eprintln!("using GCNRT_LLVM={}", value.display());
+        // SAFETY: there is no other thread yet.
+        unsafe { std::env::set_var("GCNRT_LLVM", value) };
+    }
     let workspace = &Workspace::here();
     setup::install_missing(match task {
         Task::Test { .. } => &setup::FOR_TESTS,

@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use harness::setup;
-use toolchain::process::{output, run};
+use harness::apt::PrivateApt;
+use toolchain::process::run;
 use toolchain::{At, LLVM_MAJOR};
 
 /// Debian 12's archive lacks the tarball, and this release has the same one.
 const SUITE: &str = "trixie";
-const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
 
 pub const RUNTIME: &str = "openmp/device";
 /// The runtime, and the headers that it shares with the host.
@@ -36,45 +35,18 @@ pub fn unpacked(dir: &Path) -> Result<PathBuf> {
     Ok(root)
 }
 
-/// Uses a list of sources and an index of its own, so the system's stay as they are.
 fn download_tarball(dir: &Path) -> Result<PathBuf> {
     let package = format!("llvm-toolchain-{LLVM_MAJOR}");
     eprintln!("downloading Debian's source package {package} (200 MB) into {}", dir.display());
-    let (list, index) = (dir.join("sources.list"), dir.join("lists"));
-    fs::create_dir_all(index.join("partial")).at(&index)?;
-    let entry = format!("deb-src [signed-by={KEYRING}] {} {SUITE} main\n", mirror()?);
-    fs::write(&list, entry).at(&list)?;
-
-    let apt_get = |args: &[&str]| {
-        let mut command = Command::new("apt-get");
-        for (name, path) in [
-            ("Etc::SourceList", list.as_path()),
-            ("Etc::SourceParts", Path::new("-")),
-            ("State::Lists", &index),
-            ("Cache", dir),
-        ] {
-            command.arg("-o").arg(format!("Dir::{name}={}", path.display()));
-        }
-        run(command.arg("-qq").args(args).current_dir(dir).stdout(std::io::stderr()))
-    };
-    apt_get(&["update"])?;
-    apt_get(&["source", "--download-only", "--tar-only", &package])?;
+    PrivateApt::new(dir, "deb-src", SUITE)?.get(&[
+        "source",
+        "--download-only",
+        "--tar-only",
+        &package,
+    ])?;
 
     let mut files = fs::read_dir(dir).at(dir)?.flatten().map(|entry| entry.path());
     files
         .find(|path| path.to_string_lossy().ends_with(".orig.tar.xz"))
         .context("apt-get left no tarball")
-}
-
-/// The address from which this machine gets Debian's packages.
-fn mirror() -> Result<String> {
-    let find = || -> Result<Option<String>> {
-        let query = ["indextargets", "--format", "$(REPO_URI)", "Label: Debian"];
-        Ok(output(Command::new("apt-get").args(query))?.lines().next().map(String::from))
-    };
-    if let Some(address) = find()? {
-        return Ok(address);
-    }
-    setup::update_package_lists()?;
-    find()?.context("`apt-get indextargets` names no mirror of Debian")
 }

@@ -51,6 +51,9 @@ impl Display for Image<'_> {
         if let Some(other) = self.checked_against.filter(|&name| Some(name) != self.processor) {
             line!(f, "  limits and occupancy are those of {other}")?;
         }
+        if let Some(major) = self.llvm {
+            line!(f, "  interface to the host: that of LLVM {major}")?;
+        }
         if let Some(symbol) = &self.device_environment {
             let place = format!("{} bytes in {}", symbol.bytes, symbol.section);
             let reach = format!("{}, {} visibility", symbol.binding, symbol.visibility);

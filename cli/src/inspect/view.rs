@@ -24,6 +24,7 @@ pub struct Image<'a> {
     pub compressed_at: Option<u64>,
     pub bytes: usize,
     pub checked_against: Option<&'static str>,
+    pub llvm: Option<u32>,
     pub device_environment: Option<Environment<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pipeline: Option<Pipeline<'a>>,
@@ -179,6 +180,7 @@ impl<'a> Image<'a> {
             os: "amdhsa",
             format: format!("code object v{}", object.version),
             linked: object.linked,
+            llvm: object.llvm_release().map(|release| release.major),
             device_environment: environment,
             kernels: object.kernels.iter().map(|kernel| Kernel::hsa(kernel, processor)).collect(),
             ..Self::default()

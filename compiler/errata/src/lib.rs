@@ -46,6 +46,14 @@ pub struct Erratum {
     pub outcome: &'static str,
 }
 
+impl Erratum {
+    /// Whether its pass runs in release `major`. A front end that compiles the reproducer rightly has lost the fault.
+    /// The optimiser and the code generator may only have come to miss it there, so their mends stay.
+    pub fn is_mended_in(&self, major: u32) -> bool {
+        self.versions.contains(&major) || matches!(self.tool, Tool::Optimiser | Tool::Llc)
+    }
+}
+
 /// The part of LLVM that has a fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {

@@ -1,18 +1,37 @@
 //! Readers for the operations of MLIR's OpenMP dialect.
 
+use gcnrt_plugin::LLVM_MAJOR;
+
 use crate::mlir::{Builder, Module, Op, Value};
+
+/// What the dialect has in the release that the plugin is built for.
+const fn by_release<T: Copy>(in_22: T, since_23: T) -> T {
+    if LLVM_MAJOR < 23 { in_22 } else { since_23 }
+}
 
 /// The groups of `omp.target`'s operands. Its block has an argument for each operand of the groups in
 /// [`ARGUMENTS`](target::ARGUMENTS), in that order.
 pub mod target {
-    pub const MAPS: usize = 9;
-    pub const PRIVATES: usize = 10;
-    pub const THREAD_LIMIT: usize = 11;
-    pub const ARGUMENTS: [usize; 5] = [4, 5, 7, MAPS, PRIVATES];
+    use super::by_release;
+
+    pub const MAPS: usize = by_release(9, 11);
+    pub const PRIVATES: usize = by_release(10, 13);
+    pub const THREAD_LIMIT: usize = by_release(11, 14);
+    pub const HOST_VALUES: usize = by_release(5, 7);
+    pub const ARGUMENTS: [usize; 5] =
+        [by_release(4, 6), HOST_VALUES, by_release(7, 9), MAPS, PRIVATES];
 }
+
+/// The group of `omp.target_update`'s operands that holds its maps.
+pub const UPDATED_MAPS: usize = by_release(3, 4);
+
+/// The operation that has a `taskloop`'s clauses.
+pub const TASKLOOP: &str = by_release("omp.taskloop", "omp.taskloop.context");
 
 /// The groups of `omp.map.info`'s operands.
 pub mod map {
+    /// The attribute that holds the variable's type.
+    pub const TYPE: &str = super::by_release("var_type", "var_ptr_type");
     pub const VARIABLE: usize = 0;
     pub const MEMBERS: usize = 2;
     pub const BOUNDS: usize = 3;
@@ -85,7 +104,7 @@ pub fn has_in_map_type(map: Op, word: &str) -> bool {
 
 /// The type of the variable that a map is for.
 pub fn mapped_type(map: Op) -> String {
-    map.attribute("var_type").expect("a map has a type")
+    map.attribute(map::TYPE).expect("a map has a type")
 }
 
 pub fn add_to_map_type(map: Op, words: &[&str]) {
@@ -206,7 +225,7 @@ impl Reduction {
         match &*construct.name() {
             "omp.sections" => 3,
             "omp.parallel" | "omp.wsloop" => 5,
-            "omp.teams" => 6,
+            "omp.teams" => by_release(6, 7),
             other => unreachable!("{other} has no reduction"),
         }
     }

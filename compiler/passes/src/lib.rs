@@ -71,6 +71,8 @@ const PASSES: &[Pass] = {
     &[
         // First, since the IR that it mends is not valid.
         pass(errata::RUN_TIME_REDUCTION.name, &[Compile], Device(mend::run_time_reduction::run)),
+        // Before the passes that look for a `distribute`.
+        pass(errata::FUSED_REDUCTION.name, &[Compile], Device(mend::fused_reduction::run)),
         pass(errata::DEBUG_NOALIAS.name, &[Compile], Device(mend::debug_noalias::run)),
         pass(errata::FALSE_NORECURSE.name, &[Compile], Device(mend::false_norecurse::run)),
         pass(errata::LASTPRIVATE_SCALAR.name, &[Compile], Host(mend::lastprivate_scalar::on_host)),

@@ -6,6 +6,12 @@ use std::path::Path;
 
 use gcnrt_errata::DISABLED_FILE;
 
+/// The major version of the LLVM that the plugins are built for.
+pub const LLVM_MAJOR: u32 = match u32::from_str_radix(env!("LLVM_MAJOR"), 10) {
+    Ok(major) => major,
+    Err(_) => panic!("llvm-config gave no version"),
+};
+
 /// LLVM's `PassPluginLibraryInfo`, which a plugin's `llvmGetPassPluginInfo` returns.
 #[repr(C)]
 pub struct PluginInfo {
@@ -24,7 +30,7 @@ impl PluginInfo {
     }
 }
 
-/// The names in [`DISABLED_FILE`], beside the name under which the plugin was loaded. lld reads its
+/// The mends that this release does not need, and the names in [`DISABLED_FILE`], beside the name under which the plugin was loaded. lld reads its
 /// options before it loads a plugin, so that name is the one thing that every tool can be told.
 pub fn disabled_passes() -> Vec<String> {
     // SAFETY: the struct is plain data, and for an address in a loaded library, `dladdr` sets the
@@ -35,5 +41,7 @@ pub fn disabled_passes() -> Vec<String> {
         CStr::from_ptr(found.dli_fname)
     };
     let list = Path::new(OsStr::from_bytes(own_name.to_bytes())).with_file_name(DISABLED_FILE);
-    std::fs::read_to_string(list).unwrap_or_default().lines().map(String::from).collect()
+    let needless = gcnrt_errata::ALL.iter().filter(|it| !it.is_mended_in(LLVM_MAJOR));
+    let list = std::fs::read_to_string(list).unwrap_or_default();
+    list.lines().chain(needless.map(|it| it.name)).map(String::from).collect()
 }

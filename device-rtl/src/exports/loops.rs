@@ -12,7 +12,15 @@ use core::ffi::c_void;
 use core::slice;
 
 #[inline(always)]
-fn distribute<C: Counter>(_: Context, chunks: Chunks, variables: Variables<C>) {
+fn share<C: Counter>(context: Context, code: i32, chunks: Chunks, variables: Variables<C>) {
+    match schedule::spans_teams(code) {
+        true => static_loop::among_all(context, chunks, variables),
+        false => static_loop::among_threads(context, chunks, variables),
+    }
+}
+
+#[inline(always)]
+fn distribute<C: Counter>(_: Context, _code: i32, chunks: Chunks, variables: Variables<C>) {
     static_loop::among_teams(chunks, variables);
 }
 
@@ -28,7 +36,7 @@ macro_rules! clang_loops {
             ) {
                 let chunks = Chunks { size: schedule::static_chunk(code, chunk.into()), overshoots: step != 0 };
                 let variables = Variables { is_last, lower, upper, stride };
-                $narrow(context, chunks, variables);
+                $narrow(context, code, chunks, variables);
             }
         );
     };
@@ -36,7 +44,7 @@ macro_rules! clang_loops {
         $counter:ty, $signed:ty:
         $for_init:ident $distribute_init:ident $begin:ident $next:ident $end_iteration:ident
     ) => {
-        clang_loops!(@static $counter, $signed, $for_init, static_loop::among_threads);
+        clang_loops!(@static $counter, $signed, $for_init, share);
         clang_loops!(@static $counter, $signed, $distribute_init, distribute);
         export!(
             fn $begin(

@@ -13,52 +13,47 @@ unsafe extern "C" {
     static CLIENT: [u64; 0];
 }
 
-/// The field at the offset that `choose` picks.
-#[inline(always)]
-pub fn field(choose: impl FnOnce(&ClientLayout) -> usize) -> usize {
-    let offset = choose(&release::current().client);
-    // SAFETY: the offset is a field's, and nothing writes the client while a kernel runs.
-    unsafe { (&raw const CLIENT).cast::<usize>().byte_add(offset).read() }
-}
+/// An image's client, in the layout of the archive's release.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Client(*const usize);
 
-/// Whether a host has filled it in.
-#[inline(always)]
-pub fn is_connected() -> bool {
-    field(|_| 0) as u32 != 0
-}
+impl Client {
+    /// This image's.
+    pub const OWN: Self = Self((&raw const CLIENT).cast());
 
-/// Runs `call` while the host's server is awake. Since LLVM 23 it sleeps when no wave has a port open.
-#[inline(always)]
-pub fn with_server_awake<R>(call: impl FnOnce() -> R) -> R {
-    if let Some(doorbell) = doorbell()
-        && count(doorbell).fetch_add(1, Relaxed) == 0
-        && doorbell.mailbox != 0
-    {
-        // SAFETY: the host keeps the mailbox for as long as the doorbell.
-        let mailbox = unsafe { AtomicU64::from_ptr(at(doorbell.mailbox as usize)) };
-        mailbox.store(doorbell.event.into(), Relaxed);
-        // The driver reads the mailbox, and the server the count, once the interrupt has come.
-        memory::release_system();
-        arch::interrupt_host(wave::first(doorbell.event));
+    /// The field at the offset that `choose` picks.
+    #[inline(always)]
+    pub fn field(self, choose: impl FnOnce(&ClientLayout) -> usize) -> usize {
+        // SAFETY: the offset is a field's, and nothing writes the client while a kernel runs.
+        unsafe { self.0.byte_add(choose(&release::current().client)).read() }
     }
-    let result = call();
-    if let Some(doorbell) = doorbell() {
-        count(doorbell).fetch_sub(1, Relaxed);
+
+    /// Whether a host has filled it in.
+    #[inline(always)]
+    pub fn is_connected(self) -> bool {
+        self.field(|_| 0) as u32 != 0
     }
-    result
-}
 
-/// The doorbell, for the one lane that rings it, unless the server polls.
-#[inline(always)]
-fn doorbell() -> Option<&'static Doorbell> {
-    let offset = release::current().client.doorbell?;
-    // SAFETY: it is null, or the host wrote the doorbell before any kernel ran.
-    let doorbell = unsafe { at::<Doorbell>(field(|_| offset)).as_ref() }?;
-    (doorbell.count != 0 && wave::is_first()).then_some(doorbell)
-}
-
-#[inline(always)]
-fn count(doorbell: &Doorbell) -> &AtomicU64 {
-    // SAFETY: it is the value of a signal that the host keeps while it serves.
-    unsafe { AtomicU64::from_ptr(at(doorbell.count as usize)) }
+    /// Counts a call that has just begun, and wakes the server if it is the only one. Since LLVM 23 the server
+    /// sleeps while the count is zero. It takes the call off again itself.
+    #[inline(always)]
+    pub fn ring(self) {
+        let Some(offset) = release::current().client.doorbell else { return };
+        let address = self.field(|_| offset);
+        if address == 0 || !wave::is_first() {
+            return;
+        }
+        // SAFETY: the host wrote the doorbell before any kernel ran, and keeps its signal while it serves.
+        unsafe {
+            let Doorbell { count, mailbox, event } = at::<Doorbell>(address).read();
+            let word = |address: u64| AtomicU64::from_ptr(at(address as usize));
+            if count != 0 && word(count).fetch_add(1, Relaxed) == 0 && mailbox != 0 {
+                word(mailbox).store(event.into(), Relaxed);
+                // The driver reads the mailbox, and the server the count, once the interrupt has come.
+                memory::release_system();
+                arch::interrupt_host(wave::first(event));
+            }
+        }
+    }
 }

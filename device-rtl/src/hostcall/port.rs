@@ -3,7 +3,7 @@
 //! The host offers many ports but serves one call at a time, and always prefers the lowest port.
 //! So all waves queue for the first: they are served in order, and only one of them polls the host.
 
-use super::client;
+use super::client::Client;
 use crate::arch::{self, memory, sync, wave};
 use crate::wave_lock::WaveLock;
 use crate::{config, debug};
@@ -26,13 +26,14 @@ static IS_SERVED: AtomicU32 = AtomicU32::new(0);
 /// The port, while this wave holds it and the host does not.
 ///
 /// A `LEAF` one is for a function that must call no other, even to trap.
-pub struct Port<const LEAF: bool = false>(());
+pub struct Port<const LEAF: bool = false>(Client);
 
 impl<const LEAF: bool> Port<LEAF> {
     /// Makes one call for the active lanes of each half of the wave. They must stay together in `exchanges`.
     #[inline(always)]
     pub fn call<R>(opcode: u32, mut exchanges: impl FnMut(&mut Self) -> R) -> R {
-        if !client::is_connected() {
+        let client = Client::OWN;
+        if !client.is_connected() {
             Self::trap();
         }
         let (mut result, mut waiting) = (None, wave::active());
@@ -41,10 +42,8 @@ impl<const LEAF: bool> Port<LEAF> {
             waiting &= !wave::ballot(is_next);
             if is_next {
                 result = Some(LOCK.hold(|| {
-                    client::with_server_awake(|| {
-                        Self::greet();
-                        exchanges(&mut Self::open(opcode))
-                    })
+                    Self::greet(client);
+                    exchanges(&mut Self::open(client, opcode))
                 }));
             }
         }
@@ -59,9 +58,9 @@ impl<const LEAF: bool> Port<LEAF> {
     /// Finds out whether anybody serves this image, by freeing nothing. A real call could not tell: its
     /// output may be blocked for any time, as by a pager. So may that of another device, whose server is the same.
     #[inline(always)]
-    fn greet() {
+    fn greet(client: Client) {
         if !LEAF && wave::first(IS_SERVED.load(Relaxed)) == 0 {
-            let mut port = Self::open(Opcode::Free as u32);
+            let mut port = Self::open(client, Opcode::Free as u32);
             port.packet()[0] = 0;
             port.hand_over(config::device_count() <= 1);
             IS_SERVED.store(1, Relaxed);
@@ -69,22 +68,23 @@ impl<const LEAF: bool> Port<LEAF> {
     }
 
     /// Starts a call for the active lanes, which lie in one half of the wave and hold the lock.
-    fn open(opcode: u32) -> Self {
+    fn open(client: Client, opcode: u32) -> Self {
         let active = wave::active();
         let lanes = u64::from((active | active >> LANES) as u32);
         let header = Header { lanes, opcode };
         if wave::is_first() {
             // SAFETY: the last call waited for its answer, so the port is not the host's.
-            unsafe { at::<Header>(client::field(|it| it.headers)).write(header) };
+            unsafe { at::<Header>(client.field(|it| it.headers)).write(header) };
         }
-        Self(())
+        client.ring();
+        Self(client)
     }
 
     /// This lane's packet: the next request, or the last answer.
     pub fn packet(&mut self) -> &mut Packet {
         // SAFETY: the port has a packet for each lane, which the host touches only in `exchange`.
         unsafe {
-            &mut *at::<Packet>(client::field(|it| it.packets)).add((wave::lane() % LANES) as usize)
+            &mut *at::<Packet>(self.0.field(|it| it.packets)).add((wave::lane() % LANES) as usize)
         }
     }
 
@@ -98,7 +98,7 @@ impl<const LEAF: bool> Port<LEAF> {
     #[inline(always)]
     fn hand_over(&mut self, has_limit: bool) {
         // SAFETY: the host keeps both words for as long as the image is loaded.
-        let [inbox, outbox] = [client::field(|it| it.inbox), client::field(|it| it.outbox)]
+        let [inbox, outbox] = [self.0.field(|it| it.inbox), self.0.field(|it| it.outbox)]
             .map(|address| unsafe { AtomicU32::from_ptr(at(address)) });
         let handed_over = wave::first(outbox.load(Relaxed)) ^ 1;
         // The host must find every lane's packet, and the header, once it sees the outbox change.

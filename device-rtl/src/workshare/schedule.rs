@@ -37,6 +37,7 @@ const AUTO: i32 = 6;
 const GUIDED_SIMD: i32 = 14;
 const RUNTIME_SIMD: i32 = 15;
 const DISTRIBUTE: i32 = 28;
+const ALL_TEAMS: i32 = 29;
 
 /// `auto`: neighbouring lanes take neighbouring iterations, so that their accesses coalesce.
 const COALESCED: (Kind, Option<u64>) = (Kind::Static, Some(1));
@@ -45,6 +46,12 @@ const COALESCED: (Kind, Option<u64>) = (Kind::Static, Some(1));
 #[inline(always)]
 pub fn static_chunk(code: i32, chunk: i64) -> Option<u64> {
     (!matches!(code & KIND, STATIC | DISTRIBUTE)).then_some(chunk.max(1) as u64)
+}
+
+/// Whether a static schedule is clang 23's for `distribute parallel for` as one loop.
+#[inline(always)]
+pub fn spans_teams(code: i32) -> bool {
+    code & KIND == ALL_TEAMS
 }
 
 impl Schedule {

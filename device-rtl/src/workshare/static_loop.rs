@@ -25,6 +25,17 @@ pub fn among_threads<C: Counter>(context: Context, chunks: Chunks, variables: Va
     narrow(Sharers::threads(context), chunks, 1, variables, |_| true);
 }
 
+/// clang's form of both at once: narrows the loop's variables to the thread's share among those of all teams.
+/// The teams must have one size.
+#[inline(always)]
+pub fn among_all<C: Counter>(context: Context, chunks: Chunks, variables: Variables<C>) {
+    let team = context.team();
+    let index = Some(grid::workgroup() * team.size + team.thread);
+    narrow(Sharers { index, count: grid::workgroups() * team.size }, chunks, 1, variables, |_| {
+        true
+    });
+}
+
 /// clang's form of `distribute`: narrows the loop's variables to the team's share.
 #[inline(always)]
 pub fn among_teams<C: Counter>(chunks: Chunks, variables: Variables<C>) {

@@ -33,6 +33,8 @@ pub struct Item {
     pub name: String,
     /// The pointer whose copy on the device is made to match.
     pointer: Option<Range<u64>>,
+    /// Where flang's descriptor of it would be.
+    descriptor: Option<u64>,
     has_mapper: bool,
 }
 
@@ -57,13 +59,14 @@ impl Item {
             addresses: start..start.saturating_add(bytes),
             kind,
             name,
+            descriptor: attaches.then_some(pointer.start),
             pointer: attaches.then_some(pointer),
             has_mapper,
         }
     }
 
     fn variable(&self, line: &Line, home: u64) -> Variable {
-        let bounds = self.pointer.as_ref().and_then(|it| described_bounds(it.start));
+        let bounds = self.descriptor.and_then(described_bounds);
         let (name, bounds) = (self.name.clone(), bounds.unwrap_or_default());
         Variable { name, base: self.base, bounds, line: line.clone(), home }
     }
@@ -188,7 +191,24 @@ impl Progress {
 }
 
 impl Construct {
-    pub fn new(line: Line, home: u64, device: i32, is_deferred: bool, items: Vec<Item>) -> Self {
+    pub fn new(
+        line: Line,
+        home: u64,
+        device: i32,
+        is_deferred: bool,
+        mut items: Vec<Item>,
+    ) -> Self {
+        // flang 23 names an array's descriptor only in a later map, which attaches the elements.
+        for index in 0..items.len() {
+            let Item { base, descriptor, kind, .. } = items[index];
+            let start = items[index].addresses.start;
+            if kind & map::ATTACH != 0 && descriptor.and_then(described_bounds).is_some() {
+                let elements = items
+                    .iter_mut()
+                    .filter(|it| it.addresses.start == start && it.descriptor.is_none());
+                elements.for_each(|it| (it.base, it.descriptor) = (base, descriptor));
+            }
+        }
         Self {
             line,
             home,

@@ -28,15 +28,16 @@ pub fn line(text: &str) -> Line {
     }
 }
 
-/// Whether the description of a map is flang's, which has the file first. clang's has it second.
+fn is_fortran(file: &str) -> bool {
+    let ending = file.rsplit_once('.').map(|it| it.1.to_lowercase()).unwrap_or_default();
+    matches!(
+        &*ending,
+        "f" | "for" | "ftn" | "fpp" | "f77" | "f90" | "f95" | "f03" | "f08" | "f18" | "inc"
+    )
+}
+
+/// Whether the description of a map is flang 22's, which has the file first. Any other has it second.
 fn is_flangs(first: &str, second: &str) -> bool {
-    let is_fortran = |file: &str| {
-        let ending = file.rsplit_once('.').map(|it| it.1.to_lowercase()).unwrap_or_default();
-        matches!(
-            &*ending,
-            "f" | "for" | "ftn" | "fpp" | "f77" | "f90" | "f95" | "f03" | "f08" | "f18" | "inc"
-        )
-    };
     // No name in Fortran has a full stop, and nearly every file in C has.
     !second.contains('.') && (first.starts_with('/') || is_fortran(first))
 }
@@ -60,9 +61,14 @@ pub fn add_region(address: u64, kernel: &str) {
 /// The line of a construct. flang gives no file, and for a `region` no line, but its maps and its kernel have those.
 pub fn of_construct(text: &str, first_map: &str, region: u64) -> Line {
     let (own, (first, second, _)) = (line(text), fields(first_map));
-    match own.file.as_str() {
-        FLANGS_FILE | "" if is_flangs(first, second) => {
-            Line { file: first.into(), ..lock(&REGIONS).get(&region).cloned().unwrap_or(own) }
+    let file = if is_flangs(first, second) {
+        Some(first)
+    } else {
+        Some(second).filter(|it| is_fortran(it))
+    };
+    match (own.file.as_str(), file) {
+        (FLANGS_FILE | "", Some(file)) => {
+            Line { file: file.into(), ..lock(&REGIONS).get(&region).cloned().unwrap_or(own) }
         }
         _ => own,
     }
@@ -82,4 +88,5 @@ fn each_compiler_has_its_own_order() {
     add_region(8, "__omp_offloading_fe00_51c1__QMgridPrelax_l90");
     let place = of_construct(";unknown;unknown;0;0;;", maps[1], 8);
     assert_eq!((&*place.file, &*place.function, place.number), ("a.F90", "relax", 90));
+    assert_eq!(of_construct("", ";grid%v(1:n);a.F90;3;1;;", 8).file, place.file);
 }

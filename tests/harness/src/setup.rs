@@ -6,8 +6,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use toolchain::install::{Package, apt_get, conda_prefix, has_conda};
+use toolchain::llvm::package_for;
 use toolchain::process::{run, shell_words};
-use toolchain::{Llvm, Rust, cache, host_runtime, rocm};
+use toolchain::{LLVM_MAJOR, Llvm, Rust, cache, host_runtime, rocm};
 
 /// A file, by its path from LLVM's prefix or the root or by its name on the `PATH`, and the Debian
 /// package that provides it.
@@ -44,7 +45,10 @@ pub fn install_missing(extra: &[Need]) -> Result<()> {
         .iter()
         .chain([&toolchain::llvm::HEADERS, &toolchain::llvm::MLIR_API])
         .chain(extra);
-    let debian: Vec<_> = wanted.filter(|(file, _)| !present(file)).map(|part| part.1).collect();
+    let asked = std::env::var("GCNRT_LLVM").ok().and_then(|it| it.parse().ok());
+    let major = llvm.as_ref().map(|it| it.release().major).or(asked).unwrap_or(LLVM_MAJOR);
+    let missing = wanted.filter(|(file, _)| !present(file));
+    let debian: Vec<_> = missing.map(|part| package_for(part.1, major)).collect();
     if !debian.is_empty() {
         install(&Package::Debian(debian))?;
     }
@@ -58,6 +62,13 @@ pub fn install_missing(extra: &[Need]) -> Result<()> {
         install(package)?;
     }
     Ok(())
+}
+
+/// Installs those that are not on the `PATH`. Each is in the Debian package of its name.
+pub fn install_programs(names: &[&'static str]) -> Result<()> {
+    let missing = names.iter().copied().filter(|name| toolchain::process::which(name).is_none());
+    let missing = Vec::from_iter(missing);
+    if missing.is_empty() { Ok(()) } else { install(&Package::Debian(missing)) }
 }
 
 /// What `find` finds, once the package that it lacks has been installed.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use gcnrt_abi::processor::TargetId;
 use host_loader::parse_seconds;
+use toolchain::errata;
 
 /// How one variant of a program is built, run and judged.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,6 +19,8 @@ pub struct Directives {
     pub args: Vec<String>,
     pub targets: Vec<TargetId>,
     pub levels: Vec<u8>,
+    /// The only releases of LLVM, if any is named.
+    pub releases: Vec<u32>,
     pub exit: Exit,
     pub stderr_has: Vec<String>,
     pub stderr_lacks: Vec<String>,
@@ -85,6 +88,18 @@ impl Directives {
         format!("{}{}", path.display(), variant.unwrap_or_default())
     }
 
+    /// Whether it is for LLVM `major`. A case that switches a mend off is only for the releases that have the fault.
+    pub fn is_for(&self, major: u32) -> bool {
+        let shown = self.flags.iter().filter(|_| self.is_unmended());
+        let mut faults = shown.filter_map(|it| errata::find(it.strip_prefix("--disable-pass=")?));
+        (self.releases.is_empty() || self.releases.contains(&major))
+            && faults.all(|it| it.versions.contains(&major))
+    }
+
+    fn is_unmended(&self) -> bool {
+        self.variant.as_ref().is_some_and(|name| name.starts_with("unmended"))
+    }
+
     /// Whether the matrix may add `flag`. A case that switches a mend off shows one fault in one build.
     pub fn allows(&self, flag: &str) -> bool {
         let is_unmended = self.flags.iter().any(|own| own.starts_with("--disable-pass"));
@@ -119,6 +134,7 @@ impl Directives {
                 }
             }
             "arch" => self.targets = list().map(str::parse).collect::<Result<_, _>>()?,
+            "llvm" => self.releases = list().map(str::parse).collect::<Result<_, _>>()?,
             "opt" => self.levels = list().map(parse_level).collect::<Result<_>>()?,
             "exit" if value == "nonzero" => self.exit = Exit::NonZero,
             "exit" => self.exit = Exit::Code(value.parse()?),

@@ -231,10 +231,12 @@ fn select(workspace: &Workspace, args: &Args, on_gpu: bool) -> Result<(Cases, Ve
     programs.retain(|program| !args.target_only || program.has_target_directive());
     let mut cases: Vec<_> = programs.into_iter().map(|p| Box::new(p) as Box<dyn Case>).collect();
 
-    let mut unfit = Vec::new();
+    let (mut unfit, major) = (Vec::new(), Llvm::find()?.release().major);
     let mut wanted = |name: &str, directives: &Directives| {
         let mentions = |texts: &[String]| texts.iter().any(|text| name.contains(text));
-        let named = (args.filters.is_empty() || mentions(&args.filters)) && !mentions(&args.skip);
+        let named = (args.filters.is_empty() || mentions(&args.filters))
+            && !mentions(&args.skip)
+            && directives.is_for(major);
         let mut flags = args.flags.iter().flat_map(|line| line.split_whitespace());
         let objects = flags.any(|flag| directives.not_with.iter().any(|own| own == flag));
         let fits = !(objects

@@ -11,7 +11,7 @@ pub fn run(module: &Module) {
     for construct in module.find(&["omp.target"]) {
         for (item, array) in omp::target_arguments(construct, target::MAPS) {
             // It reads like `!llvm.array<512 x array<700 x f64>>`.
-            let ty = item.source().and_then(|it| it.attribute("var_type")).unwrap_or_default();
+            let ty = item.source().and_then(|it| it.attribute(omp::map::TYPE)).unwrap_or_default();
             let Some(ty) = ty.strip_prefix("!llvm.array<") else { continue };
             let mut parts = Vec::from_iter(
                 ty.trim_end_matches('>').split(" x ").map(|it| it.trim_start_matches("array<")),

@@ -27,6 +27,16 @@ pub fn restore(module: &Module) {
     module.top().set_attribute(IS_GPU, "true");
 }
 
+/// flang 23 also refuses a declaration that names a type of run-time shape. Only its own way of reducing needs that name.
+pub fn hide_shapes(module: &Module) {
+    const ELEMENTS: &str = "byref_element_type";
+    for declaration in module.find(&DECLARATIONS) {
+        if declaration.attribute(ELEMENTS).is_some_and(|ty| omp::extents(&ty).contains(&None)) {
+            declaration.clear_attribute(ELEMENTS);
+        }
+    }
+}
+
 fn is_small(ty: &str) -> bool {
     let count =
         omp::extents(ty).into_iter().try_fold(1, |count: i64, extent| count.checked_mul(extent?));

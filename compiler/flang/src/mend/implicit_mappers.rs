@@ -22,10 +22,9 @@ pub fn run(module: &Module) {
     }
     let entered = module.find(&["omp.target_enter_data"]).into_iter().flat_map(omp::maps);
     let deep = entered.filter(|&it| has_implicit_mapper(module, it));
-    let deep = Vec::from_iter(deep.map(|it| it.attribute("var_type")));
+    let deep = Vec::from_iter(deep.map(|it| it.attribute(map::TYPE)));
     let objects = module.find(&["omp.target_exit_data"]).into_iter().flat_map(omp::maps);
-    for member in objects.filter(|it| deep.contains(&it.attribute("var_type"))).flat_map(omp::maps)
-    {
+    for member in objects.filter(|it| deep.contains(&it.attribute(map::TYPE))).flat_map(omp::maps) {
         let is_pointer =
             member.groups()[map::VARIABLE][0].ty().starts_with("!fir.ref<!fir.box<!fir.ptr<");
         if is_pointer && omp::has_in_map_type(member, "from") {
@@ -51,7 +50,7 @@ pub fn part_components(module: &Module) {
         for (index, item) in construct.groups()[target::MAPS].iter().enumerate() {
             let Some(item) = item.source().filter(|it| it.has(MAPPER)) else { continue };
             let is_object =
-                item.attribute("var_type").is_some_and(|it| it.starts_with("!fir.type<"));
+                item.attribute(map::TYPE).is_some_and(|it| it.starts_with("!fir.type<"));
             if is_object && !item.groups()[map::MEMBERS].is_empty() {
                 omp::put_whole_object_first(construct, index);
                 item.clear_attribute(MAPPER);

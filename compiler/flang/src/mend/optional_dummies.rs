@@ -135,7 +135,7 @@ fn empty<'m>(add: Builder<'m>, ty: &str) -> Value<'m> {
 
 fn map_by_copy<'m>(next: Op<'m>, flag: Value<'m>) -> Value<'m> {
     let attributes = &[
-        ("var_type", "i32"),
+        (map::TYPE, "i32"),
         ("map_type", "#omp<clause_map_flags implicit>"),
         ("map_capture_type", "#omp<variable_capture_kind(ByCopy)>"),
     ];

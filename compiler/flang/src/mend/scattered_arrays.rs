@@ -56,7 +56,7 @@ const MARK: &str = "gcnrt.may_have_gaps";
 /// Runs while the types still tell an allocatable, which has no gaps, from the rest.
 pub fn mark(module: &Module) {
     for item in module.find(&["omp.map.info"]) {
-        let ty = item.attribute("var_type").unwrap_or_default();
+        let ty = item.attribute(map::TYPE).unwrap_or_default();
         if ["!fir.box<!fir.array<", "!fir.box<!fir.ptr<!fir.array<"]
             .iter()
             .any(|it| ty.starts_with(it))

@@ -32,7 +32,7 @@ pub fn put_characters_first(module: &Module) {
         let is_added = operands.len() > FIRST_INDEX && operands[UPPER] == operands[EXTENT];
         if is_added
             && !own.is_empty()
-            && item.attribute("var_type").is_some_and(|ty| ty.starts_with('i'))
+            && item.attribute(map::TYPE).is_some_and(|ty| ty.starts_with('i'))
         {
             let builder = Builder::before(characters);
             let length = builder.value(

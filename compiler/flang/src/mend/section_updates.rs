@@ -14,7 +14,7 @@ use crate::omp::bounds::{EXTENT, LOWER, UPPER};
 use crate::omp::{self, map};
 
 /// The group of `omp.target_update`'s operands that holds its maps.
-const MAPS: usize = 3;
+const MAPS: usize = omp::UPDATED_MAPS;
 
 /// Predicates of `arith.cmpi`.
 const EQUAL: &str = "0";

@@ -3,6 +3,8 @@
 //! In both cases the device has only a pointer to the variable, but flang follows it only for `link`.
 //! The LLVM pass of the same name does so in procedures.
 
+use gcnrt_plugin::LLVM_MAJOR;
+
 use crate::mlir::{Module, refuse_at};
 use crate::omp::{self, map};
 
@@ -14,6 +16,19 @@ pub fn run(module: &Module) {
         if let Some(declared) = global.attribute("omp.declare_target") {
             let linked = declared.replace("(to)", "(link)").replace("(enter)", "(link)");
             global.set_attribute("omp.declare_target", &linked);
+        }
+    }
+}
+
+/// flang 23 makes the device's unused copy of a `link` variable internal. That is invalid for another file's
+/// variable, unless it has a value.
+pub fn define_copies(module: &Module) {
+    for global in module.find(&["llvm.mlir.global"]) {
+        let is_linked =
+            global.attribute("omp.declare_target").is_some_and(|it| it.contains("(link)"));
+        let is_defined = global.has("value") || !global.regions()[0].blocks().is_empty();
+        if LLVM_MAJOR >= 23 && is_linked && !is_defined {
+            global.set_attribute("value", "#llvm.zero");
         }
     }
 }

@@ -51,12 +51,12 @@ pub fn run(module: &Module) {
     omp::on_device(module, &["omp.cancel", "omp.cancellation_point"])
         .into_iter()
         .for_each(Op::erase);
-    for construct in omp::on_device(module, &["omp.task", "omp.taskloop", "omp.wsloop"]) {
+    for construct in omp::on_device(module, &["omp.task", omp::TASKLOOP, "omp.wsloop"]) {
         let cannot = |what, help| {
             refuse_at(construct, &format!("flang cannot compile {what} for a device"), help)
         };
         match &*construct.name() {
-            "omp.taskloop" => cannot("`taskloop`", "use `parallel do`"),
+            omp::TASKLOOP => cannot("`taskloop`", "use `parallel do`"),
             "omp.wsloop" if !construct.groups()[LINEAR].is_empty() => {
                 cannot("`linear` on `do`", "work the variable out from the loop's own")
             }

@@ -11,7 +11,7 @@ pub fn run(module: &Module) {
     for construct in module.find(&["omp.target"]) {
         for (item, inside) in omp::target_arguments(construct, target::MAPS) {
             let Some(item) = item.source().filter(|&it| omp::is_by_copy(it)) else { continue };
-            let Some(ty) = item.attribute("var_type").filter(|it| WIDE.contains(&&**it)) else {
+            let Some(ty) = item.attribute(omp::map::TYPE).filter(|it| WIDE.contains(&&**it)) else {
                 continue;
             };
             item.set_attribute("map_capture_type", omp::BY_ADDRESS);

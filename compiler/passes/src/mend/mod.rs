@@ -15,6 +15,7 @@ pub mod early_guard;
 pub mod false_norecurse;
 pub mod flang;
 pub mod frame_carries;
+pub mod fused_reduction;
 pub mod gather_tail;
 pub mod guarded_callee;
 pub mod half_spmd;

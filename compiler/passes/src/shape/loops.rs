@@ -23,6 +23,7 @@ pub struct StaticLoop<'m> {
 impl<'m> StaticLoop<'m> {
     /// The position of the call's argument for the step, which clang always makes 1.
     pub const STEP: usize = 7;
+    pub const SCHEDULE: usize = 2;
     pub const CHUNK: usize = 8;
 
     pub fn all(module: &'m Module) -> impl Iterator<Item = Self> {
