@@ -47,11 +47,14 @@ function(_gcnrt_define_targets)
 
   get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
   list(FILTER languages INCLUDE REGEX "^(C|CXX|Fortran)$")
+  execute_process(COMMAND "${GCNRT_EXECUTABLE}" flags --llvm-major
+    OUTPUT_VARIABLE major OUTPUT_STRIP_TRAILING_WHITESPACE)
   foreach(language IN LISTS languages)
     set(compiler "${CMAKE_${language}_COMPILER_ID} ${CMAKE_${language}_COMPILER_VERSION}")
-    if(NOT compiler MATCHES "^(Clang|LLVMFlang) 22\\.")
-      message(FATAL_ERROR "The ${language} compiler is ${compiler}, but gcnrt's runtime is LLVM 22 "
-        "bitcode. Set CMAKE_${language}_COMPILER to clang-22, clang++-22 or flang-22.")
+    if(NOT compiler MATCHES "^(Clang|LLVMFlang) ${major}\\.")
+      message(FATAL_ERROR "The ${language} compiler is ${compiler}, but gcnrt's runtime is LLVM ${major} "
+        "bitcode. Set CMAKE_${language}_COMPILER to clang-${major}, clang++-${major} or flang-${major}, "
+        "or choose another release with GCNRT_LLVM in the environment.")
     endif()
     if(language STREQUAL Fortran)
       _gcnrt_flags(flags --compile --fortran)

@@ -164,9 +164,16 @@ pub struct FlagsArgs {
     /// Print instead the path of the CMake toolchain file, for --toolchain
     #[arg(long, exclusive = true)]
     cmake_toolchain: bool,
+    /// Print instead the major version of the LLVM that the flags are for
+    #[arg(long, exclusive = true)]
+    llvm_major: bool,
 }
 
 pub fn print_flags(args: FlagsArgs) -> Result<ExitCode> {
+    if args.llvm_major {
+        terminal::print(toolchain::Llvm::find()?.release().major)?;
+        return Ok(ExitCode::SUCCESS);
+    }
     if args.cmake_dir {
         terminal::print(cmake::dir()?.display())?;
         return Ok(ExitCode::SUCCESS);

@@ -4,7 +4,7 @@
 //! The host's linker may need each mention, so the later ones become linker scripts, which the
 //! wrapper does not read.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
@@ -27,24 +27,34 @@ enum Item<'a> {
 
 /// The linker's arguments, in which the wrapper sees each static library once.
 pub fn named_once(args: &[OsString]) -> Result<Vec<OsString>> {
-    let items = items(args);
-    let folders = Vec::from_iter(items.iter().filter_map(|(item, _)| match item {
-        Item::Folder(folder) => Some(Path::new(*folder)),
-        _ => None,
-    }));
     let (mut seen, mut kept) = (HashSet::new(), Vec::new());
-    for (item, words) in items {
-        let path = match item {
-            Item::Library(name) => search(name, &folders),
-            Item::File(path) => Some(path.into()),
-            _ => None,
-        };
+    for (path, words) in with_files(args) {
         match path.filter(|path| archive_identity(path).is_some_and(|it| !seen.insert(it))) {
             Some(repeated) => kept.push(script_for(&repeated)?.into()),
             None => kept.extend_from_slice(words),
         }
     }
     Ok(kept)
+}
+
+/// The files that the linker's arguments name.
+pub fn files(args: &[OsString]) -> BTreeSet<PathBuf> {
+    with_files(args).into_iter().filter_map(|(path, _)| path).collect()
+}
+
+/// Each argument, with the file that it names.
+fn with_files(args: &[OsString]) -> Vec<(Option<PathBuf>, &[OsString])> {
+    let items = items(args);
+    let folders = Vec::from_iter(items.iter().filter_map(|(item, _)| match item {
+        Item::Folder(folder) => Some(Path::new(*folder)),
+        _ => None,
+    }));
+    let file = |item| match item {
+        Item::Library(name) => search(name, &folders),
+        Item::File(path) => Some(path.into()),
+        _ => None,
+    };
+    items.into_iter().map(|(item, words)| (file(item), words)).collect()
 }
 
 fn items(mut args: &[OsString]) -> Vec<(Item<'_>, &[OsString])> {

@@ -10,6 +10,7 @@ use toolchain::errata::{LEVEL_0_CODEGEN, SOUND_CODE_GENERATOR};
 use toolchain::process::shell_words;
 use toolchain::{At, FORTRAN_HOST_FILE, LINK_WAVE64};
 
+use super::inputs::Inputs;
 use super::{FORTRAN_SYMBOLS, Folder, archives};
 use crate::failure::{Failure, Result};
 use crate::{images, tool};
@@ -40,11 +41,16 @@ pub fn run(mut wrapper: Command, mut args: Vec<OsString>, folder: &Folder) -> Re
     show_only_the_hosts_link(&mut args, &linker);
     add_fortran_files(&mut args, &folder.path);
     args.extend(KEEP_ENTRIES.map(OsString::from).into_iter().filter(|_| linker.contains("ld.lld")));
+    let inputs = Inputs::read(archives::files(&args));
+    inputs.expect_alike(folder.major)?;
     let args = archives::named_once(&args)?;
 
     let status = tool::run(wrapper.args(&args), disabled)?.status;
     let output = args.windows(2).rfind(|pair| pair[0] == "-o").map(|pair| Path::new(&pair[1]));
-    if let Some(file) = output.filter(|file| status.success() && file.is_file()) {
+    if !status.success() {
+        inputs.expect_members_alike(folder.major, None)?;
+    } else if let Some(file) = output.filter(|file| file.is_file()) {
+        inputs.expect_members_alike(folder.major, Some(file))?;
         expect_one_wave_size(file, values(&args, FOR_LINKER).any(|arg| arg == LINK_WAVE64))?;
     }
     Ok(tool::exit_code(status))

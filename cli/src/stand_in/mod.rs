@@ -5,11 +5,13 @@
 //! gets what `gcnrt cc` gets, and the compiler has already worked out the files and the level.
 
 mod archives;
+mod inputs;
 mod link;
 mod pack;
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
+use std::io::Read;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -24,6 +26,8 @@ use crate::installation;
 struct Folder {
     path: PathBuf,
     disabled: Disabled,
+    /// LLVM's major version.
+    major: u32,
 }
 
 type Run = fn(Command, Vec<OsString>, &Folder) -> Result<ExitCode>;
@@ -33,6 +37,9 @@ const TOOLS: [(&str, Run); 2] =
 
 /// The link to LLVM's own folder of tools.
 const ORIGINALS: &str = "llvm";
+
+/// The file that holds its major version.
+const RELEASE: &str = "release";
 
 /// The link to the bitcode that goes with [`FORTRAN_HOST_FILE`].
 const FORTRAN_SYMBOLS: &str = "fortran.bc";
@@ -46,7 +53,9 @@ pub fn flag(driver: &Driver) -> Result<OsString> {
         links.extend([(FORTRAN_HOST_FILE, object), (FORTRAN_SYMBOLS, symbols)]);
     }
     let disabled = driver.llvm.disabled().names().join("\n");
-    let dir = cache::dir()?.join(cache::digest((&links, &disabled)));
+    let major = driver.llvm.release().major.to_le_bytes();
+    let dir = cache::dir()?.join(cache::digest((&links, &disabled, major)));
+    cache::hold(&dir.join(RELEASE), &major)?;
     cache::hold(&dir.join(DISABLED_FILE), disabled.as_bytes())?;
     for (name, target) in links {
         if !fs::read_link(dir.join(name)).is_ok_and(|old| old == target) {
@@ -68,10 +77,13 @@ pub fn run_if_called() -> Option<Result<ExitCode>> {
         let names = fs::read_to_string(&list).at(&list)?;
         let disabled = names.lines().filter_map(|name| name.parse::<Disabled>().ok()).collect();
         let original = fs::read_link(&originals).at(&originals)?.join(name);
+        let release = own.with_file_name(RELEASE);
+        let mut major = [0; 4];
+        fs::File::open(&release).and_then(|mut file| file.read_exact(&mut major)).at(&release)?;
         run(
             Command::new(original),
             response::expand(args),
-            &Folder { path: own.with_file_name(""), disabled },
+            &Folder { path: own.with_file_name(""), disabled, major: u32::from_le_bytes(major) },
         )
     };
     Some(stand_in())

@@ -129,7 +129,8 @@ fn a_missing_clang_is_named_with_the_command_that_gets_it() {
         .ends(2, &["cannot find clang 22", "apt-get install", "clang-22"]);
     let doctor = project.shell(&format!("{without_clang} doctor")).ends(1, &[]);
     assert!(doctor.stdout.contains("missing  LLVM") && doctor.stdout.contains("apt-get install"));
-    assert!(project.gcnrt("doctor").succeeds().stdout.contains("found    LLVM          22."));
+    let found = format!("found    LLVM          {}", toolchain::Llvm::find().unwrap().version());
+    assert!(project.gcnrt("doctor").succeeds().stdout.contains(&found));
 }
 
 #[test]

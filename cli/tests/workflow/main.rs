@@ -12,6 +12,7 @@ mod launch;
 mod occupancy;
 mod passes;
 mod project;
+mod releases;
 mod rocm;
 mod run;
 mod rust;
