@@ -28,8 +28,6 @@ pub struct Release {
     pub kernel_environment_bytes: usize,
     /// Whether a reduction's buffer has a slot for each team. If not, the kernel's environment has their number.
     pub has_slot_for_each_team: bool,
-    /// Whether `LIBOMPTARGET_SHARED_MEMORY_SIZE` gives every launch dynamic LDS.
-    pub has_default_lds: bool,
     /// Its form of the [`LaunchEnvironment`].
     pub launch: LaunchLayout,
     /// Its form of the [`Client`].
@@ -87,7 +85,6 @@ pub const RELEASES: &[Release] = &[
         container_version: 1,
         kernel_environment_bytes: size_of::<KernelEnvironment>(),
         has_slot_for_each_team: false,
-        has_default_lds: true,
         launch: LaunchLayout {
             is_last_argument: false,
             bytes: size_of::<LaunchEnvironment>(),
@@ -109,7 +106,6 @@ pub const RELEASES: &[Release] = &[
         container_version: 2,
         kernel_environment_bytes: 40,
         has_slot_for_each_team: true,
-        has_default_lds: false,
         launch: LaunchLayout {
             is_last_argument: true,
             bytes: 32,

@@ -15,6 +15,7 @@ const INTRODUCTION: &str = "<!-- Generated from compiler/errata by `cargo xtask 
 These are the faults of LLVM that gcnrt knows, and what it does about each. A name links to the fault's reproducer, and is the word
 for [`--disable-pass`](passes.md#switching-a-pass-off). A remedy is a *pass* of [the plugin](passes.md), a pass that gives a
 *diagnostic*, a mend of flang's [*MLIR*](passes.md#flangs-mlir), a work-round in the *runtime*, or one in the *driver*: the commands that run the compilers. The rest are *left*.
+The column *LLVM* has the [releases](releases.md) in which the reproducer shows the fault.
 ";
 
 const TOOLS: [(Tool, &str); 5] = [

@@ -14,6 +14,14 @@ type Names = BTreeSet<String>;
 /// A variable, and the runtime's own signal to the optimiser.
 const NOT_ENTRY_POINTS: [&str; 2] = ["__llvm_rpc_client", "__kmpc_kernel_prepare_parallel"];
 
+/// What the compilers of LLVM 22 cannot call, by the start of its name.
+const SINCE_23: [&str; 3] =
+    ["__kmpc_gpu_xteam_reduce_nowait", "omp_get_dyn_gprivate_", "omp_get_gprivate_limit"];
+
+fn is_in_release(llvm: &Llvm, name: &str) -> bool {
+    llvm.release().major >= 23 || !SINCE_23.iter().any(|start| name.starts_with(start))
+}
+
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
@@ -72,6 +80,10 @@ fn files(dir: &Path, extension: &str) -> Vec<PathBuf> {
 /// What a program's device code calls, over all its variants.
 fn calls(source: &Path, language: Language) -> String {
     let (workspace, text) = (Workspace::here(), fs::read_to_string(source).unwrap());
+    let releases = text.lines().find_map(|line| line.strip_prefix("// @llvm "));
+    if releases.is_some_and(|it| !it.contains(&Llvm::find().unwrap().release().major.to_string())) {
+        return String::new();
+    }
     let flags =
         text.lines().filter(|line| line.starts_with("// @flags ")).flat_map(str::split_whitespace);
     let dialect: Vec<_> = flags.filter(|flag| flag.starts_with("-fopenmp-")).collect();
@@ -110,7 +122,8 @@ fn each_entry_point_is_exported_or_host_only() {
     let llvm = Llvm::find().unwrap();
     let not_exported = &known(&llvm) - &exported(&llvm);
     assert_eq!(&not_exported - &host_only(), Names::new(), "neither exported nor listed");
-    assert_eq!(&host_only() - &not_exported, Names::new(), "listed, but exported or unknown");
+    let listed = Names::from_iter(host_only().into_iter().filter(|it| is_in_release(&llvm, it)));
+    assert_eq!(&listed - &not_exported, Names::new(), "listed, but exported or unknown");
 }
 
 #[test]
@@ -134,7 +147,9 @@ fn each_export_is_called_by_a_conformance_case() {
             })
             .map(move |source| calls(&source, language))
     });
-    let mut uncalled = exported(&Llvm::find().unwrap());
+    let llvm = Llvm::find().unwrap();
+    let mut uncalled = exported(&llvm);
+    uncalled.retain(|name| is_in_release(&llvm, name));
     for text in kernels.chain(programs) {
         words(&text).for_each(|word| _ = uncalled.remove(word));
         if uncalled.is_empty() {

@@ -36,7 +36,8 @@ pub struct Erratum {
     pub name: &'static str,
     /// What has it.
     pub tool: Tool,
-    /// The major versions of LLVM in which it has been seen.
+    /// The major versions of LLVM in which its reproducer shows it. A mend runs in all, since a reproducer that
+    /// passes does not prove that every form of the fault has gone.
     pub versions: &'static [u32],
     /// What goes wrong, in Markdown.
     pub fault: &'static str,
@@ -44,14 +45,6 @@ pub struct Erratum {
     pub remedy: Remedy,
     /// What happens instead; or for one that is left, why, and what to write.
     pub outcome: &'static str,
-}
-
-impl Erratum {
-    /// Whether its pass runs in release `major`. A front end that compiles the reproducer rightly has lost the fault.
-    /// The optimiser and the code generator may only have come to miss it there, so their mends stay.
-    pub fn is_mended_in(&self, major: u32) -> bool {
-        self.versions.contains(&major) || matches!(self.tool, Tool::Optimiser | Tool::Llc)
-    }
 }
 
 /// The part of LLVM that has a fault.

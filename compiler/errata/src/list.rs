@@ -81,7 +81,7 @@ errata! {
     STRIDED_UPDATE "strided-update" Clang [22, 23]
         "`target update` of a strided section crashes the host if its length is known only at run time, and copies other elements if it has a lower bound or contiguous rows"
         Pass "The host's IR describes the section in a way that libomptarget reads rightly";
-    CONSTANT_MAPPED_BACK "constant-mapped-back" Clang [22, 23]
+    CONSTANT_MAPPED_BACK "constant-mapped-back" Clang [22]
         "A constant that a target region names, such as `std::nothrow`, is copied back to read-only memory, and the host crashes"
         Pass "It is only copied to the device";
     ALLOCATE_VLA "allocate-vla" Clang [22, 23]
@@ -143,7 +143,7 @@ errata! {
     DYNAMIC_ALLOCA "dynamic-alloca" Llc [22, 23]
         "A variable-length array or `alloca` gets a wrong address on gfx90a and gfx10, and takes a wave's worth of stack on later processors"
         Pass "It comes from the stack while that has room, and else from the heap";
-    HOISTED_PHI "hoisted-phi" Llc [22, 23]
+    HOISTED_PHI "hoisted-phi" Llc [22]
         "A value that takes no instruction, such as a truncation, is lost where divergent branches meet by more than two ways (llvm-project pull 183792)"
         Pass "The value is pinned to its block";
     STALE_SELECT "stale-select" Llc [22, 23]
@@ -201,14 +201,14 @@ errata! {
         Pass "The lanes take turns";
     FLANG_SEQUENTIAL_PART "flang-sequential-part" Flang [22, 23]
         "It leaves a sequential part's variables on one thread's stack, guards none of its stores, and makes no wrapper for the workers"
-        Pass "Kernels and regions get the shape that clang gives them. Without the pass, one thread runs that part and each region in it";
-    FLANG_GENERIC_KERNELS "flang-generic-kernels" Flang [22, 23]
+        Pass "Kernels and regions get the shape that clang gives them. Without the pass, one thread runs that part and each region in it; with flang 23 all take part, and results can be wrong";
+    FLANG_GENERIC_KERNELS "flang-generic-kernels" Flang [22]
         "The optimiser's rewrites of its generic kernels give each thread its own variables, or crash"
         Driver "Both rewrites are switched off if an object lacks the pass above";
     FLANG_SPMD_STATEMENTS "flang-spmd-statements" Flang [22, 23]
-        "It marks a kernel as SPMD although statements surround its `parallel do`, or the threads share a firstprivate variable. Each thread then runs those, and has its own"
+        "It marks a kernel as SPMD although statements surround its `parallel do`, or the threads share a firstprivate variable. Each thread then runs those, and has its own. flang 23 has only the second"
         Mlir "The kernel is generic";
-    FLANG_TRIP_COUNT "flang-trip-count" Flang [22, 23]
+    FLANG_TRIP_COUNT "flang-trip-count" Flang [22]
         "It crashes on `target teams` that has statements beside its one `distribute`"
         Mlir "The host does not count that loop's iterations";
     FLANG_SCHEDULE "flang-schedule" Flang [22, 23]
@@ -223,7 +223,7 @@ errata! {
     FLANG_ARRAY_REDUCTION "flang-array-reduction" Flang [22, 23]
         "A reduction over an array faults or gives wrong sums, and one of run-time size does not compile"
         Mlir "The reduction is written out, with the runtime's help";
-    FLANG_TEAMS_REDUCTION "flang-teams-reduction" Flang [22, 23]
+    FLANG_TEAMS_REDUCTION "flang-teams-reduction" Flang [22]
         "It reduces across teams each time that a `distribute` ends"
         Mlir "That happens once, at the end of `teams`";
     FLANG_STRAY_LINES "flang-stray-lines" Flang [22, 23]
@@ -247,7 +247,7 @@ errata! {
     FLANG_COPIED_RESULTS "flang-copied-results" Flang [22, 23]
         "It does not copy back a variable that `do concurrent` reduces, or a string that no clause maps. Of a short string it passes one character"
         Mlir "They are mapped. So is what `teams` reduces under a separate `target`, with a warning, since OpenMP discards that";
-    FLANG_CONCURRENT_REDUCTIONS "flang-concurrent-reductions" Flang [22, 23]
+    FLANG_CONCURRENT_REDUCTIONS "flang-concurrent-reductions" Flang [22]
         "In `do concurrent`, all of a file's `min`, `max`, `iand`, `ior` and `ieor` reductions of one type use the first one's operator. It crashes if `reduction` has the same operator and type"
         Mlir "Each clause has its own";
     FLANG_CONCURRENT_RESULTS "flang-concurrent-results" Flang [22, 23]
@@ -280,7 +280,7 @@ errata! {
     FLANG_SHARED_GLOBALS "flang-shared-globals" Flang [22, 23]
         "A procedure misses a `declare target link` variable. Under unified shared memory, so does all device code with any `declare target` variable"
         Mlir "They follow the pointer that libomptarget sets. An allocatable that is `link` is refused";
-    FLANG_MAP_ORDER "flang-map-order" Flang [22, 23]
+    FLANG_MAP_ORDER "flang-map-order" Flang [22]
         "With `map(alloc: a) map(to: a)`, nothing is copied"
         Mlir "Each map of the variable gets the directions of all";
     FLANG_SECTION_OFFSETS "flang-section-offsets" Flang [22, 23]

@@ -7,7 +7,7 @@
 //!
 //! LLVM's FileCheck matches its `BEFORE` lines against the one, and its `AFTER` lines against the pass's
 //! messages and the other. The `AFTER` lines must not fit the IR from before. A `FLAGS` line is for the compiler,
-//! and a `NEEDS` line names a pass that must run too.
+//! and a `NEEDS` line names a pass that must run too. An `LLVM` line names the only release that an input is for.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -15,7 +15,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use toolchain::errata::{ALL, BARRIER_FENCES, MERGED_JOINS, OPTIMISATIONS, Remedy};
+use toolchain::errata::{self, ALL, BARRIER_FENCES, MERGED_JOINS, OPTIMISATIONS, Remedy};
 use toolchain::{Llvm, TRACK_LINES};
 
 const FINISHING: [&str; 8] = [
@@ -42,6 +42,12 @@ fn inputs() -> Vec<PathBuf> {
 
 fn pass_of(input: &Path) -> &str {
     input.file_name().and_then(OsStr::to_str).and_then(|name| name.split('.').next()).unwrap()
+}
+
+fn is_for(input: &Path, major: u32) -> bool {
+    let text = fs::read_to_string(input).unwrap();
+    errata::find(pass_of(input)).is_none_or(|it| it.versions.contains(&major))
+        && text.split_once("LLVM: ").is_none_or(|(_, rest)| rest.starts_with(&major.to_string()))
 }
 
 fn with_input(mut command: Command, input: &[u8]) -> Output {
@@ -132,7 +138,9 @@ fn each_input_changes_as_it_says() {
     let report = |input: PathBuf| {
         check(&llvm, &input).err().map(|why| format!("{}: {why}", input.display()))
     };
-    let failures = Vec::from_iter(inputs().into_iter().filter_map(report));
+    let failures = Vec::from_iter(
+        inputs().into_iter().filter(|it| is_for(it, llvm.release().major)).filter_map(report),
+    );
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 

@@ -30,7 +30,7 @@ impl PluginInfo {
     }
 }
 
-/// The mends that this release does not need, and the names in [`DISABLED_FILE`], beside the name under which the plugin was loaded. lld reads its
+/// The names in [`DISABLED_FILE`], beside the name under which the plugin was loaded. lld reads its
 /// options before it loads a plugin, so that name is the one thing that every tool can be told.
 pub fn disabled_passes() -> Vec<String> {
     // SAFETY: the struct is plain data, and for an address in a loaded library, `dladdr` sets the
@@ -41,7 +41,5 @@ pub fn disabled_passes() -> Vec<String> {
         CStr::from_ptr(found.dli_fname)
     };
     let list = Path::new(OsStr::from_bytes(own_name.to_bytes())).with_file_name(DISABLED_FILE);
-    let needless = gcnrt_errata::ALL.iter().filter(|it| !it.is_mended_in(LLVM_MAJOR));
-    let list = std::fs::read_to_string(list).unwrap_or_default();
-    list.lines().chain(needless.map(|it| it.name)).map(String::from).collect()
+    std::fs::read_to_string(list).unwrap_or_default().lines().map(String::from).collect()
 }

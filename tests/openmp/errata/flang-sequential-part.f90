@@ -1,12 +1,21 @@
 ! Each team's sequential part shares its variables with regions that have the whole team.
 ! @variant mended
 ! @variant unmended
+! @llvm 22
 ! @flags --disable-pass=flang-sequential-part
 ! @arch gfx90a
 ! @opt 2
 ! @no-check only one thread reaches a barrier
 ! @exit 1
 ! @stderr one thread
+! @variant unmended-23
+! @llvm 23
+! @flags --disable-pass=flang-sequential-part
+! @arch gfx90a
+! @opt 2
+! @no-check only one thread reaches a barrier
+! @exit 1
+! @stderr wrong sums
 module rows
   implicit none
 contains

@@ -1,6 +1,7 @@
 ! A statement before a `parallel do` runs once, and its threads share a firstprivate counter.
 ! @variant mended
 ! @variant unmended
+! @llvm 22
 ! @flags --disable-pass=flang-spmd-statements
 ! @arch gfx90a
 ! @opt 2
@@ -8,6 +9,15 @@
 ! @no-check it reports the race instead
 ! @exit 1
 ! @stderr it ran more than once
+! @variant unmended-23
+! @llvm 23
+! @flags --disable-pass=flang-spmd-statements
+! @arch gfx90a
+! @opt 2
+! @run --seed 1
+! @no-check it reports the race instead
+! @exit 1
+! @stderr each thread had its own counter
 program spmd_statements
   use omp_lib
   implicit none

@@ -29,7 +29,7 @@ int main(void) {
 #pragma omp target device(device)
     {
       struct Environment *environment = (void *)__omp_rtl_device_environment;
-      CHECK(environment->debug_kind == 3 && environment->dynamic_lds == 768);
+      CHECK(environment->debug_kind == 3 && environment->dynamic_lds == (__clang_major__ < 23 ? 768 : 0));
       CHECK(environment->devices == 3 && omp_get_num_devices() == 3 && omp_get_initial_device() == 3);
       CHECK(environment->device == device && omp_get_device_num() == device);
       CHECK(environment->frequency >= 1000000 && omp_get_wtick() == 1.0 / environment->frequency);
