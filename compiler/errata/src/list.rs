@@ -90,6 +90,9 @@ errata! {
     OWN_ALLOCATOR "own-allocator" Clang [22, 23]
         "A program's own allocator in `allocate` is ignored, and leaves no trace in the device's IR"
         Diagnostic "A warning. Use `align`, or `omp_alloc` with an allocator that was made on the device";
+    TASK_PRIVATES "task-privates" Clang [23]
+        "A task or a `taskloop` that has a private variable faults: an address on the stack is passed where a flat one is taken"
+        Pass "The address is converted";
     TASK_STATICS "task-statics" Clang [22, 23]
         "A task does not capture a mapped variable of static storage. It gets another copy of a function's `static`, and one of file scope is undefined at the link"
         Diagnostic "A warning for the first. Name the variable in the task's `shared` clause";
@@ -100,7 +103,7 @@ errata! {
         "With `-g`, it crashes on a variable-length array that is passed on or shared, and on a scan of run-time length"
         Driver "`gcnrt cc` and `c++` compile the file again with only line tables for the device, and warn. In other builds, add `-Xarch_device -gline-tables-only`";
     REDUCTION_CRASH "reduction-crash" Clang [22, 23]
-        "Before any pass runs, it crashes on a reduction over a section of a global array, and without `-g` on one of run-time length across teams that have a sequential part"
+        "Before any pass runs, it crashes on a reduction over a section of a global array, and without `-g` on one of run-time length across teams that have a sequential part. With clang 23 the first is an undefined symbol at the link, and the second crashes with `-g` too"
         Left "Use a local pointer to the array, and a constant length or a combined construct";
     CANCELLATION "cancellation" Clang [22, 23]
         "`cancel` is paired with the plain barrier, and nothing carries `OMP_CANCELLATION` to a device"
@@ -118,7 +121,7 @@ errata! {
     HALF_SPMD "half-spmd" Optimiser [22, 23]
         "After 256 rounds of analysis it gives up, but leaves the kernel marked SPMD, so every thread runs the sequential part"
         Pass "It gets 65,536 rounds. A kernel on which it still gives up is refused";
-    STALE_INPUTS "stale-inputs" Optimiser [22, 23]
+    STALE_INPUTS "stale-inputs" Optimiser [22]
         "At the link it makes a function ask for its thread's number, although the compiler has noted that the function needs none"
         Pass "Those notes are dropped, and the link makes them anew";
     GUARDED_RUNTIME "guarded-runtime" Optimiser [22, 23]
@@ -127,7 +130,7 @@ errata! {
     REGIONS_IN_TASKS "regions-in-tasks" Optimiser [22, 23]
         "It does not look for parallel regions inside tasks, and may send the workers home"
         Runtime "A region inside a task gets one thread";
-    RECURSIVE_FORK "recursive-fork" Optimiser [22, 23]
+    RECURSIVE_FORK "recursive-fork" Optimiser [22]
         "It lists every region as a callee of the fork. With nested regions that makes the fork recursive, and its stack overflows"
         Runtime "The callee is hidden from it in kernels that may nest";
     BARRIER_FENCES "barrier-fences" Optimiser [22, 23]
@@ -161,7 +164,7 @@ errata! {
     FRAME_CARRIES "frame-carries" Llc [22, 23]
         "On gfx942 and later, it can lose a carry when it adds a negative offset to the flat address of a stack variable"
         Pass "The address is put in a register first";
-    SATURATED_INTEGERS "saturated-integers" Llc [22, 23]
+    SATURATED_INTEGERS "saturated-integers" Llc [22]
         "It cannot convert to a 128-bit integer with saturation, as Fortran's `int(x, 16)` and Rust's `as i128` do"
         Pass "The conversion is written out";
     DIRECTED_ROUNDING "directed-rounding" Llc [22, 23]

@@ -115,6 +115,7 @@ const PASSES: &[Pass] = {
         pass(errata::WAVE_TEAMS.name, &[Link], Device(speed::wave_teams::narrow_kernels)),
         pass(errata::COUNTER_OVERFLOW.name, &[Compile], Device(mend::counter_overflow::run)),
         pass(errata::REVERSED_TASKLOOP.name, &[Compile], Device(mend::reversed_taskloop::run)),
+        pass(errata::TASK_PRIVATES.name, &[Compile], Device(mend::task_privates::run)),
         pass(errata::FLANG_CRITICAL.name, &[Compile], Device(mend::flang::critical::run)),
         pass(errata::BARRIER_FENCES.name, &[Compile], Device(mend::flang::cu_mode::run)),
         pass(errata::STRIDED_UPDATE.name, &[Compile], Host(mend::strided_update::run)),

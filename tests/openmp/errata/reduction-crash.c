@@ -2,10 +2,17 @@
 // @variant advised
 // @flags -DARRAY=pointer -DLENGTH=4
 // @variant unmended
+// @llvm 22
 // @flags -DARRAY=totals -DLENGTH=4 -fno-crash-diagnostics
 // @arch gfx90a
 // @opt 2
-// @link-error reduction-crash.c:21:5: clang crashed in this function, by its fault `reduction-crash`
+// @link-error reduction-crash.c:29:5: clang crashed in this function, by its fault `reduction-crash`
+// @variant unmended-23
+// @llvm 23
+// @flags -DARRAY=totals -DLENGTH=4
+// @arch gfx90a
+// @opt 2
+// @link-error undefined protected symbol: totals
 // @variant run-time-length
 // @flags -DARRAY=pointer -DLENGTH=length -fno-crash-diagnostics
 // @arch gfx90a
@@ -13,6 +20,7 @@
 // @not-with -g
 // @link-error by its fault `reduction-crash`
 // @variant run-time-length-for-a-debugger
+// @llvm 22
 // @flags -DARRAY=pointer -DLENGTH=length -g
 #include "conformance.h"
 

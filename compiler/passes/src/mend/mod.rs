@@ -42,6 +42,7 @@ pub mod stale_inputs;
 pub mod stale_select;
 pub mod strict_threads;
 pub mod strided_update;
+pub mod task_privates;
 pub mod task_statics;
 pub mod thread_locals;
 pub mod unguarded_copies;
