@@ -10,7 +10,8 @@ struct Environment {
 
 // The host's copies are never called. The global is declared as a function, which needs no host copy.
 #ifdef __AMDGPU__
-void __omp_rtl_device_environment(void);
+// clang 23 would make it hidden, and so hide it from the host.
+__attribute__((visibility("protected"))) void __omp_rtl_device_environment(void);
 void *__llvm_omp_indirect_call_lookup(void *);
 #else
 static void __omp_rtl_device_environment(void) {}
