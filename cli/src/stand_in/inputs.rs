@@ -18,6 +18,7 @@ struct Input {
     /// Its path, or `ARCHIVE(MEMBER)`.
     name: String,
     major: u32,
+    /// Empty if the host needs nothing from its images: it has no kernel and no variable on the device.
     processors: BTreeSet<&'static str>,
     /// What it defines for the host, if it is in an archive, and so may not be linked at all.
     offers: Option<Vec<String>>,
@@ -107,13 +108,20 @@ impl Input {
         let by_container =
             || RELEASES.iter().rfind(|it| it.container_version == version).map(|it| it.major);
         let major = comment.and_then(compiler_major).or_else(by_container)?;
-        let is_own = |name: &&str| name.ends_with(".region_id");
-        let offers =
-            file.symbols().filter(|it| it.is_global() && it.is_definition()).filter_map(|it| {
-                it.name().ok().filter(|name| !it.is_weak() || is_own(name)).map(String::from)
-            });
-        let offers = is_member.then(|| offers.collect());
-        (!processors.is_empty()).then_some(Self { name, major, processors, offers })
+        if processors.is_empty() {
+            return None;
+        }
+        if file.section_by_name("llvm_offload_entries").is_none() {
+            processors.clear();
+        }
+        // Another object may define the same functions, but none has the same kernels.
+        let symbols = file.symbols().filter(|it| it.is_global() && it.is_definition());
+        let named = symbols.filter_map(|it| Some((it.name().ok()?, it.is_weak())));
+        let (kernels, others): (Vec<_>, Vec<_>) =
+            named.partition(|it| it.0.ends_with(".region_id"));
+        let strong = others.into_iter().filter(|&(_, is_weak)| !is_weak && kernels.is_empty());
+        let offers = kernels.iter().copied().chain(strong).map(|(name, _)| name.into());
+        Some(Self { name, major, processors, offers: is_member.then(|| offers.collect()) })
     }
 }
 
@@ -139,7 +147,8 @@ fn expect_release(inputs: &[&Input], major: u32) -> Result<()> {
 /// just a library's.
 fn expect_processor(inputs: &[&Input]) -> Result<Option<String>> {
     let mut kinds = BTreeMap::new();
-    inputs.iter().for_each(|it| _ = kinds.entry(&it.processors).or_insert(&it.name));
+    let needed = inputs.iter().filter(|it| !it.processors.is_empty());
+    needed.for_each(|it| _ = kinds.entry(&it.processors).or_insert(&it.name));
     let describe = |(processors, name): (&&BTreeSet<&str>, &&String)| {
         format!("\n  {name} is for {}", Vec::from_iter(processors.iter().copied()).join(" and "))
     };

@@ -40,8 +40,9 @@ fn objects_for_other_processors_or_from_another_llvm_are_refused_by_name() {
     link("-s -L. -lpart").ends(1, &["libpart.a(my part.o) is for gfx942"]);
     project.shell("test ! -e app").succeeds();
 
-    // A member that nothing needs does no harm.
-    assert_eq!(link("host.c libpart.a").succeeds().stderr, "");
+    // Neither a member that nothing needs does harm, nor an object with no kernel.
+    project.shell("gcnrt cc -c --offload-arch=gfx1100 host.c").succeeds();
+    assert_eq!(link("host.o libpart.a").succeeds().stderr, "");
     project.run("").succeeds();
     let shown = project.gcnrt("inspect app").succeeds().stdout;
     assert!(shown.contains(&format!("interface to the host: that of LLVM {own}\n")), "{shown}");

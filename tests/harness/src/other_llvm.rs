@@ -80,14 +80,16 @@ fn relocate(libraries: &Path, prefix: &Path) -> Result<()> {
     }
 
     // `$` marks a flag for the end of a link's command. The old kind of search path also serves the libraries' libraries.
+    let quoted = |word: &Path| word.to_string_lossy().replace('\\', r"\\").replace('"', "\\\"");
     let for_linker = |words: &[&Path]| -> String {
-        let quoted = |word: &Path| word.to_string_lossy().replace('\\', r"\\").replace('"', "\\\"");
         words.iter().map(|word| format!("\"$-Xlinker\" \"${}\"\n", quoted(word))).collect()
     };
     let [dynamic_linker, search, old_kind, lenient] =
         ["--dynamic-linker", "-rpath", "--disable-new-dtags", "--allow-shlib-undefined"]
             .map(Path::new);
-    let common = for_linker(&[dynamic_linker, &loader, search, &lib, old_kind, lenient]);
+    // The system's folders may have another release's `libomp.so`.
+    let common = format!("\"-L{}\"\n", quoted(&lib))
+        + &for_linker(&[dynamic_linker, &loader, search, &lib, old_kind, lenient]);
     // flang's runtime is a static library, and calls functions that only the newer C library has.
     let fortran = common.clone() + &for_linker(&[&libraries.join("libc.so.6")]);
     let triple = output(Command::new(bin.join("clang")).arg("-dumpmachine"))?;
