@@ -101,6 +101,8 @@ enumerations! {
         VENDOR_NAME = 1,
         /// `u32`: [`KERNEL_DISPATCH`] or not.
         FEATURE = 2,
+        /// `u32`: 1 for addresses of 64 bits.
+        MACHINE_MODEL = 3,
         /// [`Profile`].
         PROFILE = 4,
         /// `u32`: the lanes in a wave, unless a kernel asks for another number.
@@ -127,8 +129,12 @@ enumerations! {
         CHIP_ID = 0xa000,
         /// `u32`: the number of compute units.
         COMPUTE_UNIT_COUNT = 0xa002,
+        /// `u32`: the engine's highest clock, in MHz.
+        MAX_CLOCK_FREQUENCY = 0xa003,
         /// `u32`: the driver's number for the agent.
         DRIVER_NODE_ID = 0xa004,
+        /// `u32`: the memory's highest clock, in MHz.
+        MEMORY_MAX_FREQUENCY = 0xa008,
         /// `[u8; 64]`: the name that it is sold under.
         PRODUCT_NAME = 0xa009,
         /// `u32`: the most waves that a compute unit holds.

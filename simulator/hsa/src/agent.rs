@@ -135,6 +135,9 @@ impl Runtime {
             (AgentInfo::MAX_WAVES_PER_CU, Agent::Gpu(device)) => {
                 self.devices[device].config().waves_per_compute_unit().into()
             }
+            (AgentInfo::MACHINE_MODEL, _) => 1u32.into(),
+            // A simulated device has neither clock, but liboffload insists on an answer.
+            (AgentInfo::MAX_CLOCK_FREQUENCY | AgentInfo::MEMORY_MAX_FREQUENCY, _) => 0u32.into(),
             (AgentInfo::TIMESTAMP_FREQUENCY, _) => simulator::CLOCK_FREQUENCY.into(),
             _ => return Err(Status::INVALID_ARGUMENT.into()),
         })
