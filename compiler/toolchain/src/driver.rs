@@ -98,8 +98,7 @@ impl Driver {
         let plugin = path.as_deref().map(load);
         if language == Language::Fortran {
             flags.extend(self.leave_generic_kernels());
-            // flang finds the modules there, but not `omp_lib.h`.
-            flags.push(joined("-I", &self.llvm.prefix().join("include/flang")));
+            flags.extend(self.fortran_header_folder()?.map(|dir| joined("-I", &dir)));
             flags.extend(plugin);
             flags.extend(path.map(|path| load(&path.with_file_name(FLANG_PLUGIN_FILE))));
         } else {
@@ -187,6 +186,18 @@ impl Driver {
         Ok(listing.lines().find_map(|name| name.parse().ok()).unwrap_or_else(default_target))
     }
 
+    /// A folder with only `omp_lib.h`, which flang does not find by itself. Its own folder will not do: flang would take
+    /// the modules there for a user's, and `ieee_arithmetic` would not link.
+    fn fortran_header_folder(&self) -> Result<Option<PathBuf>> {
+        const HEADER: &str = "omp_lib.h";
+        let Ok(text) = std::fs::read(self.llvm.prefix().join("include/flang").join(HEADER)) else {
+            return Ok(None);
+        };
+        let dir = crate::cache::dir()?.join(format!("fortran-{}", crate::cache::digest(&text)));
+        crate::cache::hold(&dir.join(HEADER), &text)?;
+        Ok(Some(dir))
+    }
+
     fn offload_flags(&self, request: &Request) -> Result<Vec<OsString>> {
         let libraries = joined("--rocm-device-lib-path=", &rocm::device_libraries()?);
         let mut flags = vec!["-fopenmp".into(), libraries];
@@ -239,6 +250,8 @@ impl Driver {
         let mut flags: Vec<_> =
             for_device.into_iter().flat_map(|flag| ["-Xoffload-linker".into(), flag]).collect();
         flags.extend(self.host_mend_flags());
+        // The host's version of a region needs it for the same atomic operations as the device's.
+        flags.push("-Wl,--push-state,--as-needed,-latomic,--pop-state".into());
         // Most programs also work with an older libomp, so its absence is left to `gcnrt doctor`.
         let mut libraries = Vec::from_iter(host_runtime::folder(&self.llvm).ok());
         libraries.push(self.llvm.prefix().join("lib"));

@@ -1,5 +1,5 @@
 // Atomic operations that are library calls: on wide objects, and by name beside inline ones.
-// @flags -Wno-atomic-alignment -latomic
+// @flags -Wno-atomic-alignment
 // @not-with --disable-pass=all
 #include <complex.h>
 #include <stdatomic.h>
