@@ -16,6 +16,8 @@ pub mod entry;
 pub mod environment;
 pub mod fortran;
 pub mod hostcall;
+pub mod libc;
 pub mod llvm;
 pub mod offload;
+pub mod port_sharing;
 pub mod processor;

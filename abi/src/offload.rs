@@ -1,6 +1,6 @@
 //! What a host program passes to libomptarget.
 
-use core::ffi::{c_char, c_void};
+use core::ffi::{CStr, c_char, c_void};
 use core::slice;
 
 /// The bits of a map's kind.
@@ -79,6 +79,16 @@ pub struct Entry {
     unused: [u64; 2],
 }
 
+impl Entry {
+    /// Pairs a host's `address` with the value of the device's word `name`, as for a `declare target indirect` function.
+    pub fn indirect(address: u64, name: &'static CStr) -> Self {
+        const VERSION_1_OF_OPENMP: u32 = 1 | 1 << 16;
+        const INDIRECT: u32 = 8;
+        let (reserved, name) = ([0, 0, VERSION_1_OF_OPENMP], name.as_ptr());
+        Self { reserved, flags: INDIRECT, address, name, bytes: 8, unused: [0; 2] }
+    }
+}
+
 /// The images and entries of one program or shared library.
 #[repr(C)]
 #[derive(Debug)]
@@ -97,6 +107,25 @@ impl Binary {
             let [start, end, ..] = *self.images.add(index);
             slice::from_raw_parts(start, end.addr() - start.addr())
         })
+    }
+
+    /// The same images with other entries.
+    ///
+    /// # Safety
+    ///
+    /// `room` must hold an element for each image. It and the images must last as long as the result is used.
+    pub unsafe fn with_entries(
+        &self,
+        entries: &'static [Entry],
+        room: *mut [*const u8; 4],
+    ) -> Self {
+        let entries = [entries.as_ptr_range().start, entries.as_ptr_range().end];
+        for (index, image) in self.images().map(<[u8]>::as_ptr_range).enumerate() {
+            let element = [image.start, image.end, entries[0].cast(), entries[1].cast()];
+            // SAFETY: the caller vouches for the room.
+            unsafe { room.add(index).write(element) };
+        }
+        Self { image_count: self.image_count, images: room, entries }
     }
 
     /// Its kernels and variables.

@@ -43,27 +43,50 @@ lds::variables! {
 #[inline(always)]
 pub fn fork(wrapper: Wrapper, size: u32, captured: &[Word]) {
     // The compiler's list is on the main thread's stack, where no other thread can see it.
-    let spills = size_of_val(captured) > size_of_val(argument_space());
-    let shared: *mut Word = if spills {
-        let fault = "the heap has no room for a parallel region's captured variables";
-        fault::allocate(size_of_val(captured), align_of::<Word>(), fault).cast()
-    } else {
-        argument_space().as_ptr().cast()
-    };
+    let shared = begin_sharing(captured.len());
     for (index, word) in captured.iter().enumerate() {
         // SAFETY: there is room for all of them, and no worker is running.
         unsafe { shared.add(index).write(*word) };
     }
-    arguments().set(shared);
     work_size().set(size);
     work().set(Some(wrapper));
     // No worker may look before the region, and all that the main thread wrote, is there.
     sync::workgroup_barrier();
     // The main thread must not go on, or post again, before the region has ended.
     sync::workgroup_barrier();
-    if spills {
+    if spills(captured.len()) {
         // SAFETY: it was allocated above, and the workers are done with it.
         unsafe { memory::heap::free(shared.cast()) };
+    }
+}
+
+#[inline(always)]
+fn spills(count: usize) -> bool {
+    count * size_of::<Word>() > size_of_val(argument_space())
+}
+
+/// Makes room for the `count` [`shared_arguments`] of the next region. Called by the main thread.
+#[inline(always)]
+pub fn begin_sharing(count: usize) -> *mut Word {
+    let shared = if spills(count) {
+        let fault = "the heap has no room for a parallel region's captured variables";
+        fault::allocate(count * size_of::<Word>(), align_of::<Word>(), fault).cast()
+    } else {
+        argument_space().as_ptr().cast()
+    };
+    arguments().set(shared);
+    shared
+}
+
+/// Gives that room back, for a caller that has forgotten the count.
+///
+/// # Safety
+///
+/// It must follow [`begin_sharing`] once, when the workers are done.
+pub unsafe fn end_sharing() {
+    if shared_arguments() != argument_space().as_ptr().cast() {
+        // SAFETY: any other room is on the heap.
+        unsafe { memory::heap::free(shared_arguments().cast()) };
     }
 }
 

@@ -11,8 +11,8 @@ use toolchain::{Rust, Workspace};
 const WORKSPACES: [&str; 3] = [".", "code-object/fuzz", "device-rtl/binutils"];
 
 /// The crates beside the runtime that have code for the device alone.
-const DEVICE_CRATES: [&str; 4] =
-    ["device-libc", "gcnrt-device", "conformance-kernels", "typed-kernels"];
+const DEVICE_CRATES: [&str; 6] =
+    ["device-libc", "c-math", "c-standard", "gcnrt-device", "conformance-kernels", "typed-kernels"];
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Step {

@@ -16,6 +16,7 @@ mod reference;
 mod release;
 mod session;
 mod slowdown;
+mod symbols;
 mod tables;
 mod timing;
 
@@ -45,12 +46,13 @@ const UNITS: [u32; 2] = [DEFAULT_UNITS, 104];
 const SHORT_LOOP: &str = "short_loop";
 const FORTRAN: &str = "fortran";
 const COLD_PATHS: &str = "cold_paths";
+const SYMBOLS: &str = "symbols";
 const TIMINGS: &str = "timings";
 
 /// The options of `cargo xtask bench`.
 #[derive(clap::Parser)]
 pub struct Args {
-    /// Measure only what has one of these in its name: workloads, short_loop, fortran, cold_paths, timings
+    /// Measure only what has one of these in its name: workloads, short_loop, fortran, cold_paths, symbols, timings
     filters: Vec<String>,
     /// The processor [default: gfx90a, gfx942 and gfx1100]. Leaves out the timings unless they are named
     #[arg(long, value_name = "GFX")]
@@ -103,7 +105,7 @@ pub fn run(workspace: &Workspace, args: Args) -> Result<()> {
     }
     let mut workloads = programs::workloads(workspace)?;
     let names = workloads.iter().map(|workload| workload.name.as_str());
-    args.expect_among(names.chain([SHORT_LOOP, FORTRAN, COLD_PATHS, TIMINGS]))?;
+    args.expect_among(names.chain([SHORT_LOOP, FORTRAN, COLD_PATHS, SYMBOLS, TIMINGS]))?;
     workloads.retain(|workload| args.selects(&workload.name));
 
     let gcnrt = Gcnrt::get(workspace)?;
@@ -133,6 +135,9 @@ pub fn run(workspace: &Workspace, args: Args) -> Result<()> {
         let paths = cold_paths::measure(workspace, &session.ours(cold_target))?;
         print!("{}", tables::cold_paths(&paths));
         missed.extend(paths.iter().flat_map(aims::missed_by_cold_path));
+    }
+    if args.selects(SYMBOLS) {
+        missed.extend(symbols::print(workspace)?);
     }
     if args.names(TIMINGS) || args.selects_all() {
         let builder = session.ours(args.arch.unwrap_or_else(default_target));

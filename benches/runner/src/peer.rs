@@ -37,6 +37,10 @@ impl Peer {
         Ok(Self { llvm, runtime_dir: dir, digest })
     }
 
+    pub fn archive(&self) -> PathBuf {
+        self.runtime_dir.join(RUNTIME_FILE)
+    }
+
     /// clang, told only where the runtime, the math library and the host's libraries are.
     pub fn clang(&self) -> Result<Command> {
         let mut clang = self.llvm.command("clang")?;

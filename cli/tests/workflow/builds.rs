@@ -46,6 +46,26 @@ fn a_static_library_serves_several_processors() {
 }
 
 #[test]
+fn a_program_and_its_shared_libraries_all_print() {
+    let part = r#"
+        #include <stdio.h>
+        void first(void), second(void);
+        void NAME(void) {
+        #pragma omp target
+          puts(__func__);
+        }
+        #ifdef PROGRAM
+        int main(void) { first(), own(), second(), first(); }
+        #endif"#;
+    let project = Project::with(&[("part.c", part), ("exports", "{ global: second; local: *; };")]);
+    let build = r#"gcnrt cc -O1 -DNAME=first -fPIC -shared part.c -o libfirst.so &&
+        gcnrt cc -O1 -DNAME=second -fPIC -shared part.c -o libsecond.so -s -fuse-ld=bfd -Wl,--version-script=exports &&
+        gcnrt cc -O1 -DNAME=own -DPROGRAM part.c -L. -lfirst -lsecond -Wl,-rpath,'$ORIGIN' -o app"#;
+    project.shell(build).succeeds();
+    project.gcnrt("run ./app").prints("first\nown\nsecond\nfirst\n");
+}
+
+#[test]
 fn a_shared_librarys_kernels_decide_the_processor() {
     let project = Project::with(&FILES);
     let build = r#"gcnrt cc -O1 --offload-arch=gfx942 -fPIC -shared square.c squares.c -o libsquares.so &&

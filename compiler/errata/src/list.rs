@@ -90,6 +90,9 @@ errata! {
     OWN_ALLOCATOR "own-allocator" Clang [22, 23]
         "A program's own allocator in `allocate` is ignored, and leaves no trace in the device's IR"
         Diagnostic "A warning. Use `align`, or `omp_alloc` with an allocator that was made on the device";
+    DEVICE_CAPTURES "device-captures" Clang [22, 23]
+        "If a macro or a `metadirective` hides a region's use of a variable from the host, the kernel expects an argument that it does not get"
+        Diagnostic "An error. Name the variable in a `map` or `firstprivate` clause";
     TASK_PRIVATES "task-privates" Clang [23]
         "A task or a `taskloop` that has a private variable faults: an address on the stack is passed where a flat one is taken"
         Pass "The address is converted";
@@ -186,6 +189,9 @@ errata! {
     MAPPER_COUNTS "mapper-counts" Libomptarget [22, 23]
         "It does not count the references to an object that has a mapper, as flang's derived types do. The object stays present for ever, and a variable that later has its address is not copied"
         Pass "The mapper starts with a component that is ignored";
+    LAST_IMAGE_SERVED "last-image-served" Libomptarget [22, 23]
+        "It serves the host calls of only the image that it loaded last. If a program and a shared library both print or allocate on the device, one of them waits in vain"
+        Pass "The images share the last one's port, through code that the link adds";
     PACKED_FIRSTPRIVATES "packed-firstprivates" Libomptarget [22, 23]
         "It packs a region's `firstprivate` arrays, structures and complex numbers of up to 1024 bytes into a buffer. If an earlier copy is still under way, it reads that buffer after freeing it. Only AMD's own HSA runtime shows it"
         Driver "The link adds code that has each copied by itself";

@@ -1,14 +1,18 @@
-//! Mends for libomptarget's faults, and the way to `gcnrt run` for a program that a test suite starts.
+//! Mends for libomptarget's faults, the host's half of the device's C library, and the way to `gcnrt run` for a
+//! program that a test suite starts.
 //!
 //! This becomes one object in each program. The linker's `--wrap` sends the program's calls of libomptarget here
 //! first, so the mends also hold for objects that were compiled without the plugin. `gcnrt-errata` describes the faults.
 
 #![no_std]
 
+mod entries;
 mod firstprivate;
 mod fork;
+mod images;
 mod launcher;
 mod leaks;
+mod services;
 
 use core::ffi::{c_char, c_int, c_void};
 
@@ -48,18 +52,18 @@ fn is_in_main_program() -> bool {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn __wrap___tgt_register_lib(binary: &Binary) {
     fork::watch();
-    // SAFETY: the descriptor is the linker's, and the texts are C strings.
-    unsafe {
-        let name = Client::SYMBOL;
-        let has_client = |image: &[u8]| {
-            !memmem(image.as_ptr(), image.len(), name.as_ptr(), name.len()).is_null()
-        };
-        if binary.images().any(has_client) {
-            // When the heap cannot grow, ROCr would wait for the scratch of the very kernel that has asked.
-            setenv(c"HSA_ENABLE_SCRATCH_ASYNC_RECLAIM".as_ptr(), c"0".as_ptr(), 0);
-        }
-        __real___tgt_register_lib(binary);
+    if binary.images().any(|image| has_text(image, Client::SYMBOL.as_bytes())) {
+        // When the heap cannot grow, ROCr would wait for the scratch of the very kernel that has asked.
+        // SAFETY: the texts are C strings.
+        unsafe { setenv(c"HSA_ENABLE_SCRATCH_ASYNC_RECLAIM".as_ptr(), c"0".as_ptr(), 0) };
     }
+    // SAFETY: it is the program's own call, with the same descriptor or its equal.
+    entries::register(binary, |binary| unsafe { __real___tgt_register_lib(binary) });
+}
+
+fn has_text(image: &[u8], text: &[u8]) -> bool {
+    // SAFETY: both have those lengths.
+    !unsafe { memmem(image.as_ptr(), image.len(), text.as_ptr(), text.len()) }.is_null()
 }
 
 #[unsafe(no_mangle)]
@@ -67,7 +71,7 @@ unsafe extern "C" fn __wrap___tgt_unregister_lib(binary: &Binary) {
     if !fork::is_child() {
         leaks::check_now();
         // SAFETY: it is the program's own call.
-        unsafe { __real___tgt_unregister_lib(binary) };
+        unsafe { __real___tgt_unregister_lib(entries::registered(binary)) };
     }
 }
 

@@ -73,6 +73,7 @@ const PASSES: &[Pass] = {
         pass(errata::RUN_TIME_REDUCTION.name, &[Compile], Device(mend::run_time_reduction::run)),
         // Before the passes that look for a `distribute`.
         pass(errata::FUSED_REDUCTION.name, &[Compile], Device(mend::fused_reduction::run)),
+        pass(errata::DEVICE_CAPTURES.name, &[Compile], Both(mend::device_captures::run)),
         pass(errata::DEBUG_NOALIAS.name, &[Compile], Device(mend::debug_noalias::run)),
         pass(errata::FALSE_NORECURSE.name, &[Compile], Device(mend::false_norecurse::run)),
         pass(errata::LASTPRIVATE_SCALAR.name, &[Compile], Host(mend::lastprivate_scalar::on_host)),
@@ -142,6 +143,8 @@ const PASSES: &[Pass] = {
         pass(errata::DYNAMIC_ALLOCA.name, &[BeforeCodegen], Device(mend::dynamic_alloca::run_again)),
         pass(errata::LONG_DOUBLE_MOVES.name, &[BeforeCodegen], Device(mend::long_double_moves::run)),
         pass(errata::THREAD_LOCALS.name, &[BeforeCodegen], Device(mend::thread_locals::run)),
+        pass(errata::LAST_IMAGE_SERVED.name, &[Link], Device(mend::last_image_served::open_to_host)),
+        pass(errata::LAST_IMAGE_SERVED.name, &[BeforeCodegen], Device(mend::last_image_served::export)),
         pass(errata::WIDE_FLOATS.name, &[BeforeCodegen], Device(mend::wide_floats::run)),
         pass(errata::SATURATED_INTEGERS.name, &[BeforeCodegen], Device(mend::saturated_integers::run)),
         pass(errata::ODD_FRAME_OFFSETS.name, &[BeforeCodegen], Device(mend::odd_frame_offsets::run)),

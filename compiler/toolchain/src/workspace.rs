@@ -22,8 +22,12 @@ pub const FLANG_PLUGIN_FILE: &str = "libgcnrt_flang.so";
 pub const RUNTIME_CRATES: [&str; 2] = ["device-rtl", "fortran-rtl"];
 /// The members of the runtime archive. Each is the crate in its first folder, with the `*.ll` in the
 /// `src/arch` of all its folders. The C library depends on the OpenMP runtime, and so carries it.
-pub const ARCHIVE_MEMBERS: [&[&str]; 2] =
-    [&["device-libs/libc", "device-rtl"], &["device-libs/fortran"]];
+pub const ARCHIVE_MEMBERS: [&[&str]; 4] = [
+    &["device-libs/libc", "device-rtl"],
+    &["device-libs/libc/standard"],
+    &["device-libs/libc/math"],
+    &["device-libs/fortran"],
+];
 
 /// A checkout of gcnrt. Its products are rebuilt only when their sources have changed, and any
 /// number of threads and processes may ask for them at once.

@@ -65,6 +65,15 @@ export!(
     /// flang's `proc_bind` clause. A device has no places to bind threads to.
     fn __kmpc_push_proc_bind(_: Location, _: Context, _policy: i32) {}
 
+    fn __kmpc_begin_sharing_variables(list: &mut *mut Word, count: usize) {
+        *list = workers::begin_sharing(count);
+    }
+
+    fn __kmpc_end_sharing_variables() {
+        // SAFETY: the caller pairs this with the above, after the region's end.
+        unsafe { workers::end_sharing() }
+    }
+
     fn __kmpc_get_shared_variables(list: &mut *mut Word) {
         *list = workers::shared_arguments();
     }

@@ -81,4 +81,12 @@ export!(
     fn llvm_omp_target_dynamic_shared_alloc() -> *mut u8 {
         lds::dynamic()
     }
+
+    fn llvm_omp_get_dynamic_shared() -> *mut u8 {
+        lds::dynamic()
+    }
+
+    fn __kmpc_get_dynamic_shared() -> *mut u8 {
+        lds::dynamic()
+    }
 );

@@ -10,6 +10,9 @@ use crate::{config, fault};
 use core::ffi::{CStr, c_char};
 use core::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
+/// `omp_invalid_device`
+const INVALID_DEVICE: i32 = -2;
+
 /// The device's own two variables. Teams are made by the host, so nothing else reads them.
 static MAX_TEAMS: AtomicI32 = AtomicI32::new(0);
 static TEAMS_THREAD_LIMIT: AtomicI32 = AtomicI32::new(0);
@@ -152,6 +155,15 @@ export!(
 
     fn omp_get_device_num() -> u32 {
         config::device_number()
+    }
+
+    /// Only the host knows the devices' identifiers. LLVM's runtime gives the same two answers.
+    fn omp_get_uid_from_device(_device: i32) -> *const c_char {
+        core::ptr::null()
+    }
+
+    fn omp_get_device_from_uid(_uid: *const c_char) -> i32 {
+        INVALID_DEVICE
     }
 
     fn omp_set_default_device(device: i32) {

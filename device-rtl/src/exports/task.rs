@@ -106,6 +106,10 @@ export!(
         0
     }
 
+    fn __kmpc_omp_wait_deps(_: Location, _: Context, _: i32, _dependences: List, _: i32, _: List) {
+        event::wait();
+    }
+
     fn __kmpc_omp_taskwait_deps_51(
         _: Location,
         _: Context,

@@ -14,9 +14,9 @@ unsafe extern "C" {
 }
 
 /// An image's client, in the layout of the archive's release.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 #[repr(transparent)]
-pub struct Client(*const usize);
+pub struct Client(pub(super) *const usize);
 
 impl Client {
     /// This image's.

@@ -4,8 +4,8 @@
 //! So all waves queue for the first: they are served in order, and only one of them polls the host.
 
 use super::client::Client;
+use super::link::Shared;
 use crate::arch::{self, memory, sync, wave};
-use crate::wave_lock::WaveLock;
 use crate::{config, debug};
 use core::ptr::with_exposed_provenance_mut as at;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -18,9 +18,7 @@ const PATIENCE_SECONDS: u64 = 30;
 /// Radeon processors is 32 even for a kernel that was compiled for 64.
 const LANES: u32 = 32;
 
-static LOCK: WaveLock = WaveLock::new();
-
-/// Whether the host has ever answered this image. It is read and written under [`LOCK`].
+/// Whether the host has ever answered this image. It is read and written under the port's lock.
 static IS_SERVED: AtomicU32 = AtomicU32::new(0);
 
 /// The port, while this wave holds it and the host does not.
@@ -32,8 +30,8 @@ impl<const LEAF: bool> Port<LEAF> {
     /// Makes one call for the active lanes of each half of the wave. They must stay together in `exchanges`.
     #[inline(always)]
     pub fn call<R>(opcode: u32, mut exchanges: impl FnMut(&mut Self) -> R) -> R {
-        let client = Client::OWN;
-        if !client.is_connected() {
+        let shared = Shared::get();
+        if !Client::OWN.is_connected() {
             Self::trap();
         }
         let (mut result, mut waiting) = (None, wave::active());
@@ -41,9 +39,9 @@ impl<const LEAF: bool> Port<LEAF> {
             let is_next = wave::lane() / LANES == waiting.trailing_zeros() / LANES;
             waiting &= !wave::ballot(is_next);
             if is_next {
-                result = Some(LOCK.hold(|| {
-                    Self::greet(client);
-                    exchanges(&mut Self::open(client, opcode))
+                result = Some(shared.lock.hold(|| {
+                    Self::greet(shared.client());
+                    exchanges(&mut Self::open(shared.client(), opcode))
                 }));
             }
         }
@@ -62,6 +60,7 @@ impl<const LEAF: bool> Port<LEAF> {
         if !LEAF && wave::first(IS_SERVED.load(Relaxed)) == 0 {
             let mut port = Self::open(client, Opcode::Free as u32);
             port.packet()[0] = 0;
+            // A host that turns to another image is there too.
             port.hand_over(config::device_count() <= 1);
             IS_SERVED.store(1, Relaxed);
         }
@@ -92,11 +91,32 @@ impl<const LEAF: bool> Port<LEAF> {
     #[inline(always)]
     pub fn exchange(&mut self) {
         // A leaf's caller is about to trap anyway.
-        self.hand_over(LEAF);
+        while let Some(served) = self.hand_over(LEAF) {
+            Self::move_call(self.0, served);
+            self.0 = served;
+        }
     }
 
+    /// Takes a call to the port that the host serves since it loaded another image. The host changes ports only
+    /// between calls, so it has seen nothing of this one but the doorbell.
     #[inline(always)]
-    fn hand_over(&mut self, has_limit: bool) {
+    fn move_call(old: Client, served: Client) {
+        // In quarters, to spare registers.
+        let [from, to] = [old, served].map(|it| Self(it).packet().as_mut_ptr().cast::<[u64; 2]>());
+        for quarter in 0..4 {
+            // SAFETY: both are this lane's packets.
+            unsafe { to.add(quarter).write(from.add(quarter).read()) };
+        }
+        if wave::is_first() {
+            let [old, new] = [old, served].map(|it| at::<Header>(it.field(|it| it.headers)));
+            // SAFETY: the host no longer looks at the one, and the lock has kept all waves from the other.
+            unsafe { new.write(old.read()) };
+        }
+    }
+
+    /// Gives the client that the host has turned to, if it will never answer.
+    #[inline(always)]
+    fn hand_over(&mut self, has_limit: bool) -> Option<Client> {
         // SAFETY: the host keeps both words for as long as the image is loaded.
         let [inbox, outbox] = [self.0.field(|it| it.inbox), self.0.field(|it| it.outbox)]
             .map(|address| unsafe { AtomicU32::from_ptr(at(address)) });
@@ -112,7 +132,15 @@ impl<const LEAF: bool> Port<LEAF> {
         let start = (has_limit || debug::assertions()).then(|| sync::steady_clock());
         let is_late =
             |start| sync::steady_clock().wrapping_sub(start) > PATIENCE_SECONDS * frequency;
-        while wave::first(inbox.load(Relaxed)) != handed_over {
+        loop {
+            // In this order, so that an answer from before the change is not missed.
+            let served = if LEAF { self.0 } else { Shared::get().client() };
+            if wave::first(inbox.load(Relaxed)) == handed_over {
+                break;
+            }
+            if served != self.0 {
+                return Some(served);
+            }
             if start.is_some_and(is_late) {
                 // There is nobody to give a message to.
                 Self::trap();
@@ -121,5 +149,6 @@ impl<const LEAF: bool> Port<LEAF> {
         }
         // Without this, the answer could be read from a cache line that is older than it.
         memory::acquire_system();
+        None
     }
 }

@@ -21,10 +21,10 @@
 // @args 4
 // @exit nonzero
 // @stderr device code threw std::length_error: vector::reserve
-// @variant foreign-stream
+// @variant null-stream
 // @args 5
 // @exit nonzero
-// @stderr only to its own stdout and stderr
+// @stderr wrote to a null stream
 // @variant empty-function
 // @args 6
 // @exit nonzero
@@ -49,8 +49,8 @@ struct Derived : Base {
 
 int main(int argc, char **argv) {
   int ending = atoi(argv[argc - 1]);
-  FILE *hosts = stdout;
-#pragma omp target is_device_ptr(hosts)
+  FILE *none = argc > 9 ? stdout : nullptr;
+#pragma omp target is_device_ptr(none)
   {
     puts("before");
     if (ending == 0) {
@@ -61,7 +61,7 @@ int main(int argc, char **argv) {
     if (ending == 2) exit(7);
     if (ending == 3) Derived{};
     if (ending == 4) std::vector<int>().reserve(-ending);
-    if (ending == 5) fputs("lost", hosts);
+    if (ending == 5) fputs("lost", none);
     if (ending == 6) std::function<void()>()();
   }
   return finish();

@@ -14,6 +14,7 @@ use toolchain::errata;
 pub struct Directives {
     pub variant: Option<String>,
     pub flags: Vec<String>,
+    pub library: Option<Vec<String>>,
     pub env: Vec<(String, String)>,
     pub run_options: Vec<String>,
     pub args: Vec<String>,
@@ -118,6 +119,7 @@ impl Directives {
         match name {
             "variant" => self.variant = Some(value.into()),
             "flags" => self.flags.extend(words()?),
+            "library" => self.library = Some(words()?),
             "args" => self.args.extend(words()?),
             "run" => {
                 self.run_options.extend(words()?);

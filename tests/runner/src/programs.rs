@@ -143,6 +143,14 @@ impl Program {
         }
         fs::write(&stamp, "").at(&stamp)?;
 
+        if let Some(flags) = &self.directives.library {
+            let mut shared = self.compiler(session, config, &dir);
+            shared.args(flags).args(["-shared", "-fPIC", "-o"]).arg(program.with_extension("so"));
+            let built = Finished::run(&shared, BUILD_LIMIT)?;
+            if !built.succeeded() {
+                return Ok(Some(Problem::new(Stage::Link, "its library does not build", &built)));
+            }
+        }
         let built = Finished::run(&link, BUILD_LIMIT)?;
         if let Some(text) = &self.directives.link_error {
             let as_expected = !built.succeeded() && built.stderr.contains(text);
@@ -215,9 +223,9 @@ impl Case for Program {
 
     fn run(&self, session: &Session, config: Config) -> Result<Option<Problem>> {
         // Variants that differ only in how they run share one build.
-        let Directives { flags, link_error, build_says, final_ir, .. } = &self.directives;
+        let Directives { flags, library, link_error, build_says, final_ir, .. } = &self.directives;
         let dir = session.case_dir(&self.file_name, config);
-        let program = dir.join(cache::digest((flags, link_error, build_says, final_ir)));
+        let program = dir.join(cache::digest((flags, library, link_error, build_says, final_ir)));
         let problem = self.build(session, config, &program)?;
         if problem.is_some() || link_error.is_some() {
             return Ok(problem);

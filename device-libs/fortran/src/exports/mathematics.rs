@@ -1,5 +1,4 @@
-//! Functions of numbers, among them those that flang expects of libm and does not find in the ROCm
-//! device libraries. The `complex(4)` ones are in `arch/complex.ll`.
+//! Functions of numbers. Those that flang expects of libm are in the C library.
 
 use super::File;
 use crate::complex::Complex;
@@ -9,31 +8,18 @@ use crate::libc::{Source, bytes};
 use crate::number::Element;
 use crate::{kinds, real};
 
-/// Defines libm's functions of both precisions, over one copy of the double's code.
-macro_rules! from_libm {
-    ($($name:ident($($order:ident)?; $($x:ident),+))+) => {$(
-        #[inline(never)]
-        #[unsafe(link_section = "llvm:noinline norecurse")]
-        fn $name($($order: i32,)? $($x: f64),+) -> f64 {
-            libm::$name($($order,)? $($x),+)
-        }
-
-        routine! { inlined [stringify!($name)] fn($($order: i32,)? $($x: f64),+) -> f64 { $name($($order,)? $($x),+) } }
-        routine! { inlined [stringify!($name), "f"] fn($($order: i32,)? $($x: f32),+) -> f32 {
-            $name($($order,)? $($x.into()),+) as f32
-        }}
-    )+};
+// The C library has these too, but naming them would make every Fortran program's link read its member.
+#[inline(never)]
+#[unsafe(link_section = "llvm:noinline norecurse")]
+fn jn(order: i32, x: f64) -> f64 {
+    libm::jn(order, x)
 }
 
-from_libm! { tgamma(; x) lgamma(; x) j0(; x) j1(; x) jn(n; x) y0(; x) y1(; x) yn(n; x) remainder(; x, y) }
-
-macro_rules! complex {
-    ($($name:ident)+) => {$(
-        routine! { inlined ["c", stringify!($name)] fn(real: f64, imaginary: f64) -> Complex { Complex(real, imaginary).$name() } }
-    )+};
+#[inline(never)]
+#[unsafe(link_section = "llvm:noinline norecurse")]
+fn yn(order: i32, x: f64) -> f64 {
+    libm::yn(order, x)
 }
-
-complex!(asin acos atan asinh acosh atanh sinh cosh);
 
 macro_rules! reals {
     ($($kind:literal $type:ty, $model:expr;)+) => {$(

@@ -1,4 +1,4 @@
-//! `<stdio.h>`, for standard output and standard error.
+//! `<stdio.h>`, as far as it writes.
 
 use super::text;
 use crate::stdio;
@@ -8,10 +8,11 @@ use core::mem::transmute;
 use core::{ptr, slice};
 use device_rtl::hostcall::{self, Stream};
 use device_rtl::report::{self, Part};
+use gcnrt_abi::libc;
 
 const EOF: i32 = -1;
 
-/// A `FILE *`, which here is only the stream's file descriptor.
+/// A `FILE *`, which here is the host's, or a number for a standard stream.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 struct File(*const u8);
@@ -19,20 +20,24 @@ struct File(*const u8);
 // SAFETY: it is never followed.
 unsafe impl Sync for File {}
 
+#[unsafe(export_name = "stdin")]
+static STDIN: File = File(ptr::without_provenance(libc::STDIN));
+
 #[unsafe(export_name = "stdout")]
-static STDOUT: File = File(ptr::without_provenance(1));
+static STDOUT: File = File(ptr::without_provenance(libc::STDOUT));
 
 #[unsafe(export_name = "stderr")]
-static STDERR: File = File(ptr::without_provenance(2));
+static STDERR: File = File(ptr::without_provenance(libc::STDERR));
 
 impl File {
     fn stream(self) -> Stream {
         match self.0.addr() {
-            1 => Stream::Output,
-            2 => Stream::Error,
-            _ => report::fatal(&[Part::Text(
-                "device code can write only to its own stdout and stderr",
-            )]),
+            0 | libc::STDIN => {
+                report::fatal(&[Part::Text("device code wrote to a null stream, or to stdin")])
+            }
+            libc::STDOUT => Stream::Output,
+            libc::STDERR => Stream::Error,
+            file => Stream::File(file),
         }
     }
 }
@@ -91,8 +96,8 @@ standard! {
         if len != 0 && stdio::write(file.stream(), slice::from_raw_parts(items, len), b"") { count } else { 0 }
     }
 
-    fn fflush(_file: File) -> i32 {
-        if hostcall::flush() { 0 } else { EOF }
+    fn fflush(file: File) -> i32 {
+        if hostcall::flush_stream(file.0.addr()) { 0 } else { EOF }
     }
 }
 

@@ -1,5 +1,6 @@
-//! `<stdlib.h>` and `<assert.h>`.
+//! `<stdlib.h>`, `<errno.h>` and `<assert.h>`.
 
+use crate::errno;
 use core::ptr;
 use device_rtl::memory::heap::{self, ALIGN};
 use device_rtl::report::{self, Part};
@@ -36,6 +37,19 @@ standard! {
 
     fn exit(status: i32) -> ! {
         hostcall::exit(status)
+    }
+
+    fn quick_exit(status: i32) -> ! {
+        hostcall::exit_at_once(status)
+    }
+
+    fn _Exit(status: i32) -> ! {
+        hostcall::exit_at_once(status)
+    }
+
+    #[unsafe(link_section = "llvm:alwaysinline")]
+    fn __errno_location() -> *mut i32 {
+        errno::location()
     }
 
     #[unsafe(link_section = "llvm:alwaysinline")]

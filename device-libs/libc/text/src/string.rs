@@ -15,6 +15,16 @@ pub unsafe fn bytes<'a>(string: *const u8, limit: usize) -> &'a [u8] {
     }
 }
 
+/// All of a C string before its NUL.
+///
+/// # Safety
+///
+/// It must be one.
+pub unsafe fn text<'a>(string: *const u8) -> &'a [u8] {
+    // SAFETY: the caller vouches for the NUL.
+    unsafe { bytes(string, usize::MAX) }
+}
+
 /// The difference between the first two bytes that differ, looking at no more than `limit` and
 /// stopping after a byte that `is_last`. Comparing slices would not do: Rust calls `memcmp` for it.
 ///

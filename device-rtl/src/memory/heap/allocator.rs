@@ -185,7 +185,7 @@ impl<P: Atomics + Threads + Source> Allocator<P> {
             None => self.make_room(store, bytes),
         })?;
         // SAFETY: the memory is ours.
-        Some(unsafe { Large::new(start, bytes) })
+        Some(unsafe { Large::new(start, bytes, ptr::from_ref(self).cast()) })
     }
 
     /// # Safety
@@ -197,8 +197,10 @@ impl<P: Atomics + Threads + Source> Allocator<P> {
     )]
     unsafe fn free_large(&self, large: Large) {
         let memory = NonNull::slice_from_raw_parts(large.0, large.bytes());
-        // SAFETY: `large` took this memory from the regions.
-        self.locked(|store| unsafe { store.regions.put_back(&self.platform, memory) });
+        // SAFETY: an allocator outlasts its blocks, and stays where it is.
+        let heap = unsafe { &*large.heap().cast::<Self>() };
+        // SAFETY: `large` took this memory from that one's regions.
+        heap.locked(|store| unsafe { store.regions.put_back(&heap.platform, memory) });
     }
 
     #[inline(never)]

@@ -21,26 +21,35 @@ pub enum Home {
     Large(Large),
 }
 
-/// The memory of a block that is in no slab. It begins with its own size.
+/// The memory of a block that is in no slab. It begins with its own size and its heap.
 #[derive(Clone, Copy)]
 pub struct Large(pub NonNull<u8>);
 
 impl Large {
-    /// The room that the size takes. Freed memory begins with a link of this size, which so spares
+    /// The room that those take. Freed memory begins with a link of this size, which so spares
     /// the header.
     pub const PREFIX_BYTES: usize = ALIGN;
 
     /// # Safety
     /// The caller must own `bytes` aligned bytes at `start`, more than the prefix and a header.
-    pub unsafe fn new(start: NonNull<u8>, bytes: usize) -> Self {
+    pub unsafe fn new(start: NonNull<u8>, bytes: usize, heap: *const ()) -> Self {
         // SAFETY: the caller owns the memory.
-        unsafe { start.cast().write(bytes) };
+        unsafe {
+            start.cast().write(bytes);
+            start.cast().add(1).write(heap);
+        }
         Self(start)
     }
 
     pub fn bytes(self) -> usize {
         // SAFETY: `new` wrote it, and a `Large` is not used once its memory is freed.
         unsafe { self.0.cast().read() }
+    }
+
+    /// The allocator that it came from, which may be another image's.
+    pub fn heap(self) -> *const () {
+        // SAFETY: as above.
+        unsafe { self.0.cast().add(1).read() }
     }
 }
 

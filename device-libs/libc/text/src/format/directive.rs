@@ -47,8 +47,6 @@ impl Directive {
             match *text.split_off_first()? {
                 b'h' => directive.bits = (directive.bits / 2).max(8),
                 b'l' | b'j' | b'z' | b't' | b'L' | b'q' => directive.bits = 64,
-                // Wide strings are not supported.
-                b's' if directive.bits == 64 => return None,
                 conversion @ (b'%' | b'c' | b's' | b'p' | b'n' | b'd' | b'i' | b'u' | b'o'
                 | b'x' | b'X' | b'b' | b'B' | b'a' | b'A' | b'e' | b'E' | b'f'
                 | b'F' | b'g' | b'G') => {

@@ -23,9 +23,11 @@ pub use window::Window;
 pub struct Arguments(pub *const u32);
 
 impl Arguments {
+    /// Takes the next argument.
+    ///
     /// # Safety
-    /// The next argument must have the size of `T`.
-    unsafe fn next<T>(&mut self) -> T {
+    /// It must have the size of `T`.
+    pub unsafe fn next<T>(&mut self) -> T {
         let argument = self.0.cast::<T>();
         // SAFETY: the caller knows that there is such an argument.
         unsafe {
@@ -92,6 +94,8 @@ unsafe fn convert(out: &mut Window, directive: &Directive, arguments: &mut Argum
         }
         b's' if value == 0 && limit < 6 => b"",
         b's' if value == 0 => b"(null)",
+        // SAFETY: the argument is a wide string, or an array as long as the precision.
+        b's' if is_long => return unsafe { wide_string(out, directive, pointer.cast(), limit) },
         // SAFETY: the argument is a C string, or an array as long as the precision.
         b's' => unsafe { string::bytes(pointer, limit) },
         b'p' if value == 0 => b"(nil)",
@@ -107,6 +111,19 @@ unsafe fn convert(out: &mut Window, directive: &Directive, arguments: &mut Argum
     };
     let padding = directive.begin(out, None, b"", false, text.len());
     out.extend(text);
+    out.repeat(b' ', padding);
+}
+
+/// The C locale has only ASCII. A `?` stands for any other character.
+///
+/// # Safety
+/// `string` must be readable up to its NUL or for `limit` characters.
+unsafe fn wide_string(out: &mut Window, directive: &Directive, string: *const u32, limit: usize) {
+    // SAFETY: the search stops at the NUL or the limit.
+    let characters =
+        (0..limit).map(|index| unsafe { string.add(index).read() }).take_while(|&it| it != 0);
+    let padding = directive.begin(out, None, b"", false, characters.clone().count());
+    characters.for_each(|it| out.push(if it < 128 { it as u8 } else { b'?' }));
     out.repeat(b' ', padding);
 }
 

@@ -149,7 +149,7 @@ fn a_count_is_stored_at_its_own_size() {
 
 #[test]
 fn what_is_not_understood_is_written_as_it_stands() {
-    for rest in ["%y %d", "%1$d", "%ls %s", "%", "%-5", "%99999999999d"] {
+    for rest in ["%y %d", "%1$d", "%", "%-5", "%99999999999d"] {
         assert_eq!(window(&std::format!("%d {rest}"), &[7], 0, 40).0, std::format!("7 {rest}"));
     }
 }
