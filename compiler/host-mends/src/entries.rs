@@ -33,11 +33,8 @@ pub fn register(binary: &Binary, register: impl FnOnce(&Binary)) {
     // Fortran's function is of no use to images that make no host call, and would show in dumps of the mapping table.
     let has_calls = binary.images().any(|image| has_text(image, Client::SYMBOL.as_bytes()));
     // SAFETY: an entry's name is a C string.
-    let is_idle = |entry: &Entry| {
-        !has_calls
-            && entry.bytes != 0
-            && unsafe { CStr::from_ptr(entry.name) } == fortran::MARK_SYMBOL
-    };
+    let is_fortrans = |entry: &Entry| unsafe { CStr::from_ptr(entry.name) } == fortran::MARK_SYMBOL;
+    let is_idle = |entry: &Entry| !has_calls && entry.bytes != 0 && is_fortrans(entry);
     let has_link = has_calls && all_have(port_sharing::SYMBOL);
     if !has_link && !binary.entries().iter().any(is_idle) {
         return register(binary);
