@@ -42,16 +42,22 @@ impl WaveLock {
 
     /// Runs `act` in each active lane in turn, each time with the lock held.
     pub fn hold_alone<R: Default>(&self, mut act: impl FnMut() -> R) -> R {
-        let mut result = R::default();
-        // All lanes go round this loop together. Were each to leave after its turn, the compiler
-        // could move the turn to after the loop, where they would take it at the same time.
-        let mut waiting = wave::active();
-        while waiting != 0 {
-            if wave::lane() == waiting.trailing_zeros() {
-                result = self.hold(&mut act);
-            }
-            waiting &= wave::ballot(wave::lane() != waiting.trailing_zeros());
-        }
-        result
+        in_turn(|| self.hold(&mut act))
     }
+}
+
+/// Runs `act` in each active lane by itself.
+#[inline(always)]
+pub fn in_turn<R: Default>(mut act: impl FnMut() -> R) -> R {
+    let mut result = R::default();
+    // All lanes go round this loop together. Were each to leave after its turn, the compiler
+    // could move the turn to after the loop, where they would take it at the same time.
+    let mut waiting = wave::active();
+    while waiting != 0 {
+        if wave::lane() == waiting.trailing_zeros() {
+            result = act();
+        }
+        waiting &= wave::ballot(wave::lane() != waiting.trailing_zeros());
+    }
+    result
 }

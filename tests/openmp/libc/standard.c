@@ -1,9 +1,10 @@
 // <ctype.h>, <stdlib.h>, <string.h> and files give what the host's C library gives. Both sides write the same report.
+// The OpenMP optimiser would take most of the second variant's time.
 // @variant plain
 // @arch gfx90a
 // @opt 0
 // @variant fortified
-// @flags -D_FORTIFY_SOURCE=2 -D_FILE_OFFSET_BITS=64
+// @flags -D_FORTIFY_SOURCE=2 -D_FILE_OFFSET_BITS=64 -mllvm -openmp-opt-disable -Xoffload-linker -mllvm=-openmp-opt-disable
 // @arch gfx1100
 // @opt 2
 // @stderr no file: No such file or directory

@@ -34,7 +34,7 @@ pub struct Allocator<P> {
     store: UnsafeCell<Store>,
 }
 
-// SAFETY: `store` is reached only through `locked`, and the rest is atomic.
+// SAFETY: `store` is reached only under the lock, and the rest is atomic.
 unsafe impl<P: Sync> Sync for Allocator<P> {}
 
 /// What the heap's lock guards.
@@ -88,7 +88,7 @@ impl<P: Atomics + Threads + Source> Allocator<P> {
         match unsafe { Header::of(block) }.home() {
             Home::Slab(slab, index) => slab.free::<P>(index),
             // SAFETY: the caller is done with it.
-            Home::Large(large) => unsafe { self.free_large(large) },
+            Home::Large(large) => unsafe { Self::free_large(large) },
         }
     }
 
@@ -195,12 +195,18 @@ impl<P: Atomics + Threads + Source> Allocator<P> {
         target_arch = "amdgpu",
         unsafe(link_section = "llvm:noinline norecurse cold \"gcnrt-few-registers\"")
     )]
-    unsafe fn free_large(&self, large: Large) {
-        let memory = NonNull::slice_from_raw_parts(large.0, large.bytes());
+    unsafe fn free_large(large: Large) {
         // SAFETY: an allocator outlasts its blocks, and stays where it is.
-        let heap = unsafe { &*large.heap().cast::<Self>() };
-        // SAFETY: `large` took this memory from that one's regions.
-        heap.locked(|store| unsafe { store.regions.put_back(&heap.platform, memory) });
+        let heap = || unsafe { &*large.heap().cast::<Self>() };
+        P::exclusively_in(
+            heap,
+            |heap| &heap.platform,
+            |heap| {
+                let memory = NonNull::slice_from_raw_parts(large.0, large.bytes());
+                // SAFETY: this thread has that heap's lock, and `large` took the memory from its regions.
+                unsafe { (*heap.store.get()).regions.put_back(&heap.platform, memory) };
+            },
+        );
     }
 
     #[inline(never)]

@@ -7,7 +7,7 @@ use super::platform::{Atomics, Source, Threads};
 use crate::arch::note::{self, Owner};
 use crate::arch::{grid, memory, sync, wave};
 use crate::report::{self, Part};
-use crate::wave_lock::WaveLock;
+use crate::wave_lock::{self, WaveLock};
 use crate::{debug, errata, hostcall};
 use core::ptr::{self, NonNull};
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -167,6 +167,21 @@ impl Threads for Gpu {
 
     fn exclusively<R: Default>(&self, act: impl FnMut() -> R) -> R {
         self.lock.hold_alone(act)
+    }
+
+    /// Finds it in the lane's own turn, where its address takes only scalar registers.
+    #[inline(always)]
+    fn exclusively_in<'a, T: 'a>(
+        find: impl Fn() -> &'a T,
+        platform: impl Fn(&T) -> &Self,
+        act: impl Fn(&T),
+    ) {
+        wave_lock::in_turn(|| {
+            let address = wave::first_u64(ptr::from_ref(find()).expose_provenance() as u64);
+            // SAFETY: only this lane is active, so the address is its own.
+            let owner = unsafe { &*ptr::with_exposed_provenance(address as usize) };
+            platform(owner).lock.hold(|| act(owner));
+        });
     }
 }
 

@@ -28,6 +28,15 @@ pub trait Threads {
 
     /// Runs `act` while no other thread is in this function, and after all that they did in it.
     fn exclusively<R: Default>(&self, act: impl FnMut() -> R) -> R;
+
+    /// The same under the lock of the platform in what `find` gives, which may differ between threads.
+    fn exclusively_in<'a, T: 'a>(
+        find: impl Fn() -> &'a T,
+        platform: impl Fn(&T) -> &Self,
+        act: impl Fn(&T),
+    ) {
+        platform(find()).exclusively(|| act(find()));
+    }
 }
 
 /// Where memory comes from. All of it is aligned to [`ALIGN`](super::block::ALIGN).
