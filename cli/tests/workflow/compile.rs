@@ -129,7 +129,8 @@ fn a_missing_clang_is_named_with_the_command_that_gets_it() {
         .ends(2, &["cannot find clang 22", "apt-get install", "clang-22"]);
     let doctor = project.shell(&format!("{without_clang} doctor")).ends(1, &[]);
     assert!(doctor.stdout.contains("missing  LLVM") && doctor.stdout.contains("apt-get install"));
-    assert!(project.gcnrt("doctor").succeeds().stdout.contains("found    LLVM          22."));
+    let found = format!("found    LLVM          {}", toolchain::Llvm::find().unwrap().version());
+    assert!(project.gcnrt("doctor").succeeds().stdout.contains(&found));
 }
 
 #[test]
@@ -137,7 +138,7 @@ fn another_clang_is_refused_with_the_reason() {
     let project = Project::with(&[("clang", "#!/bin/sh\necho 19.1.7")]);
     project
         .shell(&format!("chmod +x clang; GCNRT_LLVM= PATH=. {} cc a.c", shell_words([GCNRT])))
-        .ends(2, &["LLVM 19.1.7", "the runtime is LLVM 22 bitcode"]);
+        .ends(2, &["LLVM 19.1.7", "needs LLVM 22 or 23", "the runtime is LLVM bitcode"]);
 }
 
 #[test]

@@ -36,7 +36,8 @@ pub struct Erratum {
     pub name: &'static str,
     /// What has it.
     pub tool: Tool,
-    /// The major versions of LLVM in which it has been seen.
+    /// The major versions of LLVM in which its reproducer shows it. A mend runs in all, since a reproducer that
+    /// passes does not prove that every form of the fault has gone.
     pub versions: &'static [u32],
     /// What goes wrong, in Markdown.
     pub fault: &'static str,

@@ -71,6 +71,9 @@ const PASSES: &[Pass] = {
     &[
         // First, since the IR that it mends is not valid.
         pass(errata::RUN_TIME_REDUCTION.name, &[Compile], Device(mend::run_time_reduction::run)),
+        // Before the passes that look for a `distribute`.
+        pass(errata::FUSED_REDUCTION.name, &[Compile], Device(mend::fused_reduction::run)),
+        pass(errata::DEVICE_CAPTURES.name, &[Compile], Both(mend::device_captures::run)),
         pass(errata::DEBUG_NOALIAS.name, &[Compile], Device(mend::debug_noalias::run)),
         pass(errata::FALSE_NORECURSE.name, &[Compile], Device(mend::false_norecurse::run)),
         pass(errata::LASTPRIVATE_SCALAR.name, &[Compile], Host(mend::lastprivate_scalar::on_host)),
@@ -113,6 +116,7 @@ const PASSES: &[Pass] = {
         pass(errata::WAVE_TEAMS.name, &[Link], Device(speed::wave_teams::narrow_kernels)),
         pass(errata::COUNTER_OVERFLOW.name, &[Compile], Device(mend::counter_overflow::run)),
         pass(errata::REVERSED_TASKLOOP.name, &[Compile], Device(mend::reversed_taskloop::run)),
+        pass(errata::TASK_PRIVATES.name, &[Compile], Device(mend::task_privates::run)),
         pass(errata::FLANG_CRITICAL.name, &[Compile], Device(mend::flang::critical::run)),
         pass(errata::BARRIER_FENCES.name, &[Compile], Device(mend::flang::cu_mode::run)),
         pass(errata::STRIDED_UPDATE.name, &[Compile], Host(mend::strided_update::run)),
@@ -139,6 +143,8 @@ const PASSES: &[Pass] = {
         pass(errata::DYNAMIC_ALLOCA.name, &[BeforeCodegen], Device(mend::dynamic_alloca::run_again)),
         pass(errata::LONG_DOUBLE_MOVES.name, &[BeforeCodegen], Device(mend::long_double_moves::run)),
         pass(errata::THREAD_LOCALS.name, &[BeforeCodegen], Device(mend::thread_locals::run)),
+        pass(errata::LAST_IMAGE_SERVED.name, &[Link], Device(mend::last_image_served::open_to_host)),
+        pass(errata::LAST_IMAGE_SERVED.name, &[BeforeCodegen], Device(mend::last_image_served::export)),
         pass(errata::WIDE_FLOATS.name, &[BeforeCodegen], Device(mend::wide_floats::run)),
         pass(errata::SATURATED_INTEGERS.name, &[BeforeCodegen], Device(mend::saturated_integers::run)),
         pass(errata::ODD_FRAME_OFFSETS.name, &[BeforeCodegen], Device(mend::odd_frame_offsets::run)),

@@ -6,6 +6,12 @@ use std::path::Path;
 
 use gcnrt_errata::DISABLED_FILE;
 
+/// The major version of the LLVM that the plugins are built for.
+pub const LLVM_MAJOR: u32 = match u32::from_str_radix(env!("LLVM_MAJOR"), 10) {
+    Ok(major) => major,
+    Err(_) => panic!("llvm-config gave no version"),
+};
+
 /// LLVM's `PassPluginLibraryInfo`, which a plugin's `llvmGetPassPluginInfo` returns.
 #[repr(C)]
 pub struct PluginInfo {
