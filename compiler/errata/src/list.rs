@@ -106,7 +106,7 @@ errata! {
         "With `-g`, it crashes on a variable-length array that is passed on or shared, and on a scan of run-time length"
         Driver "`gcnrt cc` and `c++` compile the file again with only line tables for the device, and warn. In other builds, add `-Xarch_device -gline-tables-only`";
     REDUCTION_CRASH "reduction-crash" Clang [22, 23]
-        "Before any pass runs, it crashes on a reduction over a section of a global array, and without `-g` on one of run-time length across teams that have a sequential part. With clang 23 the first is an undefined symbol at the link, and the second crashes with `-g` too"
+        "Before any pass runs, it crashes on a reduction over a section of a global array, and without `-g` on one of run-time length across teams that have a sequential part. With clang 23 the first may instead leave a symbol undefined, and the second crashes with `-g` too"
         Left "Use a local pointer to the array, and a constant length or a combined construct";
     CANCELLATION "cancellation" Clang [22, 23]
         "`cancel` is paired with the plain barrier, and nothing carries `OMP_CANCELLATION` to a device"

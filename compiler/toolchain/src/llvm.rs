@@ -79,6 +79,18 @@ impl Llvm {
         Ok([first.clone()].into_iter().chain(others).collect())
     }
 
+    /// The default release, whichever is [found](Self::find): the one that committed tables are generated with.
+    pub fn default_release() -> Result<Self> {
+        let found = Self::find()?;
+        if found.release == Release::DEFAULT {
+            return Ok(found);
+        }
+        let name = format!("clang-{LLVM_MAJOR}");
+        Self::of_clang(
+            &which(&name).ok_or(Error::Missing { what: name, package: Self::package() })?,
+        )
+    }
+
     fn of_clang(clang: &Path) -> Result<Self> {
         let version = output(Command::new(clang).arg("-dumpversion"))?.trim().to_owned();
         let release = release_of(clang, &version)?;

@@ -13,7 +13,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use toolchain::llvm::{HEADERS, MLIR_API, PARTS, package_for};
 use toolchain::process::{output, run, which};
-use toolchain::{At, cache};
+use toolchain::{At, LLVM_MAJOR, cache};
 
 use crate::apt::PrivateApt;
 use crate::setup;
@@ -52,7 +52,8 @@ pub fn provide(major: u32) -> Result<PathBuf> {
 }
 
 fn unpack(major: u32, download: &Path, root: &Path) -> Result<()> {
-    let needs = PARTS.iter().chain([&HEADERS, &MLIR_API, &setup::FLANG]);
+    let needs = PARTS.iter().chain([&HEADERS, &MLIR_API]).chain(&setup::FOR_TESTS);
+    let needs = needs.filter(|(_, package)| package.contains(&format!("-{LLVM_MAJOR}")));
     let mut args = vec!["install", "--yes", "--download-only", "--no-install-recommends"];
     args.extend(needs.map(|(_, package)| package_for(package, major)));
     PrivateApt::new(download, "deb", SUITE)?.get(&args)?;

@@ -24,7 +24,7 @@ pub const FOR_TESTS: [Need; 13] = [
     ("make", "make"),
     ("ninja", "ninja-build"),
     ("python3", "python3"),
-    ("lib/clang/22/lib/linux/libclang_rt.asan-x86_64.a", "libclang-rt-22-dev"),
+    ("lib/clang/22/include/sanitizer/asan_interface.h", "libclang-rt-22-dev"),
     ("mpirun", "openmpi-bin"),
     ("/usr/lib/x86_64-linux-gnu/openmpi/include/mpi.h", "libopenmpi-dev"),
     ("chromium", "chromium"),
@@ -37,17 +37,18 @@ pub const FOR_TESTS: [Need; 13] = [
 /// Installs what building gcnrt and running C programs need, and `extra`.
 pub fn install_missing(extra: &[Need]) -> Result<()> {
     let llvm = Llvm::find().ok();
+    let asked = std::env::var("GCNRT_LLVM").ok().and_then(|it| it.parse().ok());
+    let major = llvm.as_ref().map(|it| it.release().major).or(asked).unwrap_or(LLVM_MAJOR);
+    let in_release = |file: &str| file.replace(&format!("/{LLVM_MAJOR}/"), &format!("/{major}/"));
     // LLVM's prefix has a folder called `cmake`.
     let present = |file: &str| match file.contains('/') {
-        true => llvm.as_ref().is_some_and(|llvm| llvm.file(file).is_ok()),
+        true => llvm.as_ref().is_some_and(|llvm| llvm.file(&in_release(file)).is_ok()),
         false => toolchain::process::which(file).is_some(),
     };
     let wanted = toolchain::llvm::PARTS
         .iter()
         .chain([&toolchain::llvm::HEADERS, &toolchain::llvm::MLIR_API])
         .chain(extra);
-    let asked = std::env::var("GCNRT_LLVM").ok().and_then(|it| it.parse().ok());
-    let major = llvm.as_ref().map(|it| it.release().major).or(asked).unwrap_or(LLVM_MAJOR);
     let missing = wanted.filter(|(file, _)| !present(file));
     let debian: Vec<_> = missing.map(|part| package_for(part.1, major)).collect();
     if !debian.is_empty() {

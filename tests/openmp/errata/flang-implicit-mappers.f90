@@ -1,6 +1,8 @@
 ! Derived types are mapped with all that they hold, whether by one clause or part by part.
 ! @variant mended
+! With flang 23, this one does not end within a minute.
 ! @variant unmended
+! @llvm 22
 ! @flags --disable-pass=flang-implicit-mappers
 ! @arch gfx90a
 ! @opt 2

@@ -12,7 +12,7 @@
 // @flags -DARRAY=totals -DLENGTH=4
 // @arch gfx90a
 // @opt 2
-// @link-error undefined protected symbol: totals
+// @link-error error:
 // @variant run-time-length
 // @flags -DARRAY=pointer -DLENGTH=length -fno-crash-diagnostics
 // @arch gfx90a

@@ -8,13 +8,15 @@ struct Environment {
   unsigned long frequency, indirect_table, indirect_count, parallelism;
 };
 
-// The host's copies are never called. The global is declared as a function, which needs no host copy.
+// The host's copies are never called.
 #ifdef __AMDGPU__
-// clang 23 would make it hidden, and so hide it from the host.
-__attribute__((visibility("protected"))) void __omp_rtl_device_environment(void);
+#pragma omp begin declare target device_type(nohost)
+extern struct Environment __omp_rtl_device_environment __attribute__((visibility("protected")));
+#pragma omp end declare target
+static struct Environment *own_environment(void) { return &__omp_rtl_device_environment; }
 void *__llvm_omp_indirect_call_lookup(void *);
 #else
-static void __omp_rtl_device_environment(void) {}
+static struct Environment *own_environment(void) { return 0; }
 static void *__llvm_omp_indirect_call_lookup(void *function) { return function; }
 #endif
 
@@ -29,7 +31,7 @@ int main(void) {
   for (int device = 0; device < 3; device++) {
 #pragma omp target device(device)
     {
-      struct Environment *environment = (void *)__omp_rtl_device_environment;
+      struct Environment *environment = own_environment();
       CHECK(environment->debug_kind == 3 && environment->dynamic_lds == (__clang_major__ < 23 ? 768 : 0));
       CHECK(environment->devices == 3 && omp_get_num_devices() == 3 && omp_get_initial_device() == 3);
       CHECK(environment->device == device && omp_get_device_num() == device);

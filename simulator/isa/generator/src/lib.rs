@@ -28,7 +28,8 @@ pub fn run(workspace: &Workspace) -> Result<()> {
 }
 
 fn tables(workspace: &Workspace) -> Result<Vec<(PathBuf, String)>> {
-    let (llvm, folder) = (Llvm::find()?, workspace.root.join("simulator/isa/src/opcode"));
+    let (llvm, folder) =
+        (Llvm::default_release()?, workspace.root.join("simulator/isa/src/opcode"));
     let (mut files, mut mnemonics) = (Vec::new(), BTreeMap::new());
     for generation in GENERATIONS {
         let text = numbers(&llvm, generation, &mut mnemonics)?;
