@@ -136,6 +136,7 @@ const PASSES: &[Pass] = {
         pass(errata::LOST_PROGRESS.name, &[Link], Device(mend::lost_progress::hide)),
         pass(errata::LOST_PROGRESS.name, &[AfterOpenMpOptimiser], Device(mend::lost_progress::reveal_inlined)),
         pass(errata::LOST_PROGRESS.name, &[BeforeCodegen], Device(mend::lost_progress::reveal)),
+        pass(errata::WALKED_STRINGS.name, &[Link], Device(mend::walked_strings::run)),
         pass(errata::STALE_INPUTS.name, &[Link], Device(mend::stale_inputs::run)),
         pass(errata::HOST_ADDRESSES.name, &[Link], Device(mend::host_addresses::run)),
         pass(errata::THREAD_STATE.name, &[Link], Device(occupancy::thread_state::run)),

@@ -2,6 +2,10 @@
 // @llvm 23
 // @flags -fopenmp-version=61
 // @arch gfx90a gfx1100
+// @variant lds
+// @variant too-large
+// @args too-large
+// @run --rocm
 #include "conformance.h"
 
 #pragma omp begin declare target
@@ -18,14 +22,16 @@ static void use(int words, omp_memspace_handle_t space) {
 }
 #pragma omp end declare target
 
-int main(void) {
+int main(int argc, char **argv) {
 #pragma omp target teams num_teams(3) dyn_groupprivate(4000)
   use(1000, omp_cgroup_mem_space);
+#pragma omp target teams num_teams(3)
+  use(0, omp_null_mem_space);
+  // libomptarget tells these two kernels of LDS that they lack, which the simulator's own HSA library refuses.
+  if (argc == 1) return finish();
 #pragma omp target teams num_teams(3) dyn_groupprivate(fallback(default_mem) : 80000)
   use(20000, omp_default_mem_space);
 #pragma omp target teams num_teams(3) dyn_groupprivate(fallback(null) : 80000)
-  use(0, omp_null_mem_space);
-#pragma omp target teams num_teams(3)
   use(0, omp_null_mem_space);
   return finish();
 }

@@ -48,6 +48,7 @@ pub mod task_privates;
 pub mod task_statics;
 pub mod thread_locals;
 pub mod unguarded_copies;
+pub mod walked_strings;
 pub mod wide_atomics;
 pub mod wide_floats;
 pub mod write_back_wait;
