@@ -75,10 +75,12 @@ fn estimate(
     card: &Card,
     program: &Path,
     arguments: &[String],
+    seed: Option<u64>,
 ) -> Result<(Vec<Launch>, String)> {
     let file = tempfile::NamedTempFile::new()?;
     let mut command = gcnrt.command("run");
     command.args(["--host-threads=1", "--model", card.name, "--stats"]).arg(file.path());
+    command.args(seed.map(|seed| format!("--seed={seed}")));
     let printed = output(command.arg(program).args(arguments))?;
     let printed = printed
         .trim_end()

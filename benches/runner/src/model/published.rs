@@ -68,7 +68,7 @@ pub fn validate(
     let program = compile(workspace, gcnrt, card, "validation")?;
     let validate = |point: Point| {
         let (launches, timed) =
-            estimate(gcnrt, card, &program, &[point.kernel.clone(), point.size.to_string()])?;
+            estimate(gcnrt, card, &program, &[point.kernel.clone(), point.size.to_string()], None)?;
         let estimate = Time::of(&launches[launches.len() - timed.parse::<usize>()?..]);
         eprintln!("{} of {}: {:.1} µs", point.kernel, point.size, estimate.microseconds);
         Ok(Validated { point, estimate })
@@ -146,7 +146,7 @@ impl Stream {
         let lds = card.processor().lds_bytes / self.teams_on_unit;
         let arguments =
             [self.kernel.clone(), elements.to_string(), self.threads.to_string(), lds.to_string()];
-        let (launches, _) = estimate(gcnrt, card, program, &arguments)?;
+        let (launches, _) = estimate(gcnrt, card, program, &arguments, None)?;
         let last = launches.last().context("there is a launch")?;
         let overhead =
             last.estimate.as_ref().filter(|_| !is_short).map_or(0.0, |it| it.launch_seconds);

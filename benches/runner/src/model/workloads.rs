@@ -22,6 +22,9 @@ const MAX_TO_UNOPTIMISED: f64 = 1.03;
 /// The most that the launch may be of the estimate for a large copy.
 const MAX_OVERHEAD: f64 = 0.1;
 
+/// How often its waves retry depends on the schedule, so its estimate is the median under five seeds.
+const CONTENDED: &str = "heap_churn";
+
 struct Row {
     name: String,
     ours: Time,
@@ -64,17 +67,25 @@ fn row(workspace: &Workspace, session: &Session, card: &Card, workload: &Program
         let flags = [&program.flags, flags, &["-DLARGE".into()]].concat();
         let path = builder.compile(&Program { name, flags, ..program.clone() })?;
         let units = Vec::from_iter(program.takes_units.then(|| card.compute_units.to_string()));
-        let (launches, _) = estimate(builder.gcnrt, card, &path, &units)?;
-        let (time, overhead) = (
-            Time::of(&launches),
-            launches[0].estimate.as_ref().map_or(0.0, |it| it.launch_seconds),
-        );
-        ensure!(
-            !is_kernel || 1e6 * overhead < MAX_OVERHEAD * time.microseconds,
-            "{} is too short",
-            path.display()
-        );
-        Ok(time)
+        let run = |seed| {
+            let (launches, _) = estimate(builder.gcnrt, card, &path, &units, seed)?;
+            let (time, overhead) = (
+                Time::of(&launches),
+                launches[0].estimate.as_ref().map_or(0.0, |it| it.launch_seconds),
+            );
+            ensure!(
+                !is_kernel || 1e6 * overhead < MAX_OVERHEAD * time.microseconds,
+                "{} is too short",
+                path.display()
+            );
+            Ok(time)
+        };
+        if workload.name != CONTENDED {
+            return run(None);
+        }
+        let mut times = (1..=5).map(Some).map(run).collect::<Result<Vec<_>>>()?;
+        times.sort_by(|a, b| a.microseconds.total_cmp(&b.microseconds));
+        Ok(times.swap_remove(2))
     };
     let without =
         Vec::from_iter(OPTIMISATIONS.iter().map(|it| format!("--disable-pass={}", it.name)));
