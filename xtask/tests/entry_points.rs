@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use toolchain::process::output;
-use toolchain::{Language, Llvm, Workspace};
+use toolchain::{Driver, Language, Llvm, Workspace};
 use walkdir::WalkDir;
 
 type Names = BTreeSet<String>;
@@ -78,10 +78,10 @@ fn files(dir: &Path, extension: &str) -> Vec<PathBuf> {
 }
 
 /// What a program's device code calls, over all its variants.
-fn calls(source: &Path, language: Language) -> String {
+fn calls(driver: &Driver, source: &Path, language: Language) -> String {
     let (workspace, text) = (Workspace::here(), fs::read_to_string(source).unwrap());
     let releases = text.lines().find_map(|line| line.strip_prefix("// @llvm "));
-    if releases.is_some_and(|it| !it.contains(&Llvm::find().unwrap().release().major.to_string())) {
+    if releases.is_some_and(|it| !it.contains(&driver.llvm.release().major.to_string())) {
         return String::new();
     }
     let flags =
@@ -109,8 +109,7 @@ fn calls(source: &Path, language: Language) -> String {
             workspace.root.join("tests/openmp/support").into(),
             source.into(),
         ]);
-        let ir =
-            output(&mut workspace.driver().unwrap().command(language, &args).unwrap()).unwrap();
+        let ir = output(&mut driver.command(language, &args).unwrap()).unwrap();
         calls
             .extend(ir.lines().filter(|line| line.contains("call ")).flat_map(|line| [line, "\n"]));
     }
@@ -137,6 +136,7 @@ fn each_export_is_called_by_a_conformance_case() {
         let widths = |stem| ["4", "4u", "8", "8u"].map(|width| format!(" __kmpc_{stem}_{width}"));
         stems.flat_map(widths).collect::<String>() + " " + &text
     });
+    let driver = &Workspace::here().driver().unwrap();
     let languages = [("c", Language::C), ("cpp", Language::Cxx), ("f90", Language::Fortran)];
     let programs = languages.into_iter().flat_map(|(extension, language)| {
         files(&tests.join("openmp"), extension)
@@ -145,7 +145,7 @@ fn each_export_is_called_by_a_conformance_case() {
             .filter(|source| {
                 !["support", "errata"].iter().any(|it| source.with_file_name("").ends_with(it))
             })
-            .map(move |source| calls(&source, language))
+            .map(move |source| calls(driver, &source, language))
     });
     let llvm = Llvm::find().unwrap();
     let mut uncalled = exported(&llvm);

@@ -118,6 +118,7 @@ pub fn run(workspace: &Workspace, mut args: Args) -> Result<()> {
         let modes = [
             (args.check, "under --check"),
             (gpu.is_some(), "on a GPU"),
+            (args.rocm, "under --rocm"),
             (!args.flags.is_empty(), "with these flags"),
         ];
         let mode = Vec::from_iter(modes.iter().filter(|it| it.0).map(|it| it.1)).join(" or ");

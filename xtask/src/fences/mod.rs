@@ -32,6 +32,14 @@ pub fn run(workspace: &Workspace, filters: &[String]) -> Result<()> {
     let testers = Vec::from_iter((0..cores).map(tester));
 
     let mut runs = cases::runs()?;
+    chosen.retain(|(_, site)| {
+        let is_guarded = guards.iter().any(|it| it.covers(site));
+        let is_elsewhere = is_guarded && !runs.iter().any(|run| is_guarded_by(site, run, &guards));
+        if is_elsewhere {
+            println!("{} {}: left out, since its case is for another LLVM", place(site), site.call);
+        }
+        !is_elsewhere
+    });
     runs.retain(|run| chosen.iter().any(|(_, site)| is_guarded_by(site, run, &guards)));
     let intact = runtime.archive(None, &dir)?;
     share(&testers, &runs, |tester, run| match tester.failure(run, &intact)? {
