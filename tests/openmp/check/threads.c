@@ -40,6 +40,7 @@
 // @args sum
 // @exit 1
 // @stderr which nothing wrote, reaches a result
+// @no-rocm there it is reported as the sum is copied back
 // @stderr `input[
 // @stderr threads.c:700
 // @variant copy-back
