@@ -101,8 +101,10 @@ extern "C" fn copying(
 ) {
     let (is_to_device, device, address, host) = match kind {
         2 => (true, to_device, to, from),
-        // A copy between devices is announced as one from the first.
-        3 if libomptarget::device(to_device.into()).is_none() => (false, from_device, from, to),
+        // A copy between devices is announced as one from the first. LLVM 23 calls the host -1.
+        3 if to_device < 0 || libomptarget::device(to_device.into()).is_none() => {
+            (false, from_device, from, to)
+        }
         _ => return,
     };
     copies::add(
