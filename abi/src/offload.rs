@@ -13,6 +13,8 @@ pub mod map {
     pub const ALWAYS: u64 = 0x4;
     /// The base is the address of a pointer to it, which the device's copy of that is made to match.
     pub const POINTER_AND_OBJECT: u64 = 0x10;
+    /// It is the kernel's next argument.
+    pub const ARGUMENT: u64 = 0x20;
     /// The kernel gets a copy of its own.
     pub const PRIVATE: u64 = 0x80;
     /// The base is the argument's value.

@@ -163,6 +163,13 @@ impl Processor {
         matches!(self.name, "gfx940" | "gfx941")
     }
 
+    /// Whether LLVM compiles for it in the release `major`.
+    pub fn is_in_llvm(&self, major: u32) -> bool {
+        let came_in_23 = matches!(self.name, "gfx1154" | "gfx11-7-generic" | "gfx12-5-generic")
+            || self.generic == Some("gfx11-7-generic");
+        !self.is_retired() && (major >= 23 || !came_in_23)
+    }
+
     /// The major and minor version and the stepping that its name spells: 9, 0 and 10 for gfx90a. A generic one has its
     /// first member's.
     pub fn version(&self) -> [u32; 3] {

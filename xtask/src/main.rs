@@ -74,19 +74,22 @@ fn main() -> ExitCode {
 }
 
 fn perform(Arguments { task, llvm }: Arguments) -> Result<()> {
+    let needs: &[_] = match task {
+        Task::Test { .. } => &setup::FOR_TESTS,
+        Task::GpuTest(_) | Task::Fences { .. } => &[setup::FLANG],
+        _ => &[],
+    };
     if let Some(major) = llvm.filter(|&it| !Llvm::find().is_ok_and(|own| own.release().major == it))
     {
+        // The opcode tables and the tests with HIP stay with the default release.
+        setup::install_missing(&[])?;
         let value = other_llvm::provide(major)?;
         eprintln!("using GCNRT_LLVM={}", value.display());
         // SAFETY: there is no other thread yet.
         unsafe { std::env::set_var("GCNRT_LLVM", value) };
     }
     let workspace = &Workspace::here();
-    setup::install_missing(match task {
-        Task::Test { .. } => &setup::FOR_TESTS,
-        Task::GpuTest(_) | Task::Fences { .. } => &[setup::FLANG],
-        _ => &[],
-    })?;
+    setup::install_missing(needs)?;
     match task {
         Task::Run => run_example(workspace)?,
         Task::Test { steps } => check::run_steps(workspace, &steps)?,

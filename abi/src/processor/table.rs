@@ -48,9 +48,12 @@ const GFX9_4: Processor = row("gfx9-4-generic", 0x5f, Family::Gfx94);
 const GFX10_1: Processor = row("gfx10-1-generic", 0x52, Family::Gfx101);
 const GFX10_3: Processor = row("gfx10-3-generic", 0x53, Family::Gfx103);
 const GFX11: Processor = row("gfx11-generic", 0x54, Family::Gfx11);
+const GFX11_7: Processor =
+    Processor { simulated: false, ..row("gfx11-7-generic", 0x62, Family::Gfx11) };
 const GFX12: Processor = row("gfx12-generic", 0x59, Family::Gfx120);
+const GFX12_5: Processor = row("gfx12-5-generic", 0x5b, Family::Gfx125);
 
-/// Every processor that LLVM 22 knows, with gfx940 and gfx941, which it no longer does.
+/// Every processor up to gfx12 that LLVM 23 knows, with gfx940 and gfx941, which it no longer does.
 /// GPUs come first, oldest first, and then the generic targets.
 pub static PROCESSORS: &[Processor] = &[
     row("gfx600", 0x20, Family::Gfx6),
@@ -99,14 +102,20 @@ pub static PROCESSORS: &[Processor] = &[
     more_vgprs(member("gfx1151", 0x4a, GFX11)),
     member("gfx1152", 0x55, GFX11),
     member("gfx1153", 0x58, GFX11),
+    member("gfx1154", 0x57, GFX11),
+    member("gfx1170", 0x5d, GFX11_7),
+    member("gfx1171", 0x5e, GFX11_7),
+    member("gfx1172", 0x5c, GFX11_7),
     member("gfx1200", 0x48, GFX12),
     member("gfx1201", 0x4e, GFX12),
-    row("gfx1250", 0x49, Family::Gfx125),
-    row("gfx1251", 0x5a, Family::Gfx125),
+    member("gfx1250", 0x49, GFX12_5),
+    member("gfx1251", 0x5a, GFX12_5),
     GFX9,
     GFX9_4,
     GFX10_1,
     GFX10_3,
     GFX11,
+    GFX11_7,
     GFX12,
+    GFX12_5,
 ];

@@ -33,7 +33,6 @@ use self::programs::Program;
 use self::session::Session;
 pub use self::timing::KernelTime;
 
-const BASELINE: &str = "benches/baseline.json";
 const CHART: &str = "docs/performance.svg";
 
 const PROCESSORS: [&str; 3] = ["gfx90a", "gfx942", "gfx1100"];
@@ -57,10 +56,10 @@ pub struct Args {
     /// The processor [default: gfx90a, gfx942 and gfx1100]. Leaves out the timings unless they are named
     #[arg(long, value_name = "GFX")]
     arch: Option<TargetId>,
-    /// Only check gcnrt's figures against benches/baseline.json
+    /// Only check gcnrt's figures against benches/baseline-MAJOR.json
     #[arg(long, conflicts_with = "save")]
     check: bool,
-    /// Only save gcnrt's figures in benches/baseline.json
+    /// Only save gcnrt's figures in benches/baseline-MAJOR.json
     #[arg(long)]
     save: bool,
     /// Hold the timing model to published times, and compare kernels by its estimates. Filters: calibration, validation or
@@ -219,7 +218,8 @@ fn keep_baseline(
         });
         measured.extend(entries.collect::<Result<Vec<_>>>()?);
     }
-    let path = workspace.root.join(BASELINE);
+    let major = toolchain::Llvm::find()?.release().major;
+    let path = workspace.root.join(format!("benches/baseline-{major}.json"));
     let mut saved = baseline::load(&path)?;
     if args.save {
         saved.extend(measured);

@@ -5,17 +5,14 @@ use toolchain::process::shell_words;
 
 use crate::project::Project;
 
-/// Prints 2096128, unless it is built with `-g -O2` and `debug-noalias` is not mended.
-const CRITICAL_SUM: &str = r#"
+/// Prints 42, unless `lastprivate-scalar` is not mended, on the host or on the device.
+const LAST_VALUE: &str = r#"
 #include <stdio.h>
 int main(void) {
-  long sum = 0;
-#pragma omp target parallel for map(tofrom : sum)
-  for (int i = 0; i < 2048; i++) {
-#pragma omp critical
-    sum += i;
-  }
-  printf("%ld\n", sum);
+  int last = 0;
+#pragma omp target simd lastprivate(last)
+  for (int i = 0; i < 43; i++) last = i;
+  printf("%d\n", last);
 }"#;
 
 /// Whether `./app` is right after `build`, in which `$FLAG` is `flag`.
@@ -23,17 +20,17 @@ int main(void) {
 fn is_right(build: &str, flag: &str) -> bool {
     let lists = "cmake_minimum_required(VERSION 3.20)\nproject(app C)\nfind_package(gcnrt REQUIRED)\n\
                  add_executable(app app.c)\ntarget_link_libraries(app PRIVATE gcnrt::offload)\n";
-    let project = Project::with(&[("app.c", CRITICAL_SUM), ("CMakeLists.txt", lists)]);
+    let project = Project::with(&[("app.c", LAST_VALUE), ("CMakeLists.txt", lists)]);
     let clang = shell_words([Llvm::find().unwrap().tool("clang").unwrap()]);
     project.shell(&format!("CLANG={clang} FLAG={}; {build}", shell_words([flag]))).succeeds();
-    project.gcnrt("run --seed 1 ./app").succeeds().stdout == "2096128\n"
+    project.gcnrt("run --seed 1 ./app").succeeds().stdout == "42\n"
 }
 
 #[test]
 fn a_pass_is_switched_off_by_its_name_however_that_is_typed() {
     let build = r#"gcnrt cc -g -O2 --offload-arch=gfx90a app.c -o app --disable-pass "$FLAG""#;
     assert!(is_right(build, "scan"));
-    assert!(!is_right(build, "scan, Debug_NoAlias"));
+    assert!(!is_right(build, "scan, Lastprivate_Scalar"));
     assert!(!is_right(build, "ALL"));
 }
 
@@ -41,7 +38,7 @@ fn a_pass_is_switched_off_by_its_name_however_that_is_typed() {
 fn the_flags_load_the_plugin_into_a_plain_clang() {
     let build = r#"eval "$CLANG -g -O2 $(gcnrt flags --arch gfx90a $FLAG) app.c -o app""#;
     assert!(is_right(build, ""));
-    assert!(!is_right(build, "--disable-pass=debug-noalias"));
+    assert!(!is_right(build, "--disable-pass=lastprivate-scalar"));
 }
 
 #[test]
@@ -49,7 +46,7 @@ fn the_cmake_package_loads_it_too() {
     let build = r#"cmake . -DCMAKE_C_COMPILER="$CLANG" -Dgcnrt_DIR="$(gcnrt flags --cmake-dir)" \
         -DCMAKE_BUILD_TYPE=RelWithDebInfo -DGCNRT_ARCH=gfx90a "-DGCNRT_DISABLE_PASS=$FLAG" && cmake --build ."#;
     assert!(is_right(build, ""));
-    assert!(!is_right(build, "scan;debug-noalias"));
+    assert!(!is_right(build, "scan;lastprivate-scalar"));
 }
 
 #[test]
@@ -65,7 +62,7 @@ fn an_unknown_pass_is_refused_with_the_names_that_there_are() {
     for command in ["cc a.c", "flags", "build ."] {
         project
             .gcnrt(&format!("{command} --disable-pass=debug-alias"))
-            .ends(2, &["no pass called \"debug-alias\"", "debug-noalias"]);
+            .ends(2, &["no pass called \"debug-alias\"", "lastprivate-scalar"]);
     }
     project.gcnrt("cc a.c --disable-pass").ends(2, &["no pass called \"\""]);
 }

@@ -21,10 +21,12 @@ fn with_hip() -> String {
     format!("-L'{0}' -lamdhip64 -Wl,-rpath,'{0}'", folder.display())
 }
 
-/// Builds a HIP program with stock clang and Debian's headers, and runs it.
+/// Builds a HIP program with stock clang and Debian's headers, and runs it. clang 23 cannot read those headers.
 fn run_hip(source: &str) -> Outcome {
-    let (project, clang) =
-        (Project::with(&[("app.hip", source)]), Llvm::find().unwrap().tool("clang++").unwrap());
+    let (project, clang) = (
+        Project::with(&[("app.hip", source)]),
+        Llvm::default_release().unwrap().tool("clang++").unwrap(),
+    );
     let libraries = toolchain::rocm::device_libraries().unwrap();
     // The headers are older than the compiler, which no longer has these three. Nothing here calls the last two.
     let flags = "-O2 -w --offload-arch=gfx90a --rocm-path=/usr -no-hip-rt -D__AMDGCN_WAVEFRONT_SIZE=64 \

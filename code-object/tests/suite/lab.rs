@@ -36,6 +36,16 @@ impl Lab {
         lab
     }
 
+    /// The release of its LLVM.
+    pub fn major(&self) -> u32 {
+        self.llvm.release().major
+    }
+
+    /// The processors that it can build for.
+    pub fn processors(&self) -> impl Iterator<Item = &'static Processor> {
+        PROCESSORS.iter().filter(|it| it.is_retired() || it.is_in_llvm(self.major()))
+    }
+
     fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
@@ -97,7 +107,7 @@ pub fn in_llvm(processor: &Processor) -> &'static str {
 
 pub fn for_each_processor(test: impl Fn(&Lab, &'static Processor)) {
     let lab = Lab::new();
-    PROCESSORS.iter().for_each(|processor| test(&lab, processor));
+    lab.processors().for_each(|processor| test(&lab, processor));
 }
 
 /// What follows `key` on each line of a listing that has it as a word.

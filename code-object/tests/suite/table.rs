@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use code_object::{Binary, CodeObject, for_each_image};
-use gcnrt_abi::processor::{Limiter, PROCESSORS, Processor, Usage, WaveSize};
+use gcnrt_abi::processor::{Limiter, Processor, Usage, WaveSize};
 
 use crate::lab::{Lab, for_each_processor, in_llvm, numbers, sized};
 
@@ -15,13 +15,16 @@ fn llc_line(processor: &Processor, wave: WaveSize) -> String {
 }
 
 #[test]
-fn it_has_the_processors_of_llc_and_two_more() {
-    let help = Lab::new().run("llc -mtriple=amdgcn-amd-amdhsa -mcpu=help");
+fn it_has_the_processors_of_llc_up_to_gfx12_and_two_more() {
+    let lab = Lab::new();
+    let help = lab.run("llc -mtriple=amdgcn-amd-amdhsa -mcpu=help");
     let names = help.lines().filter(|line| line.ends_with(" processor."));
     let names = names.filter_map(|line| line.split_whitespace().next());
-    let expected: BTreeSet<_> =
-        names.filter(|name| name.starts_with("gfx")).chain(["gfx940", "gfx941"]).collect();
-    assert_eq!(PROCESSORS.iter().map(|row| row.name).collect::<BTreeSet<_>>(), expected);
+    let expected: BTreeSet<_> = names
+        .filter(|name| name.starts_with("gfx") && !name.starts_with("gfx13"))
+        .chain(["gfx940", "gfx941"])
+        .collect();
+    assert_eq!(lab.processors().map(|row| row.name).collect::<BTreeSet<_>>(), expected);
     assert_eq!(
         [0x40, 0x4b].map(|n| Processor::from_e_flags(n).unwrap().name),
         ["gfx940", "gfx941"]
@@ -105,6 +108,12 @@ fn occupancy_is_what_llc_reports() {
             let expected = numbers(&lab.run(&line), "[waves/SIMD]:");
             let kernels = CodeObject::parse(&lab.read("out.o")).unwrap().kernels;
             let usages = kernels.iter().map(|k| k.resources.usage(k.max_workgroup_size(), 0));
+            // llc 23 counts scalar registers in whole blocks, with those of a trap handler.
+            let block = if processor.generation() < 8 { 8 } else { 16 };
+            let usages = usages.map(|usage| match lab.major() {
+                22 => usage,
+                _ => Usage { sgprs: usage.sgprs.next_multiple_of(block) + 16, ..usage },
+            });
             let waves: Vec<_> =
                 usages.map(|usage| processor.occupancy(&usage).waves_per_simd).collect();
             assert_eq!(waves, expected, "{processor} {wave:?}");

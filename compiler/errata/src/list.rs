@@ -91,8 +91,8 @@ errata! {
         "A program's own allocator in `allocate` is ignored, and leaves no trace in the device's IR"
         Diagnostic "A warning. Use `align`, or `omp_alloc` with an allocator that was made on the device";
     DEVICE_CAPTURES "device-captures" Clang [22, 23]
-        "If a macro or a `metadirective` hides a region's use of a variable from the host, the kernel expects an argument that it does not get"
-        Diagnostic "An error. Name the variable in a `map` or `firstprivate` clause";
+        "If a macro or a `metadirective` has a region use other variables on the device than on the host, or in another order, the kernel gets the wrong arguments"
+        Pass "They are paired by name. Of those that only the device uses, the host passes a number, and what a `map` names. Any other is an error, as is one under `nowait`, in a host's parallel region, or whose name is used twice in the function. Start such a region with `(void)NAME;`";
     TASK_PRIVATES "task-privates" Clang [23]
         "A task or a `taskloop` that has a private variable faults: an address on the stack is passed where a flat one is taken"
         Pass "The address is converted";
@@ -161,7 +161,7 @@ errata! {
     MERGED_JOINS "merged-joins" Llc [22, 23]
         "It merges the ends of nested divergent branches, and may then reload a spilled register between them, for the inner branch's lanes only"
         Pass "The merging is switched off";
-    WRITE_BACK_WAIT "write-back-wait" Llc [22, 23]
+    WRITE_BACK_WAIT "write-back-wait" Llc [22]
         "A release does not wait for its write-back of the cache on gfx90a, gfx942 and gfx950, if no other access is in flight"
         Pass "The wait is written out";
     ODD_FRAME_OFFSETS "odd-frame-offsets" Llc [22, 23]
@@ -173,6 +173,9 @@ errata! {
     SATURATED_INTEGERS "saturated-integers" Llc [22]
         "It cannot convert to a 128-bit integer with saturation, as Fortran's `int(x, 16)` and Rust's `as i128` do"
         Pass "The conversion is written out";
+    CLAMPED_INTEGERS "clamped-integers" Llc [23]
+        "Before gfx11, a `float` that is converted and clamped to 16 signed bits always becomes 32767, as in Fortran's `int(x, 2)` and Rust's `as i16`. From a 16-bit float to 64 bits, it saturates at 32"
+        Pass "The first is converted to 32 bits and then clamped, and the second goes through `float`";
     DIRECTED_ROUNDING "directed-rounding" Llc [22, 23]
         "Its `nearbyint` ignores the rounding mode, so Fortran's `ieee_int` and `ieee_rint` always round to the nearest"
         Pass "In a file that sets the mode, they choose by it";

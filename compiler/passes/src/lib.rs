@@ -73,7 +73,7 @@ const PASSES: &[Pass] = {
         pass(errata::RUN_TIME_REDUCTION.name, &[Compile], Device(mend::run_time_reduction::run)),
         // Before the passes that look for a `distribute`.
         pass(errata::FUSED_REDUCTION.name, &[Compile], Device(mend::fused_reduction::run)),
-        pass(errata::DEVICE_CAPTURES.name, &[Compile], Both(mend::device_captures::run)),
+        pass(errata::DEVICE_CAPTURES.name, &[Compile], Both(mend::device_captures::on_device)),
         pass(errata::DEBUG_NOALIAS.name, &[Compile], Device(mend::debug_noalias::run)),
         pass(errata::FALSE_NORECURSE.name, &[Compile], Device(mend::false_norecurse::run)),
         pass(errata::LASTPRIVATE_SCALAR.name, &[Compile], Host(mend::lastprivate_scalar::on_host)),
@@ -122,6 +122,8 @@ const PASSES: &[Pass] = {
         pass(errata::STRIDED_UPDATE.name, &[Compile], Host(mend::strided_update::run)),
         pass(errata::CONSTANT_MAPPED_BACK.name, &[Compile], Host(mend::constant_mapped_back::run)),
         pass(errata::MAPPER_COUNTS.name, &[Compile], Host(mend::mapper_counts::run)),
+        // After the passes that change a launch's arrays, since it copies those.
+        pass(errata::DEVICE_CAPTURES.name, &[Compile], Host(mend::device_captures::on_host)),
         // After the host's mends, which look for the code that the front end wrote.
         pass("host-accesses", &[Compile], Host(host_accesses::run)),
         // Again at the link, for the locks that inlining has brought into one function.
@@ -148,6 +150,7 @@ const PASSES: &[Pass] = {
         pass(errata::LAST_IMAGE_SERVED.name, &[BeforeCodegen], Device(mend::last_image_served::export)),
         pass(errata::WIDE_FLOATS.name, &[BeforeCodegen], Device(mend::wide_floats::run)),
         pass(errata::SATURATED_INTEGERS.name, &[BeforeCodegen], Device(mend::saturated_integers::run)),
+        pass(errata::CLAMPED_INTEGERS.name, &[BeforeCodegen], Device(mend::clamped_integers::run)),
         pass(errata::ODD_FRAME_OFFSETS.name, &[BeforeCodegen], Device(mend::odd_frame_offsets::run)),
         pass(errata::FRAME_CARRIES.name, &[BeforeCodegen], Device(mend::frame_carries::run)),
         pass(errata::SHIFTED_PRODUCTS.name, &[BeforeCodegen], Device(speed::shifted_products::run)),

@@ -29,6 +29,9 @@ pub const LINK_WAVE64: &str = "-plugin-opt=-mattr=+wavefrontsize64";
 /// format for optimisation records has that effect and no other.
 pub const TRACK_LINES: [&str; 4] = ["-Xclang", "-opt-record-format", "-Xclang", "yaml"];
 
+/// The passes pair a kernel's parameters with the host's variables by their names in the IR.
+const KEEP_NAMES: &str = "-fno-discard-value-names";
+
 /// GNU ld reads all of the libLLVM that libomptarget needs, which doubles a small program's build.
 const QUICK_LINKER: &str = "-fuse-ld=lld";
 
@@ -108,6 +111,7 @@ impl Driver {
             flags.push(QUIET_SIMD.into());
             flags.extend(HOST_ONLY.map(OsString::from));
             flags.extend(plugin.iter().flat_map(|_| TRACK_LINES.map(OsString::from)));
+            flags.extend(plugin.iter().map(|_| KEEP_NAMES.into()));
             flags.extend(plugin);
             flags.extend(self.work_round(&errata::BARRIER_FENCES, &ONE_COMPUTE_UNIT));
             if request.wave64 {

@@ -54,7 +54,7 @@ fn is_up_to_date(dir: &Path) -> Result<bool> {
 /// Makes an old release usable. clang 22 insists on a file for each processor and code object
 /// version, but each holds one constant, so a folder in the cache supplies the newer ones.
 fn bring_up_to_date(old: &Path) -> Result<PathBuf> {
-    let dir = cache::dir()?.join(format!("{PACKAGE}-{}", cache::digest(old)));
+    let dir = cache::dir()?.join(format!("{PACKAGE}-{}", cache::digest((old, PROCESSORS.len()))));
     let _lock = cache::lock(&dir)?;
     if dir.join(ABI_FILE).is_file() {
         return Ok(dir);

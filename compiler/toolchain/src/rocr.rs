@@ -95,7 +95,7 @@ impl Rocr {
             ..VERSION_5 => {
                 Some(("is older than any that gcnrt supports", "install ROCm 6.0 or later"))
             }
-            ..GENERIC if matches!(processor.name, "gfx950" | "gfx1153") => {
+            ..GENERIC if matches!(processor.name, "gfx950" | "gfx1153" | "gfx1154") => {
                 Some(("does not know the code's processor", "install the latest ROCm"))
             }
             ..GENERIC if processor.is_generic() => Some((

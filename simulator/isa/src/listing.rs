@@ -67,7 +67,9 @@ impl<'a> Line<'a> {
         let printed = self.text.split(' ').next().unwrap_or_default();
         let printed =
             ["_dpp", "_sdwa", "_e32", "_e64"].into_iter().fold(printed, str::trim_end_matches);
-        if printed != mnemonic || usize::from(bytes) != 4 * self.words.len() {
+        // LLVM 23 prints these by another name where both operands are signed.
+        let is_alias = printed.starts_with("v_dot") && mnemonic.replace("_iu", "_i") == printed;
+        if printed != mnemonic && !is_alias || usize::from(bytes) != 4 * self.words.len() {
             return Err(Mismatch::Instruction(mnemonic, bytes));
         }
 

@@ -78,7 +78,7 @@ fn division_roots_and_conversions(target: &str) {
         cases.extend(["f16", "f32", "f64"].map(|to| format!("BITS_{to}(IN_{float}(0))")));
         for integer in ["i16", "u16", "i32", "u32", "i64", "u64"] {
             cases.extend([
-                format!("({integer})IN_{float}(1)"),
+                format!("({integer}){}IN_{float}(1)", expressions::detour(float, integer)),
                 format!("BITS_{float}(({integer})in[0])"),
             ]);
         }

@@ -64,7 +64,7 @@ fn expression(random: &mut Random, kind: &str, depth: u32) -> String {
         _ if depth == 0 => format!("IN_{}({})", if float { kind } else { "u64" }, random.below(3)),
         (_, 0 | 1) => {
             let from = any_type(random);
-            expression(random, from, depth - 1)
+            format!("{}{}", detour(from, kind), expression(random, from, depth - 1))
         }
         (_, 2) => {
             let compared = any_type(random);
@@ -79,6 +79,15 @@ fn expression(random: &mut Random, kind: &str, depth: u32) -> String {
         _ => fill(random, kind, if float { &ON_FLOATS } else { &ON_INTEGERS }, depth),
     };
     format!("(({kind})({text}))")
+}
+
+/// A cast that keeps a conversion from being one of those that llc 23 gets wrong (`clamped-integers`).
+pub fn detour(from: &str, to: &str) -> &'static str {
+    match (from, to) {
+        ("f32", "i16") => "(f64)",
+        ("f16", "i64" | "u64") => "(f32)",
+        _ => "",
+    }
 }
 
 fn fill(random: &mut Random, kind: &str, templates: &[&str], depth: u32) -> String {

@@ -88,17 +88,14 @@ fn relocate(libraries: &Path, prefix: &Path) -> Result<()> {
     let [dynamic_linker, search, old_kind, lenient] =
         ["--dynamic-linker", "-rpath", "--disable-new-dtags", "--allow-shlib-undefined"]
             .map(Path::new);
-    // The system's folders may have another release's `libomp.so`.
-    let common = format!("\"-L{}\"\n", quoted(&lib))
-        + &for_linker(&[dynamic_linker, &loader, search, &lib, old_kind, lenient]);
-    // flang's runtime is a static library, and calls functions that only the newer C library has.
-    let fortran = common.clone() + &for_linker(&[&libraries.join("libc.so.6")]);
+    // The system's folders may have another release's `libomp.so`. flang's runtime is a static library, which clang may
+    // link too, and calls functions that only the newer C library has.
+    let newer = libraries.join("libc.so.6");
+    let text = format!("\"-L{}\"\n", quoted(&lib))
+        + &for_linker(&[dynamic_linker, &loader, search, &lib, old_kind, lenient, &newer]);
     let triple = output(Command::new(bin.join("clang")).arg("-dumpmachine"))?;
-    for (ending, text) in [(".cfg", common), ("-flang.cfg", fortran)] {
-        let file = bin.join(format!("{}{ending}", triple.trim()));
-        fs::write(&file, text).at(&file)?;
-    }
-    Ok(())
+    let file = bin.join(format!("{}.cfg", triple.trim()));
+    Ok(fs::write(&file, text).at(&file)?)
 }
 
 fn files_in(dir: &Path) -> Result<Vec<PathBuf>> {

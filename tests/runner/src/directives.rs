@@ -92,7 +92,8 @@ impl Directives {
     /// Whether it is for LLVM `major`. A case that switches a mend off is only for the releases that have the fault.
     pub fn is_for(&self, major: u32) -> bool {
         let shown = self.flags.iter().filter(|_| self.is_unmended());
-        let mut faults = shown.filter_map(|it| errata::find(it.strip_prefix("--disable-pass=")?));
+        let lists = shown.filter_map(|it| it.strip_prefix("--disable-pass="));
+        let mut faults = lists.flat_map(|it| it.split(',')).filter_map(errata::find);
         (self.releases.is_empty() || self.releases.contains(&major))
             && faults.all(|it| it.versions.contains(&major))
     }

@@ -116,7 +116,8 @@ fn users() -> Vec<Config> {
 }
 
 fn whole() -> Vec<Config> {
-    let simulated = PROCESSORS.iter().filter(|it| it.simulated && !it.is_retired());
+    let simulated =
+        PROCESSORS.iter().filter(|it| it.simulated && it.is_in_llvm(toolchain::LLVM_MAJOR));
     [main(), users(), grid(&simulated.map(TargetId::from).collect::<Vec<_>>(), &[2], false)]
         .concat()
 }

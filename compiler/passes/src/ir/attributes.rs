@@ -113,6 +113,18 @@ impl Attributes<'_> {
         llvm!(remove(self.owner.raw, self.index, kind(name).expect("one of LLVM's attributes")));
     }
 
+    /// Removes those of LLVM's own from a function or a parameter.
+    pub(super) fn clear(self) {
+        for attribute in self.all().into_iter().filter(|&it| llvm!(LLVMIsStringAttribute(it)) == 0)
+        {
+            llvm!(LLVMRemoveEnumAttributeAtIndex(
+                self.owner.raw,
+                self.index,
+                LLVMGetEnumAttributeKind(attribute)
+            ));
+        }
+    }
+
     /// Each key with its text.
     fn texts(self) -> Vec<(String, String)> {
         let mut length = 0;

@@ -121,6 +121,9 @@ LLVMAtomicRMWBinOp gcnrt_update(LLVMValueRef instruction) {
   return std::min(LLVMGetAtomicRMWBinOp(instruction), LLVMAtomicRMWBinOpFMinimum);
 }
 
+// llvm-sys declares the length as a value.
+const char *gcnrt_raw_data(LLVMValueRef array, size_t *length) { return LLVMGetRawDataValues(array, length); }
+
 BasicBlock *gcnrt_split_before(Instruction *first) { return first->getParent()->splitBasicBlock(first); }
 
 void gcnrt_demote(Instruction *value) { DemoteRegToStack(*value); }

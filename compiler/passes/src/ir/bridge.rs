@@ -32,6 +32,7 @@ unsafe extern "C" {
     pub fn gcnrt_opcode(instruction: LLVMValueRef) -> llvm_sys::LLVMOpcode;
     pub fn gcnrt_type_kind(ty: LLVMTypeRef) -> llvm_sys::LLVMTypeKind;
     pub fn gcnrt_update(instruction: LLVMValueRef) -> llvm_sys::LLVMAtomicRMWBinOp;
+    pub fn gcnrt_raw_data(array: LLVMValueRef, length: &mut usize) -> *const u8;
     pub fn gcnrt_split_before(first: LLVMValueRef) -> LLVMBasicBlockRef;
     pub fn gcnrt_demote(value: LLVMValueRef);
     pub fn gcnrt_expand_users(value: LLVMValueRef);

@@ -83,14 +83,29 @@ impl<'m> Function<'m> {
     /// as a declaration, and the new one takes its uses when the pass is over, so the caller must
     /// mend the calls.
     pub fn with_parameters(self, extra: &[Type<'m>]) -> Self {
-        let (result, mut parameters) = self.content_type().signature();
-        parameters.extend(extra);
-        let new = self.module.add_function("", result.function(&parameters));
-        llvm!(gcnrt_take_body(new.raw, self.raw));
-        new.set_linkage(self.linkage());
+        let new = self.with_signature(&[&self.content_type().signature().1, extra].concat());
         for (old, new) in self.parameters().into_iter().zip(new.parameters()) {
             old.replace_with(new);
         }
+        new
+    }
+
+    /// Puts the parameters of a function that nothing calls in another order. A gap becomes a 64-bit one that is not used.
+    pub fn rearrange_parameters(self, order: &[Option<Value<'m>>]) {
+        assert!(self.parameters().iter().all(|&it| order.contains(&Some(it))));
+        (0..self.parameters().len()).for_each(|index| self.parameter_attributes(index).clear());
+        let types = order.iter().map(|it| it.map_or(self.module.integer(64), Value::ty));
+        for (old, new) in order.iter().zip(self.with_signature(&Vec::from_iter(types)).parameters())
+        {
+            old.inspect(|old| old.replace_with(new));
+        }
+    }
+
+    fn with_signature(self, parameters: &[Type<'m>]) -> Self {
+        let new =
+            self.module.add_function("", self.content_type().signature().0.function(parameters));
+        llvm!(gcnrt_take_body(new.raw, self.raw));
+        new.set_linkage(self.linkage());
         self.supersede_with(new.into());
         new
     }

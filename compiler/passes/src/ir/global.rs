@@ -4,7 +4,7 @@ use std::ffi::CStr;
 
 use llvm_sys::core::*;
 
-use super::bridge::{gcnrt_absolute_address, gcnrt_expand_users};
+use super::bridge::{gcnrt_absolute_address, gcnrt_expand_users, gcnrt_raw_data};
 use super::{Linkage, Type, Value, Visibility, c_string};
 
 subclass!(
@@ -116,6 +116,14 @@ impl<'m> Variable<'m> {
     /// Keeps the optimiser from relying on the initial value.
     pub fn set_externally_initialised(self) {
         llvm!(LLVMSetExternallyInitialized(self.raw, 1));
+    }
+
+    /// Its initial value, if that is an array of plain numbers.
+    pub fn bytes(self) -> Option<Vec<u8>> {
+        let (array, mut length) =
+            (self.initial_value().filter(|it| it.is(LLVMIsAConstantDataArray))?, 0);
+        let start = llvm!(gcnrt_raw_data(array.raw, &mut length));
+        Some(llvm!(std::slice::from_raw_parts(start, length)).to_vec())
     }
 
     /// The bytes of a constant C string, without the zero.

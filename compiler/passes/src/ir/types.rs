@@ -28,6 +28,10 @@ impl Module {
         self.ty(llvm!(LLVMIntTypeInContext(self.context, bits)))
     }
 
+    pub fn float(&self) -> Type<'_> {
+        self.ty(llvm!(LLVMFloatTypeInContext(self.context)))
+    }
+
     pub fn pointer(&self, space: u32) -> Type<'_> {
         self.ty(llvm!(LLVMPointerTypeInContext(self.context, space)))
     }
@@ -83,11 +87,22 @@ impl<'m> Type<'m> {
         self.kind() == LLVMX86_FP80TypeKind
     }
 
-    fn scalar(self) -> Self {
+    /// A vector's elements' type, and any other itself.
+    pub fn scalar(self) -> Self {
         match self.kind() {
             LLVMVectorTypeKind => self.module.ty(llvm!(LLVMGetElementType(self.raw))),
             _ => self,
         }
+    }
+
+    fn lanes(self) -> Option<u32> {
+        (self.kind() == LLVMVectorTypeKind).then(|| llvm!(LLVMGetVectorSize(self.raw)))
+    }
+
+    /// `scalar`, or if this is a vector, as many of those.
+    pub fn with_scalar(self, scalar: Self) -> Self {
+        self.lanes()
+            .map_or(scalar, |lanes| self.module.ty(llvm!(LLVMVectorType(scalar.raw, lanes))))
     }
 
     /// An array's element type and length.
@@ -143,6 +158,14 @@ impl<'m> Type<'m> {
         let unused = 64u32.saturating_sub(self.bits().expect("an integer type"));
         let low_bits = (value as u64) << unused >> unused;
         self.module.value(llvm!(LLVMConstInt(self.raw, low_bits, (unused == 0).into())))
+    }
+
+    /// The same, in each element if this is a vector.
+    pub fn splat(self, value: i64) -> Value<'m> {
+        let one = self.scalar().constant(value);
+        let Some(lanes) = self.lanes() else { return one };
+        let mut all = vec![one.raw; lanes as usize];
+        self.module.value(llvm!(LLVMConstVector(all.as_mut_ptr(), lanes)))
     }
 
     /// A constant array of integers of this type.

@@ -6,6 +6,7 @@
 pub mod allocate_align;
 pub mod allocate_global;
 pub mod allocate_vla;
+pub mod clamped_integers;
 pub mod constant_mapped_back;
 pub mod counter_overflow;
 pub mod debug_noalias;

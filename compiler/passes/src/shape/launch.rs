@@ -32,7 +32,11 @@ fn only_calls<'m>(function: Function<'m>, allowed: &[&str]) -> Option<Vec<Call<'
 impl<'m> Launch<'m> {
     pub const NAME: &'static str = "__tgt_target_kernel";
     /// The fields of libomptarget's `KernelArgsTy`.
+    pub const COUNT: i64 = 1;
+    pub const BASES: i64 = 2;
+    pub const STARTS: i64 = 3;
     pub const MAP_TYPES: i64 = 5;
+    pub const MAPPERS: i64 = 7;
     pub const TRIP_COUNT: i64 = 8;
     pub const TEAMS: i64 = 10;
     pub const THREADS: i64 = 11;

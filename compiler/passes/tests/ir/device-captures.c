@@ -1,11 +1,14 @@
-void run(int one) {
+void run(int one, int two, int three) {
 #pragma omp target
   {
 #ifdef __AMDGPU__
-    one++;
+    three += two;
 #endif
+    one++;
+    two++;
   }
 }
 
-// BEFORE: amdgpu_kernel
-// AFTER: error: {{.*}}device-captures.c:2: this region uses a variable only in its code for the device
+// BEFORE: amdgpu_kernel {{.*}}%three{{.*}}%one
+// AFTER: amdgpu_kernel
+// AFTER: !"gcnrt adds these captures:\0A__omp_offloading_{{.*}}_run_l2 =three\0A\0A"

@@ -1,4 +1,5 @@
 // A team with no iteration skips the region, and so the reduction in it.
+// LLVM: 22
 int run(int count) {
   int sum = 0;
 #pragma omp target teams distribute parallel for reduction(+ : sum)

@@ -42,8 +42,9 @@ fn tables(workspace: &Workspace) -> Result<Vec<(PathBuf, String)>> {
 /// A generation's opcode numbers. Adds each mnemonic to `mnemonics`, with an encoding that has it.
 fn numbers(llvm: &Llvm, generation: u32, mnemonics: &mut BTreeMap<String, &str>) -> Result<String> {
     let encodings = probe::encodings(generation);
-    let wanted =
-        |it: &&Processor| it.simulated && it.generation() == generation && !it.is_retired();
+    let wanted = |it: &&Processor| {
+        it.simulated && it.generation() == generation && it.is_in_llvm(llvm.release().major)
+    };
     let processors: Vec<_> = PROCESSORS.iter().filter(wanted).collect();
     let mut owners = BTreeMap::<_, BTreeSet<&str>>::new();
     for processor in &processors {

@@ -104,6 +104,8 @@ pub fn instructions(
 
     let mut command = llvm.command("llvm-mc")?;
     command.args(["--triple=amdgcn-amd-amdhsa", "--disassemble", "--show-encoding"]);
+    // gfx12 has the moves of half a register too, but LLVM 22 decodes them there only if asked.
+    command.args((processor.generation() >= 11).then_some("--mattr=+real-true16"));
     command
         .arg(format!("--mcpu={processor}"))
         .stdin(Stdio::piped())

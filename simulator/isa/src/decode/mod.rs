@@ -50,8 +50,13 @@ pub struct Decoder {
 impl Decoder {
     /// The decoder for a simulated processor.
     pub fn new(processor: &'static Processor) -> Self {
-        // LLVM has dropped these two, which differ from gfx942 only in how it steered their caches.
-        let name = if processor.is_retired() { "gfx942" } else { processor.name };
+        // The tables are LLVM 22's. It has dropped two that differ from gfx942 only in how it steered their caches, and
+        // lacks one that has gfx1153's features.
+        let name = match processor.name {
+            _ if processor.is_retired() => "gfx942",
+            "gfx1154" => "gfx1153",
+            name => name,
+        };
         let table = |numbers: &'static Numbers| {
             let mut opcodes = vec![None; 1 << numbers.bits];
             for &(number, opcode, owners) in numbers.opcodes {

@@ -462,6 +462,7 @@ Vop1(0xfe000000, 0x7e000000, 9, 8) [
     25 VRndneF64;
     26 VFloorF64;
     27 VPipeflush;
+    28 VMovB16;
     32 VFractF32;
     33 VTruncF32;
     34 VCeilF32;
@@ -514,6 +515,7 @@ Vop1(0xfe000000, 0x7e000000, 9, 8) [
     99 VCvtNormI16F16;
     100 VCvtNormU16F16;
     101 VSwapB32;
+    102 VSwapB16;
     103 VPermlane64B32;
     104 VSwaprelB32;
     105 VNotB16;
@@ -867,6 +869,7 @@ Vop3(0xfc000000, 0xd4000000, 16, 10) [
     409 VRndneF64;
     410 VFloorF64;
     411 VPipeflush;
+    412 VMovB16;
     416 VFractF32;
     417 VTruncF32;
     418 VCeilF32;
