@@ -182,6 +182,9 @@ errata! {
     LEVEL_0_CODEGEN "level-0-codegen" Llc [22, 23]
         "At level 0 it loses scalar registers that it spilled in a loop (llvm-project pull 186348), and crashes on some large frames"
         Driver "A link at `-O0` gets `--lto-CGO1`";
+    MANY_ARGUMENTS "many-arguments" Llc [23]
+        "It crashes on an unoptimised kernel that has dozens of arguments and a large frame, at level 1 too"
+        Pass "It may optimise a kernel of more than 32 arguments";
     LONG_DOUBLE_MOVES "long-double-moves" Llc [22, 23]
         "A copy of a `long double` moves only four bytes"
         Pass "It is copied as an integer";
@@ -223,6 +226,9 @@ errata! {
     FLANG_SPMD_STATEMENTS "flang-spmd-statements" Flang [22, 23]
         "It marks a kernel as SPMD although statements surround its `parallel do`, or the threads share a firstprivate variable. Each thread then runs those, and has its own. flang 23 has only the second"
         Mlir "The kernel is generic";
+    FLANG_LATE_HELPERS "flang-late-helpers" Flang [23]
+        "It empties the helpers that it writes for the device's code, so `i**n` does not compile"
+        Mlir "They are marked as the device's first";
     FLANG_TRIP_COUNT "flang-trip-count" Flang [22]
         "It crashes on `target teams` that has statements beside its one `distribute`"
         Mlir "The host does not count that loop's iterations";

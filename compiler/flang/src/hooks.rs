@@ -2,20 +2,20 @@
 //!
 //! flang has no place for an MLIR pass of a plugin's. But it loads its plugins before it reads the
 //! program, and it calls MLIR's shared library through a table of addresses. We put functions of our
-//! own in two places of that table, and they call the real ones.
+//! own in some places of that table, and they call the real ones.
 
 use std::ffi::c_void;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
-use gcnrt_errata::{FLANG_ARRAY_REDUCTION, FLANG_CONCURRENT_REDUCTIONS};
-use gcnrt_plugin::{PluginInfo, disabled_passes};
+use gcnrt_errata::{FLANG_ARRAY_REDUCTION, FLANG_CONCURRENT_REDUCTIONS, FLANG_LATE_HELPERS};
+use gcnrt_plugin::{LLVM_MAJOR, PluginInfo, disabled_passes};
 use plt_rs::DynamicLibrary;
 
 use crate::mlir::{Module, refuse, sys};
-use crate::{MENDS, Side, Stage, mend};
+use crate::{MENDS, Side, Stage, late_helpers, mend};
 
-type Opaque = *mut c_void;
+pub type Opaque = *mut c_void;
 
 /// A C++ range that is passed by value.
 #[repr(C)]
@@ -43,22 +43,24 @@ stand_ins! {
 #[unsafe(export_name = "llvmGetPassPluginInfo")]
 extern "C" fn plugin_info() -> PluginInfo {
     extern "C" fn add_no_pass(_: Opaque) {}
-    for &(symbol, ours) in STAND_INS {
-        if redirect(symbol, ours).is_none() {
-            refuse(&format!(
-                "gcnrt cannot mend this flang's faults: it does not take {symbol} from MLIR's shared library"
-            ));
-        }
-    }
+    STAND_INS.iter().for_each(|&(symbol, ours)| insist_on(symbol, ours));
     PluginInfo::new(c"gcnrt-flang", add_no_pass)
+}
+
+fn insist_on(symbol: &str, ours: *const c_void) {
+    if redirect(symbol, ours).is_none() {
+        refuse(&format!(
+            "gcnrt cannot mend this flang's faults: it does not take {symbol} from MLIR's shared library"
+        ));
+    }
 }
 
 /// Has the program itself call `ours` in place of a shared library's function.
 fn redirect(symbol: &str, ours: *const c_void) -> Option<()> {
     let program = DynamicLibrary::initialize(plt_rs::collect_modules().into_iter().next()?).ok()?;
     let entry = program.base_addr() + program.try_find_function(symbol)?.r_offset as usize;
-    // SAFETY: the entry is the loader's for that function, whose signature `ours` has, and flang has
-    // only one thread yet. The page stays writable, since the loader may fill its other entries later.
+    // SAFETY: the entry is the loader's for that function, whose signature `ours` has, and no other
+    // thread of flang's is running. The page stays writable, since the loader may fill its other entries later.
     unsafe {
         let page = entry - entry % libc::sysconf(libc::_SC_PAGESIZE) as usize;
         let writable = libc::mprotect(page as Opaque, 1, libc::PROT_READ | libc::PROT_WRITE) == 0;
@@ -86,6 +88,13 @@ unsafe extern "C" fn run_passes(manager: Opaque, module: sys::Op) -> bool {
         }
     };
     let is_first = PIPELINES.fetch_add(1, Relaxed) == 0;
+    let has_fault = LLVM_MAJOR >= FLANG_LATE_HELPERS.versions[0] && is_on(FLANG_LATE_HELPERS.name);
+    // SAFETY: flang has lent the module to this call.
+    if is_first && has_fault && unsafe { Module::around(module) }.is_device() {
+        for (symbol, ours) in late_helpers::STAND_INS {
+            insist_on(&symbol.to_string_lossy(), ours);
+        }
+    }
     run_mends(if is_first { Stage::Lowered } else { Stage::Mapped });
     // SAFETY: these are the caller's arguments.
     let succeeded = unsafe { pass_manager_run(manager, module) };

@@ -9,8 +9,10 @@
 //! | `omp` | Readers for the operations of the OpenMP dialect |
 //! | `mlir` | A safe layer over MLIR's C API |
 //! | `hooks` | The entry point, and how flang is made to call this crate |
+//! | `late_helpers` | The one mend that changes flang's own pipeline |
 
 mod hooks;
+mod late_helpers;
 mod mend;
 mod mlir;
 mod omp;

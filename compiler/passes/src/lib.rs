@@ -151,6 +151,7 @@ const PASSES: &[Pass] = {
         pass(errata::WIDE_FLOATS.name, &[BeforeCodegen], Device(mend::wide_floats::run)),
         pass(errata::SATURATED_INTEGERS.name, &[BeforeCodegen], Device(mend::saturated_integers::run)),
         pass(errata::CLAMPED_INTEGERS.name, &[BeforeCodegen], Device(mend::clamped_integers::run)),
+        pass(errata::MANY_ARGUMENTS.name, &[BeforeCodegen], Device(mend::many_arguments::run)),
         pass(errata::ODD_FRAME_OFFSETS.name, &[BeforeCodegen], Device(mend::odd_frame_offsets::run)),
         pass(errata::FRAME_CARRIES.name, &[BeforeCodegen], Device(mend::frame_carries::run)),
         pass(errata::SHIFTED_PRODUCTS.name, &[BeforeCodegen], Device(speed::shifted_products::run)),

@@ -4,7 +4,14 @@
 // @flags --disable-pass=run-time-reduction
 // @arch gfx90a
 // @opt 0
+// @llvm 22
 // @link-error Broken module
+// @variant unmended-23
+// @flags --disable-pass=run-time-reduction
+// @arch gfx90a
+// @opt 0
+// @llvm 23
+// @link-error Callee is not a pointer type
 #include "conformance.h"
 
 int main(int argc, char **argv) {

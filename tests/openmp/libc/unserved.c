@@ -17,7 +17,11 @@
 #include <stdint.h>
 
 struct client {
-  uint32_t port_count, *inbox, *outbox;
+  uint32_t port_count;
+#if __clang_major__ >= 23
+  void *doorbell;
+#endif
+  uint32_t *inbox, *outbox;
 };
 
 #pragma omp begin declare target
@@ -27,7 +31,8 @@ static void cut_off(int stays_connected) {
   extern uint64_t __omp_rtl_device_environment[];
   // Mailboxes that the host does not watch.
   static uint32_t words[2];
-  __llvm_rpc_client = (struct client){stays_connected, words, words + 1};
+  __llvm_rpc_client.port_count = stays_connected;
+  __llvm_rpc_client.inbox = words, __llvm_rpc_client.outbox = words + 1;
   // A clock frequency of a hundredth makes the wait that much shorter.
   __omp_rtl_device_environment[2] /= 100;
 #endif

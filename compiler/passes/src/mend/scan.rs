@@ -166,7 +166,10 @@ impl<'m> Buffer<'m> {
     fn retire(&self, place: Instruction<'m>) -> Value<'m> {
         let variable =
             recompute(self.variable, self.final_copy.block(), self.capture.unwrap_or(place));
-        self.final_copy.erase();
+        // Without iterations, the last sum is read from outside the buffer.
+        let read =
+            self.final_copy.matches(Opcode::LLVMStore).and_then(|[sum, _]| sum.as_instruction());
+        [self.final_copy].into_iter().chain(read).for_each(Instruction::erase);
         let Some(capture) = self.capture else { return variable };
         capture.set_operand(0, Builder::before(capture).in_space(variable, space::FLAT));
         self.base
