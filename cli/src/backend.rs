@@ -27,6 +27,9 @@ pub struct Options {
     /// Fail rather than simulate when there is no GPU
     #[arg(long, conflicts_with_all = ["Simulation", "Estimating", "Checking"])]
     hardware: bool,
+    /// Do not say that it simulates, or that a program has no kernel
+    #[arg(long)]
+    pub quiet: bool,
     #[command(flatten)]
     simulation: Simulation,
     #[command(flatten)]
@@ -107,7 +110,12 @@ impl Options {
                 Err(_) => {
                     let backend = self.simulation.backend(images, libraries, self)?;
                     let processor = backend.target.processor;
-                    terminal::say("note", format!("no AMD GPU was found; simulating {processor}"));
+                    if !self.quiet {
+                        terminal::say(
+                            "note",
+                            format!("no AMD GPU was found; simulating {processor}"),
+                        );
+                    }
                     backend
                 }
             }
@@ -145,7 +153,8 @@ impl Simulation {
         let card = estimating.card(images)?;
         let own = match card {
             Some(card) => Some(self.as_card(card, images)?),
-            None => images.iter().copied().find(|&image| simulated(image).is_some()),
+            None => preferred(images)?
+                .or_else(|| images.iter().copied().find(|&image| simulated(image).is_some())),
         };
         let wanted =
             self.simulate.or(own).or(images.first().copied()).unwrap_or_else(default_target);
@@ -211,6 +220,17 @@ impl Simulation {
         let image = images.iter().find(|image| processor.runs(image.processor));
         Ok(image.map_or(processor.into(), |&image| TargetId { processor, ..image }))
     }
+}
+
+/// The processor that the environment names, unless there are images and it runs none. An outer `gcnrt run` has then set it.
+fn preferred(images: &[TargetId]) -> Result<Option<TargetId>> {
+    let Some(name) = Settings::named_processor() else { return Ok(None) };
+    let named = crate::processor::parse(&name)
+        .map_err(|why| Failure::unusable(format!("GCNRT_SIM_PROCESSOR: {why}")))?;
+    let image = images.iter().find(|image| named.runs(image));
+    Ok(image
+        .map(|&image| TargetId { processor: named.processor, ..image })
+        .or(images.is_empty().then_some(named)))
 }
 
 /// The simulated device that runs code for `target`. A generic target gets its first member.

@@ -90,7 +90,8 @@ fn folder(mut file: PathBuf) -> PathBuf {
 
 /// The folder of the headers, which are quick to digest on each use.
 fn include_dir() -> Result<PathBuf> {
-    const HEADERS: [(&str, &str); 2] = [
+    const HEADERS: [(&str, &str); 3] = [
+        ("__clang_hip_math.h", include_str!("../include/__clang_hip_math.h")),
         ("gcnrt.h", include_str!("../../device-rtl/include/gcnrt.h")),
         (
             "__clang_openmp_device_functions.h",

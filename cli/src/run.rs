@@ -53,7 +53,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
             loaded.push(image);
         }
     }
-    if loaded.is_empty() && !libraries.iter().any(|it| Rocr::at(it).is_some()) {
+    if loaded.is_empty()
+        && !args.options.quiet
+        && !libraries.iter().any(|it| Rocr::at(it).is_some())
+    {
         let message = format!(
             "{} has no kernel for an AMD GPU\n  \
              unless it loads or starts code that `gcnrt cc` built, everything runs on the host",

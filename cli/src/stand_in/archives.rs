@@ -1,8 +1,7 @@
-//! The linker wrapper takes a static library's device code once for each time
-//! that the library is named.
+//! The linker wrapper finds static libraries otherwise than the host's linker.
 //!
-//! The host's linker may need each mention, so the later ones become linker scripts, which the
-//! wrapper does not read.
+//! It takes one's device code once for each time that it is named. The host's linker may need each mention, so the later
+//! ones become linker scripts, which the wrapper does not read. It also ignores `-Bstatic`, so such a library gets its path.
 
 use std::collections::{BTreeSet, HashSet};
 use std::ffi::{OsStr, OsString};
@@ -21,6 +20,8 @@ const NAMING_A_FILE: [&str; 3] = ["-o", "--exclude-libs", "-exclude-libs"];
 enum Item<'a> {
     Folder(&'a OsStr),
     Library(&'a OsStr),
+    /// One that only a static library will do for.
+    Archive(&'a OsStr),
     File(&'a Path),
     Other,
 }
@@ -29,9 +30,12 @@ enum Item<'a> {
 pub fn named_once(args: &[OsString]) -> Result<Vec<OsString>> {
     let (mut seen, mut kept) = (HashSet::new(), Vec::new());
     for (path, words) in with_files(args) {
-        match path.filter(|path| archive_identity(path).is_some_and(|it| !seen.insert(it))) {
-            Some(repeated) => kept.push(script_for(&repeated)?.into()),
-            None => kept.extend_from_slice(words),
+        match path.and_then(|path| Some((archive_identity(&path)?, path))) {
+            Some((identity, path)) if !seen.insert(identity) => {
+                kept.push(script_for(&path)?.into())
+            }
+            Some((_, path)) if path.with_extension("so").exists() => kept.push(path.into()),
+            _ => kept.extend_from_slice(words),
         }
     }
     Ok(kept)
@@ -50,7 +54,8 @@ fn with_files(args: &[OsString]) -> Vec<(Option<PathBuf>, &[OsString])> {
         _ => None,
     }));
     let file = |item| match item {
-        Item::Library(name) => search(name, &folders),
+        Item::Library(name) => search(name, &[".so", ".a"], &folders),
+        Item::Archive(name) => search(name, &[".a"], &folders),
         Item::File(path) => Some(path.into()),
         _ => None,
     };
@@ -58,8 +63,20 @@ fn with_files(args: &[OsString]) -> Vec<(Option<PathBuf>, &[OsString])> {
 }
 
 fn items(mut args: &[OsString]) -> Vec<(Item<'_>, &[OsString])> {
-    let mut items = Vec::new();
+    let (mut items, mut is_static, mut saved) = (Vec::new(), false, Vec::new());
     while let [arg, rest @ ..] = args {
+        match arg
+            .to_str()
+            .unwrap_or_default()
+            .strip_prefix('-')
+            .map(|it| it.trim_start_matches('-'))
+        {
+            Some("Bstatic" | "dn" | "non_shared" | "static") => is_static = true,
+            Some("Bdynamic" | "dy" | "call_shared") => is_static = false,
+            Some("push-state") => saved.push(is_static),
+            Some("pop-state") => is_static = saved.pop().unwrap_or(is_static),
+            _ => {}
+        }
         let value = |short: &str, long: &str| match rest.first() {
             Some(next) if arg == short || arg == long => Some((next.as_os_str(), 2)),
             _ => (arg.as_bytes().strip_prefix(format!("{long}=").as_bytes()))
@@ -69,7 +86,7 @@ fn items(mut args: &[OsString]) -> Vec<(Item<'_>, &[OsString])> {
         let (item, count) = if let Some((folder, count)) = value("-L", "--library-path") {
             (Item::Folder(folder), count)
         } else if let Some((name, count)) = value("-l", "--library") {
-            (Item::Library(name), count)
+            (if is_static { Item::Archive(name) } else { Item::Library(name) }, count)
         } else if NAMING_A_FILE.iter().any(|option| arg == option) {
             (Item::Other, args.len().min(2))
         } else if arg.as_bytes().starts_with(b"-") {
@@ -83,11 +100,13 @@ fn items(mut args: &[OsString]) -> Vec<(Item<'_>, &[OsString])> {
     items
 }
 
-/// The file that the wrapper takes for `-lNAME`.
-fn search(name: &OsStr, folders: &[&Path]) -> Option<PathBuf> {
+/// The file that the host's linker takes for `-lNAME`.
+fn search(name: &OsStr, endings: &[&str], folders: &[&Path]) -> Option<PathBuf> {
     let names = match name.as_bytes().strip_prefix(b":") {
         Some(file) => vec![file.to_vec()],
-        None => [".so", ".a"].map(|end| [b"lib", name.as_bytes(), end.as_bytes()].concat()).into(),
+        None => {
+            endings.iter().map(|end| [b"lib", name.as_bytes(), end.as_bytes()].concat()).collect()
+        }
     };
     let within =
         |dir: &&Path| Vec::from_iter(names.iter().map(|it| dir.join(OsStr::from_bytes(it))));

@@ -6,12 +6,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use code_object::CodeObject;
 use gcnrt_abi::llvm::RELEASES;
 use object::read::archive::ArchiveFile;
 use object::{Object, ObjectKind, ObjectSection, ObjectSymbol};
 
 use crate::failure::{Failure, Result};
 use crate::{images, terminal};
+
+const SAME_PROCESSORS: &str = "give every compilation and the link the same --offload-arch";
 
 /// An object file that has device code.
 struct Input {
@@ -155,13 +158,33 @@ fn expect_processor(inputs: &[&Input]) -> Result<Option<String>> {
     let list = String::from_iter(kinds.iter().map(describe));
     let is_whole = |processor: &&&str| kinds.keys().all(|it| it.contains(**processor));
     if kinds.len() > 1 && !kinds.keys().flat_map(|it| it.iter()).any(|it| is_whole(&it)) {
-        let help = "give every compilation and the link the same --offload-arch";
         return Err(Failure::failed(format!("the objects have no processor in common{list}"))
-            .help(help.to_owned()));
+            .help(SAME_PROCESSORS.to_owned()));
     }
     let mut wanted = inputs.iter().filter(|it| it.offers.is_none()).flat_map(|it| &it.processors);
     let partial = wanted.find(|it| !is_whole(it));
     Ok(partial.map(|it| {
         format!("the program will not run on {it}, as not every object has code for it{list}")
     }))
+}
+
+/// Fails unless one image has every region. That catches what [`Inputs`] cannot see: features such as `xnack`, objects of
+/// `-flto`, and thin archives.
+pub fn expect_whole_image(images: &[CodeObject]) -> Result<()> {
+    let regions = |image: &CodeObject| {
+        let names = image.kernels.iter().map(|it| it.name.to_string());
+        BTreeSet::from_iter(names.filter(|it| it.starts_with("__omp_offloading_")))
+    };
+    let all = BTreeSet::from_iter(images.iter().flat_map(regions));
+    let lack = |image: &CodeObject| {
+        let missing = all.difference(&regions(image)).next()?.escape_debug().to_string();
+        Some(format!("\n  the image for {} lacks `{missing}`", image.target))
+    };
+    match images.iter().map(lack).collect::<Option<String>>().filter(|it| !it.is_empty()) {
+        Some(list) => {
+            Err(Failure::failed(format!("the objects have no processor in common{list}"))
+                .help(SAME_PROCESSORS.to_owned()))
+        }
+        None => Ok(()),
+    }
 }

@@ -5,12 +5,13 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
+use code_object::CodeObject;
 use gcnrt_abi::processor::WaveSize;
 use toolchain::errata::{LEVEL_0_CODEGEN, SOUND_CODE_GENERATOR};
 use toolchain::process::shell_words;
-use toolchain::{At, FORTRAN_HOST_FILE, HOST_MENDS_FILE, LINK_WAVE64};
+use toolchain::{FORTRAN_HOST_FILE, HOST_MENDS_FILE, LINK_WAVE64};
 
-use super::inputs::Inputs;
+use super::inputs::{self, Inputs};
 use super::{FORTRAN_SYMBOLS, Folder, archives};
 use crate::failure::{Failure, Result};
 use crate::{images, tool};
@@ -56,7 +57,11 @@ pub fn run(mut wrapper: Command, mut args: Vec<OsString>, folder: &Folder) -> Re
         inputs.expect_members_alike(folder.major, None)?;
     } else if let Some(file) = output.filter(|file| file.is_file()) {
         inputs.expect_members_alike(folder.major, Some(file))?;
-        expect_one_wave_size(file, values(&args, FOR_LINKER).any(|arg| arg == LINK_WAVE64))?;
+        let images = images::with_kernels(file)?;
+        let is_wave64 = values(&args, FOR_LINKER).any(|arg| arg == LINK_WAVE64);
+        let outcome = expect_one_wave_size(&images, is_wave64)
+            .and_then(|()| inputs::expect_whole_image(&images));
+        outcome.inspect_err(|_| _ = std::fs::remove_file(file))?;
     }
     Ok(tool::exit_code(status))
 }
@@ -110,11 +115,10 @@ fn add_fortran_files(args: &mut Vec<OsString>, folder: &Path) {
 
 /// The runtime takes its wave size from the link, and each kernel from its own compilation. Nothing
 /// in LLVM notices when they differ, and the program would compute nonsense.
-fn expect_one_wave_size(file: &Path, wave64: bool) -> Result<()> {
-    for image in images::with_kernels(file)? {
+fn expect_one_wave_size(images: &[CodeObject], wave64: bool) -> Result<()> {
+    for image in images {
         let linked = if wave64 { WaveSize::Wave64 } else { image.target.processor.default_wave() };
         if let Some(kernel) = image.kernels.iter().find(|kernel| kernel.resources.wave != linked) {
-            std::fs::remove_file(file).at(file)?;
             let message = format!(
                 "kernel `{}` was compiled for {} lanes on {}, but linked for {}",
                 kernel.name,

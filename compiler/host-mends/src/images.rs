@@ -4,19 +4,24 @@
 //! table of mapped addresses instead. Every image with a link asks to have it mapped at one agreed address, and only the
 //! first that a device loads gets its way.
 
-use core::ffi::{c_int, c_void};
+use core::ffi::{c_char, c_int, c_void};
 use core::mem::offset_of;
 use core::slice;
 
 use gcnrt_abi::port_sharing::Link;
 
+#[allow(improper_ctypes, reason = "the C library only passes the state on")]
 unsafe extern "C" {
     safe fn getauxval(kind: usize) -> usize;
     fn dl_iterate_phdr(
-        visit: unsafe extern "C" fn(&Object, usize, *mut usize) -> c_int,
-        count: *mut usize,
+        visit: unsafe extern "C" fn(&Object, usize, &mut (usize, bool)) -> c_int,
+        state: &mut (usize, bool),
     ) -> c_int;
-    safe fn omp_get_num_devices() -> c_int;
+    fn dlvsym(
+        library: *mut c_void,
+        name: *const c_char,
+        version: *const c_char,
+    ) -> Option<extern "C" fn() -> c_int>;
     safe fn omp_get_mapped_ptr(host: u64, device: c_int) -> u64;
     fn omp_target_memcpy(
         to: u64,
@@ -63,7 +68,21 @@ pub fn meeting_place() -> u64 {
 
 /// Whether the process has another file that was linked with this code.
 pub fn has_company() -> bool {
-    unsafe extern "C" fn visit(object: &Object, _: usize, count: *mut usize) -> c_int {
+    count_marked(false) > 1
+}
+
+/// Whether the program itself was.
+pub fn is_program_marked() -> bool {
+    count_marked(true) > 0
+}
+
+/// How many of the process's files have the note. The program is the first of them.
+fn count_marked(only_first: bool) -> usize {
+    unsafe extern "C" fn visit(
+        object: &Object,
+        _: usize,
+        (count, stops): &mut (usize, bool),
+    ) -> c_int {
         const NOTES: u32 = 4;
         // SAFETY: the loader describes what it has mapped, and notes are made of words.
         unsafe {
@@ -73,19 +92,24 @@ pub fn has_company() -> bool {
                 slice::from_raw_parts(start, it.bytes / 4).windows(NOTE.len()).any(|it| it == NOTE)
             }));
         }
-        0
+        (*stops).into()
     }
-    let mut count = 0;
-    // SAFETY: the count outlives the call.
-    unsafe { dl_iterate_phdr(visit, &raw mut count) };
-    count > 1
+    let mut state = (0, only_first);
+    // SAFETY: the state outlives the call.
+    unsafe { dl_iterate_phdr(visit, &mut state) };
+    state.0
 }
 
 /// Has each device load the image that was just registered, whose link is mapped at `own`, and joins it to the first.
 ///
 /// It cannot wait for the image's first kernel: libomptarget would load it before a kernel of any other image too.
 pub fn join(own: u64) {
-    let host = omp_get_num_devices();
+    // libomp has a function of that name too, which finds no device once the library that loaded libomp has gone.
+    // SAFETY: the texts are C strings, and name libomptarget's function of that type.
+    let count = unsafe {
+        dlvsym(core::ptr::null_mut(), c"omp_get_num_devices".as_ptr(), c"VERS1.0".as_ptr())
+    };
+    let host = count.unwrap_or_else(|| crate::abort())();
     for device in 0..host {
         let [own, first] = [own, meeting_place()].map(|place| omp_get_mapped_ptr(place, device));
         if own != 0 && first != 0 && own != first {

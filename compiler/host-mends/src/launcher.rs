@@ -18,7 +18,8 @@ unsafe extern "C" {
     fn dprintf(file: c_int, format: *const c_char, ...) -> c_int;
 }
 
-/// Ahead of the constructor that registers the images, whose priority is 101, and of the program's own.
+/// Ahead of the constructor that registers the images, whose priority is 101, and of the file's own. A library's
+/// constructors run before the program's, so its copy acts for a program that has one too.
 #[used]
 #[unsafe(link_section = ".init_array.00100")]
 static AT_START: unsafe extern "C" fn(c_int, *const *const c_char) = start_again;
@@ -27,17 +28,18 @@ static AT_START: unsafe extern "C" fn(c_int, *const *const c_char) = start_again
 ///
 /// The arguments must be those of `main`, which is what the C library gives a constructor.
 unsafe extern "C" fn start_again(count: c_int, arguments: *const *const c_char) {
-    // SAFETY: every text is a C string, and the new list has room for the old one, three more and a null.
+    // SAFETY: every text is a C string, and the new list has room for the old one, four more and a null.
     unsafe {
         let launcher = secure_getenv(LAUNCHER_VARIABLE.as_ptr());
-        if launcher.is_null() || *launcher == 0 || !crate::is_in_main_program() {
+        if launcher.is_null() || *launcher == 0 || !crate::images::is_program_marked() {
             return;
         }
         let old = slice::from_raw_parts(arguments, count as usize);
         let Some((&name, rest)) = old.split_first() else { return };
-        let new = calloc(old.len() + 4, size_of::<*const c_char>()).cast::<*const c_char>();
+        let new = calloc(old.len() + 5, size_of::<*const c_char>()).cast::<*const c_char>();
         if !new.is_null() {
-            let start = [launcher, c"run".as_ptr(), c"--".as_ptr(), own_path(name)];
+            let start =
+                [launcher, c"run".as_ptr(), c"--quiet".as_ptr(), c"--".as_ptr(), own_path(name)];
             for (index, &word) in start.iter().chain(rest).enumerate() {
                 new.add(index).write(word);
             }

@@ -35,19 +35,6 @@ unsafe extern "C" {
     ) -> c_int;
 }
 
-/// Whether this copy of the code is the program's, and not a shared library's.
-fn is_in_main_program() -> bool {
-    const AT_PHDR: usize = 3;
-    /// Which word of an ELF header holds the offset of the program headers.
-    const E_PHOFF: usize = 4;
-    unsafe extern "C" {
-        safe fn getauxval(kind: usize) -> usize;
-        /// The linker defines it for each file.
-        safe static __ehdr_start: [usize; 8];
-    }
-    getauxval(AT_PHDR) == __ehdr_start.as_ptr().addr() + __ehdr_start[E_PHOFF]
-}
-
 /// Called before `main`, and before HSA starts.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn __wrap___tgt_register_lib(binary: &Binary) {

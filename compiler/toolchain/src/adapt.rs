@@ -62,6 +62,9 @@ impl Adapted {
             if let Some(list) = next.strip_prefix("-march=").filter(|it| is_for_amd && is_gpu(it)) {
                 args.next();
                 adapted.name_processors(list);
+            } else if text == "-Xclang" && is_cmakes_precompiled(args.as_slice()) {
+                // It is for the host, and the device's compilation would refuse it. The header itself is named next.
+                args.nth(2);
             } else if takes_next_word(text) {
                 adapted.args.extend([arg].into_iter().chain(args.next()).cloned());
             } else if let Some(list) =
@@ -96,6 +99,11 @@ impl Adapted {
     }
 }
 
+/// Whether the words after an `-Xclang` name a precompiled header as CMake does.
+fn is_cmakes_precompiled(rest: &[OsString]) -> bool {
+    matches!(rest, [first, _, _, _, second, ..] if first == "-include-pch" && second == "-include")
+}
+
 /// Whether a name is meant for an AMD GPU, and not for the host or another maker's device.
 fn is_gpu(name: &str) -> bool {
     name.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("gfx"))
@@ -115,6 +123,10 @@ mod tests {
             ("-Xopenmp-target -march=sm_70", "-Xopenmp-target -march=sm_70"),
             ("--coverage -o --coverage", "-Xarch_host --coverage -o --coverage"),
             ("-Xarch_device -fsanitize=address", "-Xarch_device -fsanitize=address"),
+            (
+                "-Xclang -include-pch -Xclang p.pch -Xclang -include -Xclang p.h",
+                "-Xclang -include -Xclang p.h",
+            ),
             ("-mwavefrontsize64", "-Xarch_device -mwavefrontsize64"),
         ] {
             let words = |line: &str| Vec::from_iter(line.split(' ').map(OsString::from));

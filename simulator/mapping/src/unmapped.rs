@@ -26,9 +26,10 @@ pub fn explain(
     let memory = &launch.gpu.memory;
     let area = process::area_at(address)
         .filter(|it| it.is_readable && !memory.xnack() && memory.find(address).is_none())?;
-    // The gap behind an allocation is the process's too.
+    // The gaps round an allocation are the process's too.
     let is_in_gap = memory.nearest(address).is_some_and(|it| {
         area.addresses.contains(&it.address) && address.abs_diff(it.end()) < 4096
+            || address.abs_diff(it.address) < 4096
     });
     let distance = |value: u64| {
         area.addresses

@@ -135,6 +135,12 @@ impl Settings {
         Self::read(|name| std::env::var_os(name))
     }
 
+    /// `GCNRT_SIM_PROCESSOR`, if it is set.
+    pub fn named_processor() -> Option<String> {
+        Some(std::env::var_os(PROCESSOR)?.to_string_lossy().trim().to_owned())
+            .filter(|it| !it.is_empty())
+    }
+
     fn read(variable: impl Fn(&str) -> Option<OsString>) -> Result<Self, Error> {
         let text = |name| {
             Some(variable(name)?.to_string_lossy().trim().to_lowercase())

@@ -85,7 +85,8 @@ fn gfx11() {
 #[test]
 #[rustfmt::skip]
 fn halves_and_scalars_obey_the_rounding_mode() {
-    check("gfx1200", &[
+    // LLVM 23 would want the halves of registers named, which 22 refuses.
+    check("gfx1200 -Xclang -target-feature -Xclang -real-true16", &[
         // Up for `f32`, and down for `f16`.
         ("s_round_mode 9; v_cvt_f16_f32 v20, v16", [f(-1.0001), 0, 0], 0xaaaa_bc01),
         ("s_round_mode 9; v_add_f16 v20, v16, v17", [0x7bff, 0x7bff, 0], 0xaaaa_7bff),

@@ -1,7 +1,7 @@
 //! A release of LLVM that this machine's Debian lacks, from Debian unstable.
 //!
 //! Its packages need a newer C library. They are unpacked into the cache with all that they depend on, and the tools
-//! are pointed at that library's loader. Configuration files beside the compilers do the same for each program that they
+//! are pointed at that library's loader. A configuration file beside the compilers does the same for each program that they
 //! link. Headers and other libraries stay the system's, and nothing needs root.
 
 use std::fs;
@@ -46,6 +46,7 @@ pub fn provide(major: u32) -> Result<PathBuf> {
         unpack(major, &dir.join("download"), &root)
             .with_context(|| format!("cannot fetch LLVM {major}"))?;
         relocate(&root.join(LIBRARIES), &prefix)?;
+        use_older_names(&prefix, major)?;
         fs::write(&done, "").at(&done)?;
     }
     Ok(prefix)
@@ -88,14 +89,21 @@ fn relocate(libraries: &Path, prefix: &Path) -> Result<()> {
     let [dynamic_linker, search, old_kind, lenient] =
         ["--dynamic-linker", "-rpath", "--disable-new-dtags", "--allow-shlib-undefined"]
             .map(Path::new);
-    // The system's folders may have another release's `libomp.so`. flang's runtime is a static library, which clang may
-    // link too, and calls functions that only the newer C library has.
-    let newer = libraries.join("libc.so.6");
+    // The system's folders may have another release's `libomp.so`.
     let text = format!("\"-L{}\"\n", quoted(&lib))
-        + &for_linker(&[dynamic_linker, &loader, search, &lib, old_kind, lenient, &newer]);
+        + &for_linker(&[dynamic_linker, &loader, search, &lib, old_kind, lenient]);
     let triple = output(Command::new(bin.join("clang")).arg("-dumpmachine"))?;
     let file = bin.join(format!("{}.cfg", triple.trim()));
     Ok(fs::write(&file, text).at(&file)?)
+}
+
+/// flang's runtime is a static library, so it is linked with the system's C library, which lacks two names that it has.
+fn use_older_names(prefix: &Path, major: u32) -> Result<()> {
+    let runtime =
+        prefix.join(format!("lib/clang/{major}/lib/x86_64-pc-linux-gnu/libflang_rt.runtime.a"));
+    let renames =
+        ["strtol", "strtoul"].map(|name| format!("--redefine-sym=__isoc23_{name}={name}"));
+    Ok(run(Command::new(prefix.join("bin/llvm-objcopy")).args(renames).arg(runtime))?)
 }
 
 fn files_in(dir: &Path) -> Result<Vec<PathBuf>> {

@@ -5,6 +5,7 @@
 // @not-with -ffast-math
 #include "conformance.h"
 #include <complex.h>
+#include <float.h>
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
@@ -30,8 +31,9 @@
 static const struct {
   const char *name;
   int bound;
-} rows[] = {REALS(REAL_ROWS) COMPLEXES(COMPLEX_ROWS){"cpow", 64}};
-enum { ROWS = sizeof rows / sizeof *rows };
+} rows[] = {REALS(REAL_ROWS){"frexp's exponent"}, {"modf's whole part"}, {"remquo's quotient"}, COMPLEXES(COMPLEX_ROWS)};
+#define TWO(name) +2
+enum { ROWS = sizeof rows / sizeof *rows, FIRST_COMPLEX = ROWS - (0 COMPLEXES(TWO)) };
 
 #pragma omp begin declare target
 // clang's header replaces only a call that names the function.
@@ -48,19 +50,51 @@ enum { ROWS = sizeof rows / sizeof *rows };
     type tame = x > -1e9 && x < 1e9 ? x : 2.5, part; \
     type complex z = __builtin_complex(x, y), w; \
     int whole; \
-    REALS(real) COMPLEXES(imaginary) \
-    *to = creal(cpow##suffix(__builtin_complex(2 + 1 / (1 + tame * tame), (type)1), __builtin_complex((type)1.5, (type)0.25))); \
+    REALS(real) \
+    *to++ = (frexp##suffix(x, &whole), isfinite(x) ? whole : 0); \
+    *to++ = (modf##suffix(x, &part), part); \
+    *to++ = isnan(remquo##suffix(x, y, &whole)) ? 0 : whole % 8; \
+    COMPLEXES(imaginary) \
   }
 EVALUATE(double, , REAL_DOUBLE, COMPLEX_DOUBLE)
 EVALUATE(float, f, REAL_FLOAT, COMPLEX_FLOAT)
 #pragma omp end declare target
 
-// How many values of the type lie between the two. C leaves the signs of some zeros open; the library's own tests have those.
-static double distance(double ours, double theirs, int is_float) {
+// How many values of the type lie between the two. C leaves the signs of some zeros and complex infinities open; the
+// library's own tests have those.
+static double distance(double ours, double theirs, int is_float, int is_complex) {
   if (ours == theirs || isnan(ours) && isnan(theirs)) return 0;
-  if (!isfinite(ours) || !isfinite(theirs)) return isinf(ours) && isinf(theirs) ? 0.5 : INFINITY;
+  if (!isfinite(ours) || !isfinite(theirs)) return is_complex && isinf(ours) && isinf(theirs) ? 0.5 : INFINITY;
   double size = fabs(theirs), step = is_float ? size - nextafterf(size, -1) : size - nextafter(size, -1);
   return fabs(ours - theirs) / step;
+}
+
+// These have zeros all over, so their errors are held against their size round about.
+static void powers_and_bessel_functions(int count) {
+  struct { double x, j, y; float small_j, small_y; double complex z, w, power; float complex small_power; } *all = malloc(count * sizeof *all);
+  for (int i = 0; i < count; i++) {
+    all[i].x = exp2(8 * drand48() - 2);
+    all[i].z = (float)(8 * drand48() - 4) + (float)(8 * drand48() - 4) * I;
+    all[i].w = (float)(8 * drand48() - 4) + (float)(8 * drand48() - 4) * I;
+  }
+#define ORDER(i) ((i) % 31 - 10)
+#pragma omp target teams distribute parallel for map(all[ : count])
+  for (int i = 0; i < count; i++) {
+    all[i].j = jn(ORDER(i), all[i].x), all[i].small_j = jnf(ORDER(i), all[i].x);
+    all[i].y = yn(ORDER(i), all[i].x), all[i].small_y = ynf(ORDER(i), all[i].x);
+    all[i].power = cpow(all[i].z, all[i].w), all[i].small_power = cpowf(all[i].z, all[i].w);
+  }
+  for (int i = 0; i < count; i++) {
+    double x = all[i].x, j = jn(ORDER(i), x), y = yn(ORDER(i), x), swing = x > abs(ORDER(i)) ? hypot(j, y) : 0;
+    CHECK(fabs(all[i].j - j) <= 32 * DBL_EPSILON * fmax(fabs(j), swing));
+    CHECK(fabs(all[i].y - y) <= 32 * DBL_EPSILON * fmax(fabs(y), swing));
+    j = jn(ORDER(i), (float)x), y = yn(ORDER(i), (float)x);
+    CHECK(fabs(all[i].small_j - j) <= FLT_EPSILON * fmax(fabs(j), swing) + FLT_MIN);
+    CHECK(fabs(all[i].small_y - y) <= FLT_EPSILON * fmax(fabs(y), swing) || fabs(y) > FLT_MAX);
+    double complex power = cpow(all[i].z, all[i].w);
+    double bound = 8 * fmax(1, cabs(all[i].w * clog(all[i].z))) * cabs(power);
+    CHECK(cabs(all[i].power - power) <= bound * DBL_EPSILON && cabs(all[i].small_power - power) <= bound * FLT_EPSILON);
+  }
 }
 
 int main(int argc, char **argv) {
@@ -87,12 +121,13 @@ int main(int argc, char **argv) {
     for (int row = 0; row < ROWS; row++)
       for (int is_float = 0; is_float < 2; is_float++) {
         double ours = is_float ? floats[i][row] : doubles[i][row], theirs = is_float ? narrow[row] : wide[row];
-        double error = distance(ours, theirs, is_float);
+        double error = distance(ours, theirs, is_float, row >= FIRST_COMPLEX);
         if (error > rows[row].bound && error > worst[row][is_float])
           good = 0, printf("%s%s(%a, %a) is %a, not %a\n", rows[row].name, is_float ? "f" : "", points[i][0], points[i][1], ours, theirs);
         worst[row][is_float] = fmax(worst[row][is_float], error);
       }
   }
   for (int row = 0; argc > 1 && row < ROWS; row++) printf("%s %g %g\n", rows[row].name, worst[row][0], worst[row][1]);
+  powers_and_bessel_functions(count);
   return good ? finish() : 1;
 }

@@ -1,7 +1,7 @@
 ; An access is marked with its variable, unless it may be to several. The program's barrier gets a note.
 target triple = "amdgcn-amd-amdhsa"
 
-; AFTER: module asm ".quad \22table\22"
+; AFTER: ".quad \22table\22"
 ; AFTER-NEXT: variable 0 global 32 c 4 [0:8] table
 @table = addrspace(1) global [8 x i32] zeroinitializer
 @other = addrspace(1) global [8 x i32] zeroinitializer

@@ -6,6 +6,6 @@ subroutine add(total)
   !$omp end target
 end subroutine
 
-! BEFORE: call void @__atomic_load(i64 8, ptr {{[^,]*}}, ptr addrspace(5)
+! BEFORE: call void @__atomic_load(i64 {{8|16}}, ptr {{[^,]*}}, ptr addrspace(5)
 ! AFTER: call void @__atomic_load(i64 16, ptr {{[^,]*}}, ptr %
 ! AFTER: call i1 @__atomic_compare_exchange(i64 16,

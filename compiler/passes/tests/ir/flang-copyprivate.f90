@@ -10,3 +10,4 @@ subroutine shift(a)
   a = a(100:1:-1) + 1
   !$omp end workshare
 end subroutine
+! LLVM: 22

@@ -22,3 +22,4 @@ subroutine two_levels(sums)
     sums(k) = total
   end do
 end subroutine
+! LLVM: 22

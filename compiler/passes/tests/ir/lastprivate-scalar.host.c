@@ -6,6 +6,6 @@ int run(int count) {
   return last;
 }
 
-// BEFORE: @.offload_maptypes = {{.*}} [i64 800, i64 800]
-// AFTER: @.offload_maptypes = {{.*}} [i64 800, i64 547]
+// BEFORE: @.offload_maptypes = {{.*}} [i64 800, i64 800
+// AFTER: @.offload_maptypes = {{.*}} [i64 800, i64 547
 // AFTER: ptrtoint ptr %last to i64

@@ -90,6 +90,12 @@ standard! {
     fn _ZSt24__throw_out_of_range_fmtPKcz(_template: *const u8, _arguments: ...) -> ! {
         thrown("out_of_range", b"")
     }
+
+    /// A check of `-D_GLIBCXX_ASSERTIONS` has failed. With `_GLIBCXX_VERBOSE_ASSERT` off, the texts are null.
+    fn _ZSt21__glibcxx_assert_failPKciS0_S0_(_file: *const u8, _line: i32, function: *const u8, condition: *const u8) -> ! {
+        let [function, condition] = [function, condition].map(|it| if it.is_null() { b"" } else { text(it) });
+        report::fatal(&[Part::Bytes(function), Part::Text(": the C++ library's assertion failed: "), Part::Bytes(condition)])
+    }
 }
 
 /// The third argument of `__cxa_atexit`.
