@@ -62,6 +62,10 @@ fn under_the_toolchain_file_any_test_runs_on_the_device() {
         target_link_libraries(parts OpenMP::OpenMP_C OpenMP::OpenMP_Fortran)
         add_executable(app main.cpp)
         target_link_libraries(app parts)
+        target_precompile_headers(app PRIVATE <cstdio>)
+        if(NOT EXISTS ${CMAKE_CXX_COMPILER_CLANG_SCAN_DEPS})
+          message(FATAL_ERROR [[CMake 3.28 needs the scanner for C++20]])
+        endif()
         enable_testing()
         add_test(NAME plain COMMAND app)
         add_subdirectory(below)";

@@ -89,6 +89,56 @@ fn a_static_library_may_be_named_twice() {
 }
 
 #[test]
+fn a_static_library_may_be_chosen_over_a_shared_one() {
+    let build = "gcnrt cc -O1 -c square.c squares.c && ar rc libsquares.a square.o squares.o &&
+        gcnrt cc -fno-openmp -fPIC -shared square.c -o libsquares.so &&
+        gcnrt cc main.c -L. -Wl,-Bstatic -lsquares -Wl,-Bdynamic";
+    Project::with(&FILES).shell(&format!("{build} && gcnrt run ./a.out")).prints("385\n");
+}
+
+/// A library that prints its name from the device, and with `EARLY` does so as it is loaded too.
+const PLUGIN: &str = r#"
+    #include <stdio.h>
+    #ifdef EARLY
+    __attribute__((constructor))
+    #endif
+    void hello(void) {
+    #pragma omp target
+      puts(NAME);
+    }"#;
+
+#[test]
+fn a_plain_program_may_close_the_first_library_that_it_opened() {
+    let host = r#"
+        #include <dlfcn.h>
+        static void hello(void *library) { ((void (*)(void))dlsym(library, "hello"))(); }
+        int main(void) {
+          void *a = dlopen("./a.so", RTLD_NOW), *b = dlopen("./b.so", RTLD_NOW);
+          hello(b), dlclose(a);
+          a = dlopen("./a.so", RTLD_NOW);
+          hello(b), hello(a);
+        }"#;
+    let project = Project::with(&[("plugin.c", PLUGIN), ("host.c", host)]);
+    let build = r#"for name in a b; do
+          gcnrt cc -O1 --offload-arch=gfx942 -DNAME=\"$name\" -fPIC -shared plugin.c -o $name.so || exit
+        done && gcnrt cc -fno-openmp host.c"#;
+    project.shell(build).succeeds();
+    project.shell("GCNRT_SIM_PROCESSOR=GFX942 timeout 20 gcnrt run ./a.out").prints("b\nb\na\n");
+}
+
+#[test]
+fn the_launcher_starts_in_silence_and_before_a_librarys_constructors() {
+    let project = Project::with(&[
+        ("plugin.c", PLUGIN),
+        ("host.c", "void hello(void); int main(void) { hello(); }"),
+    ]);
+    let build = r#"gcnrt cc -O1 -DEARLY -DNAME=\"a\" -fPIC -shared plugin.c -o liba.so &&
+        gcnrt cc host.c -L. -la -Wl,-rpath,'$ORIGIN'"#;
+    project.shell(build).succeeds();
+    assert_eq!(project.shell("GCNRT_LAUNCHER=gcnrt ./a.out").prints("a\na\n").stderr, "");
+}
+
+#[test]
 fn a_partial_link_goes_into_a_program() {
     let build = "gcnrt cc -O1 -r square.c squares.c -o part.o && gcnrt cc main.c part.o";
     Project::with(&FILES).shell(&format!("{build} && gcnrt run ./a.out")).prints("385\n");

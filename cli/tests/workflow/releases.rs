@@ -40,6 +40,18 @@ fn objects_for_other_processors_or_from_another_llvm_are_refused_by_name() {
     link("-s -L. -lpart").ends(1, &["libpart.a(my part.o) is for gfx942"]);
     project.shell("test ! -e app").succeeds();
 
+    // These show only in the linked images.
+    for (main, part) in [("gfx90a -flto", "gfx942"), ("gfx90a:xnack+", "gfx90a:xnack-")] {
+        let build = format!(
+            "gcnrt cc -c --offload-arch={main} main.c -o one.o && gcnrt cc -c --offload-arch={part} part.c -o two.o &&
+             gcnrt cc -flto one.o two.o -o app"
+        );
+        project
+            .shell(&build)
+            .ends(1, &["no processor in common", &format!("{part} lacks `__omp_offloading_")]);
+        project.shell("test ! -e app").succeeds();
+    }
+
     // Neither a member that nothing needs does harm, nor an object with no kernel.
     project.shell("gcnrt cc -c --offload-arch=gfx1100 host.c").succeeds();
     assert_eq!(link("host.o libpart.a").succeeds().stderr, "");

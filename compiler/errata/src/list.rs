@@ -182,9 +182,9 @@ errata! {
     LEVEL_0_CODEGEN "level-0-codegen" Llc [22, 23]
         "At level 0 it loses scalar registers that it spilled in a loop (llvm-project pull 186348), and crashes on some large frames"
         Driver "A link at `-O0` gets `--lto-CGO1`";
-    MANY_ARGUMENTS "many-arguments" Llc [23]
-        "It crashes on an unoptimised kernel that has dozens of arguments and a large frame, at level 1 too"
-        Pass "It may optimise a kernel of more than 32 arguments";
+    CROWDED_REGISTERS "crowded-registers" Llc [23]
+        "At level 1 too, it crashes on an unoptimised function that has dozens of arguments or of nested branches"
+        Pass "It may optimise a function that has more than 24 of both together";
     LONG_DOUBLE_MOVES "long-double-moves" Llc [22, 23]
         "A copy of a `long double` moves only four bytes"
         Pass "It is copied as an integer";
@@ -218,7 +218,7 @@ errata! {
         "`critical` lets a whole wave in at once"
         Pass "The lanes take turns";
     FLANG_SEQUENTIAL_PART "flang-sequential-part" Flang [22, 23]
-        "It leaves a sequential part's variables on one thread's stack, guards none of its stores, and makes no wrapper for the workers"
+        "It leaves a sequential part's variables on one thread's stack, guards none of its stores, and makes no wrapper for the workers. flang 23 moves them, but frees them out of order, so that they overwrite each other"
         Pass "Kernels and regions get the shape that clang gives them. Without the pass, one thread runs that part and each region in it; with flang 23 all take part, and results can be wrong";
     FLANG_GENERIC_KERNELS "flang-generic-kernels" Flang [22]
         "The optimiser's rewrites of its generic kernels give each thread its own variables, or crash"

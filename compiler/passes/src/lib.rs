@@ -71,6 +71,8 @@ const PASSES: &[Pass] = {
     &[
         // First, since the IR that it mends is not valid.
         pass(errata::RUN_TIME_REDUCTION.name, &[Compile], Device(mend::run_time_reduction::run)),
+        // Before the passes that share variables.
+        pass(errata::FLANG_SEQUENTIAL_PART.name, &[Compile], Device(mend::flang::own_sharing::undo)),
         // Before the passes that look for a `distribute`.
         pass(errata::FUSED_REDUCTION.name, &[Compile], Device(mend::fused_reduction::run)),
         pass(errata::DEVICE_CAPTURES.name, &[Compile], Both(mend::device_captures::on_device)),
@@ -151,7 +153,7 @@ const PASSES: &[Pass] = {
         pass(errata::WIDE_FLOATS.name, &[BeforeCodegen], Device(mend::wide_floats::run)),
         pass(errata::SATURATED_INTEGERS.name, &[BeforeCodegen], Device(mend::saturated_integers::run)),
         pass(errata::CLAMPED_INTEGERS.name, &[BeforeCodegen], Device(mend::clamped_integers::run)),
-        pass(errata::MANY_ARGUMENTS.name, &[BeforeCodegen], Device(mend::many_arguments::run)),
+        pass(errata::CROWDED_REGISTERS.name, &[BeforeCodegen], Device(mend::crowded_registers::run)),
         pass(errata::ODD_FRAME_OFFSETS.name, &[BeforeCodegen], Device(mend::odd_frame_offsets::run)),
         pass(errata::FRAME_CARRIES.name, &[BeforeCodegen], Device(mend::frame_carries::run)),
         pass(errata::SHIFTED_PRODUCTS.name, &[BeforeCodegen], Device(speed::shifted_products::run)),

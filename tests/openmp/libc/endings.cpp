@@ -29,6 +29,11 @@
 // @args 6
 // @exit nonzero
 // @stderr device code threw std::bad_function_call
+// @variant library-assertion
+// @flags -D_GLIBCXX_ASSERTIONS
+// @args 7
+// @exit nonzero
+// @stderr the C++ library's assertion failed: __n < this->size()
 #include "conformance.h"
 #include <cassert>
 #include <functional>
@@ -63,6 +68,7 @@ int main(int argc, char **argv) {
     if (ending == 4) std::vector<int>().reserve(-ending);
     if (ending == 5) fputs("lost", none);
     if (ending == 6) std::function<void()>()();
+    if (ending == 7) std::vector<int>(1)[ending] = 0;
   }
   return finish();
 }

@@ -15,6 +15,7 @@ pub mod complex_atomics;
 pub mod critical;
 pub mod cu_mode;
 pub mod loops;
+pub mod own_sharing;
 pub mod shared_globals;
 pub mod sharing;
 pub mod stray_lines;
