@@ -227,7 +227,7 @@ errata! {
         "It marks a kernel as SPMD although statements surround its `parallel do`, or the threads share a firstprivate variable. Each thread then runs those, and has its own. flang 23 has only the second"
         Mlir "The kernel is generic";
     FLANG_LATE_HELPERS "flang-late-helpers" Flang [23]
-        "It empties the helpers that it writes for the device's code, so `i**n` does not compile"
+        "It empties the helpers that it writes for the device's code, so `i**n` does not compile, and `workshare` does not hand its temporaries to other threads"
         Mlir "They are marked as the device's first";
     FLANG_TRIP_COUNT "flang-trip-count" Flang [22]
         "It crashes on `target teams` that has statements beside its one `distribute`"

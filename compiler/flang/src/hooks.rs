@@ -90,14 +90,15 @@ unsafe extern "C" fn run_passes(manager: Opaque, module: sys::Op) -> bool {
     let is_first = PIPELINES.fetch_add(1, Relaxed) == 0;
     let has_fault = LLVM_MAJOR >= FLANG_LATE_HELPERS.versions[0] && is_on(FLANG_LATE_HELPERS.name);
     // SAFETY: flang has lent the module to this call.
-    if is_first && has_fault && unsafe { Module::around(module) }.is_device() {
-        for (symbol, ours) in late_helpers::STAND_INS {
-            insist_on(&symbol.to_string_lossy(), ours);
-        }
+    let lent = || unsafe { Module::around(module) };
+    let has_late_helpers = has_fault && lent().is_device();
+    if is_first && has_late_helpers {
+        insist_on(&late_helpers::STAND_IN.0.to_string_lossy(), late_helpers::STAND_IN.1);
     }
     run_mends(if is_first { Stage::Lowered } else { Stage::Mapped });
     // SAFETY: these are the caller's arguments.
-    let succeeded = unsafe { pass_manager_run(manager, module) };
+    let succeeded = unsafe { pass_manager_run(manager, module) }
+        && (is_first || !has_late_helpers || late_helpers::mark_and_filter(&lent()));
     if succeeded && !is_first {
         run_mends(Stage::Final);
     }

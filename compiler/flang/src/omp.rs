@@ -63,7 +63,7 @@ pub fn requires_shared_memory(module: &Module) -> bool {
 /// each `target`.
 pub fn on_device<'m>(module: &'m Module, names: &[&str]) -> Vec<Op<'m>> {
     let is_device = |outer: Op| {
-        let declared = outer.attribute("omp.declare_target");
+        let declared = outer.attribute(DECLARE_TARGET);
         outer.is(&["omp.target"]) || declared.is_some_and(|it| !it.contains("(host)"))
     };
     module.find(names).into_iter().filter(|op| op.ancestors().any(is_device)).collect()
@@ -251,4 +251,14 @@ impl Reduction {
         construct.set_attribute("reduction_syms", &format!("[{symbols}]"));
         construct.set_attribute("reduction_byref", &format!("array<i1: {by_address}>"));
     }
+}
+
+/// The attribute that says which sides have a procedure or a variable.
+pub const DECLARE_TARGET: &str = "omp.declare_target";
+
+pub fn declare_for_device(symbol: Op) {
+    symbol.set_attribute(
+        DECLARE_TARGET,
+        "#omp.declaretarget<device_type = (any), capture_clause = (to)>",
+    );
 }

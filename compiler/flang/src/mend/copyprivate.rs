@@ -10,7 +10,6 @@ pub fn run(module: &Module) {
     for symbol in
         module.find(&["omp.single"]).into_iter().flat_map(|it| it.list("copyprivate_syms"))
     {
-        let for_device = "#omp.declaretarget<device_type = (any), capture_clause = (to)>";
-        omp::declaration(module, &symbol).set_attribute("omp.declare_target", for_device);
+        omp::declare_for_device(omp::declaration(module, &symbol));
     }
 }

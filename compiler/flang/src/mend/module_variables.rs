@@ -10,14 +10,14 @@ use std::path::PathBuf;
 use crate::mlir::{Module, Op, refuse};
 use crate::omp::{self, map};
 
-const DECLARED: &str = "omp.declare_target";
 const SHARED: &str = "unified_shared_memory";
 
 pub fn record(module: &Module) {
     let mut records = BTreeMap::<_, String>::new();
     for global in module.find(&["fir.global"]).into_iter().filter(|&it| is_definition(it)) {
         let Some((symbol, owner)) = names(global) else { continue };
-        let line = global.attribute(DECLARED).map(|declared| format!("{symbol} {declared}\n"));
+        let line =
+            global.attribute(omp::DECLARE_TARGET).map(|declared| format!("{symbol} {declared}\n"));
         records.entry(owner).or_default().extend(line);
     }
     let folder = folders("-module-dir").next().unwrap_or_default();
@@ -35,7 +35,7 @@ pub fn record(module: &Module) {
 
 /// In a file that has no device code but such variables, flang forgets `requires`. The module file has it.
 pub fn restore_requirement(module: &Module) {
-    let globals = module.find(&["fir.global"]).into_iter().filter(|it| it.has(DECLARED));
+    let globals = module.find(&["fir.global"]).into_iter().filter(|it| it.has(omp::DECLARE_TARGET));
     let mut files = globals.filter_map(names).filter_map(|(_, owner)| module_file(&owner));
     let requires = |text: String| {
         text.lines().any(|it| it.starts_with("!$omp requires") && it.contains(SHARED))
@@ -54,7 +54,7 @@ pub fn recall(module: &Module) {
         let record = path.and_then(|it| std::fs::read_to_string(it).ok());
         let mut lines = record.iter().flat_map(|text| text.lines());
         if let Some(declared) = lines.find_map(|it| it.strip_prefix(&symbol)?.strip_prefix(' ')) {
-            global.set_attribute(DECLARED, declared);
+            global.set_attribute(omp::DECLARE_TARGET, declared);
             map_as_declared(module, &symbol, declared.contains("(link)"));
         }
     }

@@ -13,9 +13,9 @@ pub fn run(module: &Module) {
         return refuse_linked_descriptors(module);
     }
     for global in module.find(&["llvm.mlir.global"]) {
-        if let Some(declared) = global.attribute("omp.declare_target") {
+        if let Some(declared) = global.attribute(omp::DECLARE_TARGET) {
             let linked = declared.replace("(to)", "(link)").replace("(enter)", "(link)");
-            global.set_attribute("omp.declare_target", &linked);
+            global.set_attribute(omp::DECLARE_TARGET, &linked);
         }
     }
 }
@@ -25,7 +25,7 @@ pub fn run(module: &Module) {
 pub fn define_copies(module: &Module) {
     for global in module.find(&["llvm.mlir.global"]) {
         let is_linked =
-            global.attribute("omp.declare_target").is_some_and(|it| it.contains("(link)"));
+            global.attribute(omp::DECLARE_TARGET).is_some_and(|it| it.contains("(link)"));
         let is_defined = global.has("value") || !global.regions()[0].blocks().is_empty();
         if LLVM_MAJOR >= 23 && is_linked && !is_defined {
             global.set_attribute("value", "#llvm.zero");
@@ -41,7 +41,7 @@ fn refuse_linked_descriptors(module: &Module) {
             let groups = item.groups();
             let name = groups[map::VARIABLE][0].source().and_then(|it| it.attribute("global_name"));
             let global = name.map(|name| omp::declaration(module, &name));
-            let declared = global.and_then(|global| global.attribute("omp.declare_target"));
+            let declared = global.and_then(|global| global.attribute(omp::DECLARE_TARGET));
             if declared.is_some_and(|it| it.contains("(link)")) && !groups[map::MEMBERS].is_empty()
             {
                 let name = item.attribute("name").unwrap_or_default();

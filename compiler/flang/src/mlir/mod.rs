@@ -78,6 +78,19 @@ impl Module {
         self.first_known().ancestors().last().unwrap_or(self.first_known())
     }
 
+    /// Runs one of MLIR's passes, and says whether it succeeded.
+    ///
+    /// # Safety
+    ///
+    /// `pass` must be a `mlir::Pass` that nothing owns. No earlier handle may be used again.
+    pub unsafe fn run_pass(&self, pass: *mut c_void) -> bool {
+        let manager = mlir!(mlirPassManagerCreate(self.context()));
+        mlir!(mlirPassManagerAddOwnedPass(manager, pass));
+        let outcome = mlir!(mlirPassManagerRunOnOp(manager, self.top().raw));
+        mlir!(mlirPassManagerDestroy(manager));
+        outcome != 0
+    }
+
     /// Whether it is code for a GPU.
     pub fn is_device(&self) -> bool {
         self.top().attribute("omp.is_target_device").is_some_and(|value| value == "true")

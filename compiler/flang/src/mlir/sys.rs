@@ -11,7 +11,7 @@ macro_rules! handles {
     )+};
 }
 
-handles!(Attribute Block Context Diagnostic Identifier Location Op Region Type Use Value);
+handles!(Attribute Block Context Diagnostic Identifier Location Op PassManager Region Type Use Value);
 
 #[repr(C)]
 pub struct Text(*const u8, usize);
@@ -58,6 +58,11 @@ unsafe extern "C" {
     pub fn mlirTypeParseGet(context: Context, text: Text) -> Option<Type>;
     pub fn mlirTypePrint(ty: Type, printer: Printer, to: *mut c_void);
     pub fn mlirAttributeIsAString(attribute: Attribute) -> bool;
+
+    pub fn mlirPassManagerCreate(context: Context) -> PassManager;
+    pub fn mlirPassManagerAddOwnedPass(manager: PassManager, pass: *mut c_void);
+    pub fn mlirPassManagerRunOnOp(manager: PassManager, op: Op) -> i8;
+    pub fn mlirPassManagerDestroy(manager: PassManager);
 
     pub fn mlirContextAttachDiagnosticHandler(context: Context, handler: Handler, data: *mut c_void, free: *const c_void) -> u64;
     pub fn mlirDiagnosticGetSeverity(diagnostic: Diagnostic) -> u32;
