@@ -142,9 +142,9 @@ errata! {
     LOST_PROGRESS "lost-progress" Optimiser [22, 23]
         "If a dynamic or ordered loop asks for its chunks in one place, as at `-Oz` and in Fortran, it can drop what the runtime stores in the loop's variables for the next call. The first chunk then runs for ever"
         Pass "The variable is hidden from it";
-    WALKED_STRINGS "walked-strings" Optimiser [23]
-        "If a function only ever gets one constant string, it can take a character further on for an earlier one. A program's only `printf` then converts each argument as it does the first"
-        Pass "A string that is passed to a function is hidden from it at the link. One that is walked where it is named is not";
+    STALE_OFFSETS "stale-offsets" Optimiser [22, 23]
+        "A pointer that starts from another one in a loop is taken to point where it did in the first round. Nested loops over a string or an array then read one element for all"
+        Pass "While it runs, such a pointer has an offset that it cannot know";
     WRAPPER_WARNING "wrapper-warning" Optimiser [22, 23]
         "It leaves a copy of a region's `_wrapper` that nothing calls, and lld warns that the copy uses LDS"
         Driver "The link drops that warning";

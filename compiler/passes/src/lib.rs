@@ -27,7 +27,7 @@ mod speed;
 
 use gcnrt_errata as errata;
 
-use crate::ir::Module;
+use crate::ir::{Function, Module};
 
 /// When a pass runs by itself. `bridge.cpp` knows these by their numbers.
 #[derive(Clone, Copy)]
@@ -43,6 +43,8 @@ enum Stage {
     AfterOpenMpOptimiser = 3,
     /// On the whole image, optimised, just before its variables in LDS are packed. Such a pass gets no analyses either.
     BeforeLdsLayout = 4,
+    /// Before and after each pass that is built on LLVM's Attributor, for [`Run::Around`].
+    AroundAttributor = 5,
 }
 
 /// The IR that a pass is for.
@@ -52,6 +54,8 @@ enum Run {
     Host(fn(&Module)),
     /// The device's, with the host's IR for the same file to consult.
     Both(fn(&Module, &shape::HostFile)),
+    /// Each of the device's functions that another pass works on, before that and after. The second undoes the first.
+    Around([fn(Function); 2]),
 }
 
 struct Pass {
@@ -134,13 +138,14 @@ const PASSES: &[Pass] = {
         pass(errata::GUARDED_CALLEE.name, &[Compile, Link], Device(mend::guarded_callee::run)),
         pass(errata::HALF_SPMD.name, &[Compile, Link], Device(mend::half_spmd::allow_more_rounds)),
         pass(errata::HALF_SPMD.name, &[Link, BeforeCodegen], Device(mend::half_spmd::refuse_unfinished)),
+        // Before the passes that follow the optimiser, so that it has cleared up by then.
+        pass(errata::STALE_OFFSETS.name, &[AroundAttributor], Around([mend::stale_offsets::hide, mend::stale_offsets::reveal])),
         pass(errata::UNGUARDED_COPIES.name, &[Compile, Link], Device(mend::unguarded_copies::mark_generic_kernels)),
         pass(errata::UNGUARDED_COPIES.name, &[AfterOpenMpOptimiser], Device(mend::unguarded_copies::guard_rewritten_kernels)),
         pass(errata::EARLY_GUARD.name, &[AfterOpenMpOptimiser], Device(mend::early_guard::run)),
         pass(errata::LOST_PROGRESS.name, &[Link], Device(mend::lost_progress::hide)),
         pass(errata::LOST_PROGRESS.name, &[AfterOpenMpOptimiser], Device(mend::lost_progress::reveal_inlined)),
         pass(errata::LOST_PROGRESS.name, &[BeforeCodegen], Device(mend::lost_progress::reveal)),
-        pass(errata::WALKED_STRINGS.name, &[Link], Device(mend::walked_strings::run)),
         pass(errata::STALE_INPUTS.name, &[Link], Device(mend::stale_inputs::run)),
         pass(errata::HOST_ADDRESSES.name, &[Link], Device(mend::host_addresses::run)),
         pass(errata::THREAD_STATE.name, &[Link], Device(occupancy::thread_state::run)),

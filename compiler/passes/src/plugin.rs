@@ -5,7 +5,7 @@ use std::ffi::{CStr, CString, OsStr, c_char};
 use std::os::unix::ffi::OsStrExt;
 
 use gcnrt_plugin::{PluginInfo, disabled_passes};
-use llvm_sys::prelude::LLVMModuleRef;
+use llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
 
 use crate::ir::Module;
 use crate::ir::bridge::{
@@ -64,6 +64,25 @@ unsafe extern "C" fn gcnrt_run(
         (Run::Both(run), true) => {
             run(&module, &HostFile::find(OsStr::from_bytes(argument.to_bytes())))
         }
+        (Run::Around([before, _]), true) => module.definitions().for_each(before),
         _ => {}
+    }
+}
+
+/// # Safety
+///
+/// The module must be live and the caller's, and `function` one of its own.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn gcnrt_run_around(
+    pass: usize,
+    module: LLVMModuleRef,
+    function: LLVMValueRef,
+    is_after: bool,
+) {
+    // SAFETY: the caller vouches for it.
+    let module = unsafe { Module::borrowed(module, std::ptr::null_mut()) };
+    if let (Run::Around(runs), true) = (PASSES[pass].run, module.is_device()) {
+        // SAFETY: the same.
+        runs[usize::from(is_after)](unsafe { module.own_function(function) });
     }
 }

@@ -1,6 +1,7 @@
 // What LLVM's C API lacks: registering a pass, and a few single calls. bridge.rs declares each for Rust.
 #include "llvm-c/Core.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Analysis/LazyCallGraph.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -18,6 +19,7 @@ using namespace llvm;
 static_assert(LLVM_PLUGIN_API_VERSION == 2, "plugin.rs lays out PassPluginLibraryInfo");
 
 extern "C" void gcnrt_run(size_t pass, Module *, FunctionAnalysisManager *, const char *argument);
+extern "C" void gcnrt_run_around(size_t pass, Module *, Function *, bool is_after);
 
 namespace {
 struct GcnrtPass : PassInfoMixin<GcnrtPass> {
@@ -30,6 +32,27 @@ struct GcnrtPass : PassInfoMixin<GcnrtPass> {
     return PreservedAnalyses::none();
   }
 };
+
+void schedule_around_attributor(PassInstrumentationCallbacks &hooks, size_t pass) {
+  // The pass may delete functions, and in a whole module make copies.
+  auto held = std::make_shared<std::vector<WeakVH>>();
+  auto hold = [held](Any unit) {
+    if (auto *module = any_cast<const Module *>(&unit))
+      for (const Function &function : **module) held->emplace_back(const_cast<Function *>(&function));
+    if (auto *cycle = any_cast<const LazyCallGraph::SCC *>(&unit))
+      for (LazyCallGraph::Node &node : **cycle) held->emplace_back(&node.getFunction());
+  };
+  auto run = [=](StringRef name, Any unit, bool is_after) {
+    if (name != "OpenMPOptPass" && name != "OpenMPOptCGSCCPass" && name != "AMDGPUAttributorPass") return;
+    hold(unit);
+    for (Value *value : *held)
+      if (auto *function = cast_or_null<Function>(value)) gcnrt_run_around(pass, function->getParent(), function, is_after);
+    if (is_after) held->clear();
+  };
+  hooks.registerBeforeNonSkippedPassCallback([=](StringRef name, Any unit) { run(name, unit, false); });
+  hooks.registerAfterPassCallback([=](StringRef name, Any unit, const PreservedAnalyses &) { run(name, unit, true); });
+  hooks.registerAfterPassInvalidatedCallback([=](StringRef name, const PreservedAnalyses &) { run(name, {}, true); });
+}
 } // namespace
 
 extern "C" {
@@ -57,6 +80,7 @@ void gcnrt_schedule_pass(PassBuilder *builder, size_t pass, unsigned stage) {
     hooks->registerBeforeNonSkippedPassCallback([pass](StringRef name, Any unit) {
       if (name == "AMDGPULowerModuleLDSPass") gcnrt_run(pass, const_cast<Module *>(any_cast<const Module *>(unit)), nullptr, "");
     });
+  if (auto *hooks = builder->getPassInstrumentationCallbacks(); hooks && stage == 5) schedule_around_attributor(*hooks, pass);
 }
 
 void gcnrt_add_scope(Instruction *access, const char *name, const char *domain) {

@@ -67,6 +67,13 @@ impl Module {
         Value { raw, module: self }
     }
 
+    /// # Safety
+    ///
+    /// It must be one of this module's functions.
+    pub unsafe fn own_function(&self, raw: LLVMValueRef) -> Function<'_> {
+        Function(Global(self.value(raw)))
+    }
+
     /// Every function, defined or declared, that has not been erased.
     pub fn functions(&self) -> Vec<Function<'_>> {
         let all = list(llvm!(LLVMGetFirstFunction(self.raw)), LLVMGetNextFunction);
