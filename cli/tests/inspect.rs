@@ -146,7 +146,7 @@ fn a_name_that_would_take_years_to_demangle_stays_as_it_is() {
 #[test]
 fn targets_lists_the_table_or_one_row() {
     let folder = Folder(TempDir::new().unwrap());
-    assert_eq!(folder.json("targets", 0).as_array().unwrap().len(), 55);
+    assert_eq!(folder.json("targets", 0).as_array().unwrap().len(), 61);
     let limits = json!({
         "name": "gfx950", "lds_bytes": 163_840, "lds_granule": 1280,
         "max_stack_wave64": 131_056, "max_stack_wave32": null, "simulated": true,

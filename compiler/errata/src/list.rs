@@ -207,6 +207,9 @@ errata! {
     FORKED_CHILD "forked-child" Libomptarget [22, 23]
         "On AMD's own HSA runtime, a child of `fork` crashes as it exits, and in any construct that uses a device"
         Driver "The link adds code that lets a child exit, and stops it with a message at such a construct";
+    DEVICELESS_CALLBACK "deviceless-callback" Libomptarget [23]
+        "On a machine with no GPU, it crashes as any Fortran program starts"
+        Driver "The link adds code that leaves out the call at fault";
     TEARDOWN_LEAKS "teardown-leaks" Libomptarget [22, 23]
         "It leaks memory as it shuts down, so every program fails under `-fsanitize=address`"
         Driver "The link adds code that has the sanitizer look for leaks just before";

@@ -4,7 +4,7 @@
 //! table of mapped addresses instead. Every image with a link asks to have it mapped at one agreed address, and only the
 //! first that a device loads gets its way.
 
-use core::ffi::{c_char, c_int, c_void};
+use core::ffi::{c_int, c_void};
 use core::mem::offset_of;
 use core::slice;
 
@@ -17,11 +17,6 @@ unsafe extern "C" {
         visit: unsafe extern "C" fn(&Object, usize, &mut (usize, bool)) -> c_int,
         state: &mut (usize, bool),
     ) -> c_int;
-    fn dlvsym(
-        library: *mut c_void,
-        name: *const c_char,
-        version: *const c_char,
-    ) -> Option<extern "C" fn() -> c_int>;
     safe fn omp_get_mapped_ptr(host: u64, device: c_int) -> u64;
     fn omp_target_memcpy(
         to: u64,
@@ -104,12 +99,7 @@ fn count_marked(only_first: bool) -> usize {
 ///
 /// It cannot wait for the image's first kernel: libomptarget would load it before a kernel of any other image too.
 pub fn join(own: u64) {
-    // libomp has a function of that name too, which finds no device once the library that loaded libomp has gone.
-    // SAFETY: the texts are C strings, and name libomptarget's function of that type.
-    let count = unsafe {
-        dlvsym(core::ptr::null_mut(), c"omp_get_num_devices".as_ptr(), c"VERS1.0".as_ptr())
-    };
-    let host = count.unwrap_or_else(|| crate::abort())();
+    let host = crate::devices::count();
     for device in 0..host {
         let [own, first] = [own, meeting_place()].map(|place| omp_get_mapped_ptr(place, device));
         if own != 0 && first != 0 && own != first {

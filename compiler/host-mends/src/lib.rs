@@ -6,6 +6,7 @@
 
 #![no_std]
 
+mod devices;
 mod entries;
 mod firstprivate;
 mod fork;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use gcnrt_abi::fortran::{IS_LINKED_SYMBOL, MARK, MARK_SYMBOL};
 
-use crate::errata::{FORKED_CHILD, PACKED_FIRSTPRIVATES, TEARDOWN_LEAKS};
+use crate::errata::{DEVICELESS_CALLBACK, FORKED_CHILD, PACKED_FIRSTPRIVATES, TEARDOWN_LEAKS};
 use crate::process::run;
 use crate::{At, Driver, Llvm, Result, Rust, Workspace, cache};
 
@@ -17,9 +17,10 @@ pub const FORTRAN_HOST_FILE: &str = "gcnrt_fortran_host.o";
 pub const HOST_MENDS_FILE: &str = "libgcnrt_host.a";
 
 /// The functions of libomptarget that the mends come before.
-const WRAPPED: [&str; 6] = [
+const WRAPPED: [&str; 7] = [
     "__tgt_register_lib",
     "__tgt_unregister_lib",
+    "__tgt_register_rpc_callback",
     "__tgt_target_kernel",
     "__tgt_target_data_begin_mapper",
     "__tgt_target_data_end_mapper",
@@ -77,7 +78,7 @@ impl Driver {
     /// beside it.
     pub(crate) fn host_mend_flags(&self) -> Vec<OsString> {
         let archive = self.runtime_dir.join(HOST_MENDS_FILE);
-        let is_off = [FORKED_CHILD, PACKED_FIRSTPRIVATES, TEARDOWN_LEAKS]
+        let is_off = [DEVICELESS_CALLBACK, FORKED_CHILD, PACKED_FIRSTPRIVATES, TEARDOWN_LEAKS]
             .iter()
             .any(|it| self.llvm.disabled().contains(it));
         if is_off || !archive.is_file() {

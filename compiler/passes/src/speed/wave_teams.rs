@@ -7,6 +7,7 @@
 //! Both sides decide from the host's IR, or for Fortran from flang's MLIR. The device's side waits for the link, since a kernel that is
 //! still generic needs a wave more for its main thread.
 
+use gcnrt_abi::processor::Processor;
 use gcnrt_errata::WAVE_TEAMS_MARK;
 
 use super::known_teams::REDUCE_IN_TEAM;
@@ -85,8 +86,11 @@ fn narrow<'m>(module: &'m Module, start: Call<'m>) -> Option<()> {
     let attributes = start.function().attributes();
     attributes.text(CHOSEN)?;
     let environment = KernelEnvironment::of(start).filter(|it| !it.is_generic())?;
-    let lanes =
-        if attributes.text("target-features")?.contains("+wavefrontsize32") { 32 } else { THREADS };
+    // clang 23 names only the features that the processor does not have anyway.
+    let is_wide =
+        attributes.text("target-features").is_some_and(|it| it.contains("+wavefrontsize64"));
+    let processor = Processor::from_name(&attributes.text("target-cpu")?)?;
+    let lanes = if is_wide { THREADS } else { processor.default_wave().lanes().into() };
     environment.set_most_threads(lanes);
     attributes.set_text("amdgpu-flat-work-group-size", &format!("1,{lanes}"));
     attributes.set_text("omp_target_thread_limit", &lanes.to_string());
