@@ -32,11 +32,13 @@ fn defined(llvm: &Llvm, archive: &Path) -> Names {
 }
 
 /// The patterns in `tests/fortran_host_only.txt`, where each paragraph is a `#` reason and then patterns.
-fn host_only() -> Vec<String> {
+fn host_only(major: u32) -> Vec<String> {
     let list =
         fs::read_to_string(Workspace::here().root.join("tests/fortran_host_only.txt")).unwrap();
     let paragraphs =
         list.split("\n\n").inspect(|text| assert!(text.starts_with("# "), "no reason: {text}"));
+    let since = |text: &str| text.strip_prefix("# Since flang ")?.split_once(':')?.0.parse().ok();
+    let paragraphs = paragraphs.filter(|text| since(text).unwrap_or(0) <= major);
     let lines = paragraphs.flat_map(str::lines).filter(|line| !line.starts_with('#'));
     lines.flat_map(str::split_whitespace).map(Into::into).collect()
 }
@@ -53,7 +55,8 @@ fn each_entry_point_is_exported_or_host_only() {
     let llvm = Llvm::find().unwrap();
     let known = defined(&llvm, &installed(&llvm));
     assert!(known.contains("Assign") && known.contains("ioEndIoStatement"), "{known:?}");
-    let (exported, patterns) = (defined(&llvm, &Workspace::here().runtime().unwrap()), host_only());
+    let (exported, patterns) =
+        (defined(&llvm, &Workspace::here().runtime().unwrap()), host_only(llvm.release().major));
     let is_listed = |name: &&String| patterns.iter().any(|pattern| matches(pattern, name));
 
     let forgotten = Vec::from_iter(known.difference(&exported).filter(|name| !is_listed(name)));

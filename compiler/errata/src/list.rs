@@ -33,6 +33,9 @@ errata! {
     FUSED_REDUCTION "fused-reduction" Clang [23]
         "`distribute parallel for` with a reduction loses `lastprivate` values, and misses or repeats iterations if its teams differ in size"
         Pass "In those cases each team gets one block of the loop";
+    LOST_LOOP "lost-loop" Clang [23]
+        "A `target teams loop` with a reduction, whose body calls a function, gets no loop. The body runs once in each team"
+        Pass "The loop is written out";
     LASTPRIVATE_SCALAR "lastprivate-scalar" Clang [22, 23]
         "A combined `target` construct does not map a scalar that `lastprivate` or `linear` names, so its last value is lost"
         Pass "It is mapped. With `nowait`, or for a pointer, there is a warning instead: name the variable in `map(tofrom: ...)` too";

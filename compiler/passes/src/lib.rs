@@ -79,6 +79,7 @@ const PASSES: &[Pass] = {
         pass(errata::FLANG_SEQUENTIAL_PART.name, &[Compile], Device(mend::flang::own_sharing::undo)),
         // Before the passes that look for a `distribute`.
         pass(errata::FUSED_REDUCTION.name, &[Compile], Device(mend::fused_reduction::run)),
+        pass(errata::LOST_LOOP.name, &[Compile], Device(mend::lost_loop::run)),
         pass(errata::DEVICE_CAPTURES.name, &[Compile], Both(mend::device_captures::on_device)),
         pass(errata::DEBUG_NOALIAS.name, &[Compile], Device(mend::debug_noalias::run)),
         pass(errata::FALSE_NORECURSE.name, &[Compile], Device(mend::false_norecurse::run)),

@@ -71,6 +71,8 @@ impl Adapted {
                 text.strip_prefix(ARCH).or(text.strip_prefix("-march=").filter(|it| is_gpu(it)))
             {
                 adapted.name_processors(list);
+            } else if text == "-fdiscard-value-names" {
+                // The passes need those, and no machine code depends on them.
             } else if text == "-openmp" {
                 // CMake tries this first on a compiler that it does not know. It would mean `-o penmp`.
                 adapted.args.push("-fopenmp".into());

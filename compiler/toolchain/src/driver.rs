@@ -29,7 +29,7 @@ pub const LINK_WAVE64: &str = "-plugin-opt=-mattr=+wavefrontsize64";
 /// format for optimisation records has that effect and no other.
 pub const TRACK_LINES: [&str; 4] = ["-Xclang", "-opt-record-format", "-Xclang", "yaml"];
 
-/// The passes pair a kernel's parameters with the host's variables by their names in the IR.
+/// The passes know a kernel's parameters, and the parts of a loop, by their names in the IR.
 const KEEP_NAMES: &str = "-fno-discard-value-names";
 
 /// GNU ld reads all of the libLLVM that libomptarget needs, which doubles a small program's build.

@@ -195,7 +195,8 @@ impl Program {
         failed: &'a Finished,
         dir: &Path,
     ) -> Result<Option<&'a str>> {
-        let undefined = |line: &'a str| Some(line.split_once("undefined symbol: ")?.1);
+        let undefined =
+            |line: &'a str| Some(line.split_once("error: undefined ")?.1.split_once("symbol: ")?.1);
         let Some(symbol) = failed.stderr.lines().find_map(undefined) else { return Ok(None) };
         let mut plain = Llvm::find()?.command(self.language.compiler())?;
         plain
@@ -203,7 +204,7 @@ impl Program {
             .arg(format!("-fopenmp-targets={ARCH}-pc-linux-gnu"));
         let mut plain = self.with_inputs(plain, session, dir);
         let stderr = Finished::run(plain.arg("-lm"), BUILD_LIMIT)?.stderr;
-        let ways = [format!("undefined symbol: {symbol}\n"), format!("reference to `{symbol}'")];
+        let ways = [format!(" symbol: {symbol}\n"), format!("reference to `{symbol}'")];
         Ok(ways.iter().any(|way| stderr.contains(way)).then_some(symbol))
     }
 }

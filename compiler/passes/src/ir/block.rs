@@ -1,5 +1,7 @@
 //! Basic blocks.
 
+use std::borrow::Cow;
+
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 
@@ -13,6 +15,10 @@ handle!(
 impl<'m> Block<'m> {
     pub fn function(self) -> Function<'m> {
         Function(Global(self.module.value(llvm!(LLVMGetBasicBlockParent(self.raw)))))
+    }
+
+    pub fn name(self) -> Cow<'m, str> {
+        self.module.value(llvm!(LLVMBasicBlockAsValue(self.raw))).name()
     }
 
     pub fn instructions(self) -> Vec<Instruction<'m>> {

@@ -17,7 +17,6 @@ use crate::shape::{Parallel, StaticLoop, body_of};
 /// clang's numbers for the schedules.
 const FUSED: i64 = 93;
 const CHUNKS_OF_THREADS: i64 = 33;
-const BLOCKS_OF_TEAMS: i64 = 92;
 
 pub fn run(module: &Module) {
     for parallel in Parallel::all(module) {
@@ -46,7 +45,7 @@ fn mend<'m>(module: &'m Module, parallel: Parallel<'m>) -> Option<()> {
     let context = builder.call_runtime("__kmpc_global_thread_num", module.integer(32), &like[..1]);
     let [is_last, lower, upper, stride] =
         [is_last, lower, upper, stride].map(|it| builder.in_space(it, space::FLAT));
-    let (blocks, one) = (module.int(32, BLOCKS_OF_TEAMS), inner.counter.constant(1));
+    let (blocks, one) = (module.int(32, StaticLoop::BLOCKS_OF_TEAMS), inner.counter.constant(1));
     builder.call_runtime(
         &inner.init.callee()?.name().replace("_for_", "_distribute_"),
         module.void(),

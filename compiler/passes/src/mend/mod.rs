@@ -29,6 +29,7 @@ pub mod lastprivate;
 pub mod lastprivate_scalar;
 pub mod lock_turns;
 pub mod long_double_moves;
+pub mod lost_loop;
 pub mod lost_progress;
 pub mod mapper_counts;
 pub mod merged_joins;

@@ -24,6 +24,8 @@ impl<'m> StaticLoop<'m> {
     /// The position of the call's argument for the step, which clang always makes 1.
     pub const STEP: usize = 7;
     pub const SCHEDULE: usize = 2;
+    /// clang's number for the schedule that gives each team one block.
+    pub const BLOCKS_OF_TEAMS: i64 = 92;
     pub const CHUNK: usize = 8;
 
     pub fn all(module: &'m Module) -> impl Iterator<Item = Self> {
@@ -52,7 +54,7 @@ impl<'m> StaticLoop<'m> {
             variable.as_instruction()?.as_alloca()?;
         }
         // `kmp_sch_static` and `kmp_distribute_static`, without their modifiers.
-        let has_chunks = !matches!(schedule.as_int()? & 0xff, 34 | 92);
+        let has_chunks = !matches!(schedule.as_int()? & 0xff, 34 | Self::BLOCKS_OF_TEAMS);
         let (chunk, is_signed) = (has_chunks.then_some(chunk), !width.ends_with('u'));
         Some(Self { init, is_last, lower, upper, stride, chunk, counter: step.ty(), is_signed })
     }
