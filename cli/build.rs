@@ -58,11 +58,10 @@ fn build() -> Result<()> {
             }
         }
     };
-    let embed = |name, ready, sources: &[&str], built: Result<PathBuf>| {
+    let embed = |name, ready, sources: &[&str], file: &PathBuf| -> Result<()> {
         depend(name, ready, sources);
-        let file = built?;
         println!("cargo::rustc-env=EMBEDDED_{name}={}", file.display());
-        println!("cargo::rustc-env=EMBEDDED_{name}_DIGEST={}", digest(&[&file])?);
+        println!("cargo::rustc-env=EMBEDDED_{name}_DIGEST={}", digest(&[file])?);
         Ok(())
     };
     println!("cargo::rerun-if-env-changed=GCNRT_LLVM");
@@ -71,23 +70,19 @@ fn build() -> Result<()> {
     // Building the runtime takes the plugin, and mostly one core.
     std::thread::scope(|scope| {
         let simulator = scope.spawn(|| workspace.simulator());
+        let host = [workspace.build_fortran_host()?, workspace.build_host_mends()?];
+        embed("GCNRT_FORTRAN_HOST", None, &["device-libs/fortran/host"], &host[0])?;
+        embed("GCNRT_HOST_MENDS", None, &["compiler/host-mends"], &host[1])?;
         let table = out_dir.join("releases.rs");
-        fs::write(&table, releases(&workspace)?).at(&table)?;
-        embed(
-            "GCNRT_FORTRAN_HOST",
-            None,
-            &["device-libs/fortran/host"],
-            workspace.build_fortran_host(),
-        )?;
-        embed("GCNRT_HOST_MENDS", None, &["compiler/host-mends"], workspace.build_host_mends())?;
-        let simulator = simulator.join().expect("building does not panic");
-        embed("GCNRT_SIMULATOR", simulator_override()?, &SIMULATOR_SOURCES, simulator)?;
-        embed("GCNRT_KERNEL_DRIVER", None, &SIMULATOR_SOURCES, workspace.build_kernel_driver())
+        fs::write(&table, releases(&workspace, &host)?).at(&table)?;
+        let simulator = simulator.join().expect("building does not panic")?;
+        embed("GCNRT_SIMULATOR", simulator_override()?, &SIMULATOR_SOURCES, &simulator)?;
+        embed("GCNRT_KERNEL_DRIVER", None, &SIMULATOR_SOURCES, &workspace.build_kernel_driver()?)
     })
 }
 
-/// The source of a slice with an `embedded::ForRelease` for each LLVM that is served.
-fn releases(workspace: &Workspace) -> Result<String> {
+/// The source of a slice with an `embedded::ForRelease` for each LLVM that is served. Each runtime is unpacked beside `host`.
+fn releases(workspace: &Workspace, host: &[PathBuf; 2]) -> Result<String> {
     let mut served = Llvm::all_to_build_for()?;
     if plugin_override()?.or(runtime_override()?).is_some() {
         served.truncate(1);
@@ -97,7 +92,6 @@ fn releases(workspace: &Workspace) -> Result<String> {
         let passes = workspace.plugin_for(llvm)?;
         let (flang, runtime) =
             (passes.with_file_name(FLANG_PLUGIN_FILE), workspace.runtime_for(llvm)?);
-        let host = [workspace.build_fortran_host()?, workspace.build_host_mends()?];
         rows += &format!(
             "ForRelease {{ major: {}, runtime: include_bytes!({runtime:?}), runtime_digest: {:?}, \
              passes: include_bytes!({passes:?}), flang: include_bytes!({flang:?}), plugins_digest: {:?} }},",

@@ -12,8 +12,8 @@ use crate::mlir::Module;
 use crate::omp;
 
 const CREATE_FILTER: &CStr = c"_ZN4mlir3omp25createHostOpFilteringPassEv";
-/// Running this pass again does no harm.
-const CREATE_MARKER: &CStr = c"_ZN4mlir3omp27createMarkDeclareTargetPassEv";
+/// This pass has nothing left to do by then.
+const CREATE_IDLE: &CStr = c"_ZN4mlir34createReconcileUnrealizedCastsPassEv";
 
 /// A `std::unique_ptr` is returned through a pointer to it.
 type Create = unsafe extern "C" fn(pass: &mut Opaque) -> &mut Opaque;
@@ -22,13 +22,13 @@ type Create = unsafe extern "C" fn(pass: &mut Opaque) -> &mut Opaque;
 pub const STAND_IN: (&CStr, *const c_void) = (CREATE_FILTER, create_harmless as Create as _);
 
 unsafe extern "C" fn create_harmless(pass: &mut Opaque) -> &mut Opaque {
-    *pass = create(CREATE_MARKER);
+    *pass = create(CREATE_IDLE);
     pass
 }
 
-/// One of the two passes. LLVM 22 lacks them, so the plugin cannot be linked to their makers.
+/// One of the two passes. LLVM 22 lacks the filter, so the plugin cannot be linked to its maker.
 fn create(maker: &CStr) -> Opaque {
-    // SAFETY: flang calls both, so they are there, and they have this type.
+    // SAFETY: both are in MLIR's shared library, and have this type.
     unsafe {
         let maker: Create = std::mem::transmute(libc::dlsym(libc::RTLD_DEFAULT, maker.as_ptr()));
         *maker(&mut null_mut())
