@@ -232,6 +232,9 @@ errata! {
     FLANG_SPMD_STATEMENTS "flang-spmd-statements" Flang [22, 23]
         "It marks a kernel as SPMD although statements surround its `parallel do`, or the threads share a firstprivate variable. Each thread then runs those, and has its own. flang 23 has only the second"
         Mlir "The kernel is generic";
+    FLANG_REPEATED_LOOP "flang-repeated-loop" Flang [23]
+        "It makes a plain `distribute` of a `teams loop` that has a call or an inner `loop`, but marks the kernel as SPMD. Every thread of a team then runs each iteration"
+        Mlir "The kernel is generic";
     FLANG_LATE_HELPERS "flang-late-helpers" Flang [23]
         "It empties the helpers that it writes for the device's code, so `i**n` does not compile, and `workshare` does not hand its temporaries to other threads"
         Mlir "They are marked as the device's first";

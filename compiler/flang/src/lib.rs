@@ -75,6 +75,7 @@ const MENDS: &[Mend] = {
         (errata::FLANG_HOST_TYPES.name, Mapped, Device, mend::host_types::run),
         (errata::FLANG_TASKS.name, Mapped, Device, mend::undeferred::refuse_lost_writes),
         (errata::FLANG_TRIP_COUNT.name, Mapped, Host, mend::trip_count::run),
+        (errata::FLANG_REPEATED_LOOP.name, Mapped, Both, mend::repeated_loop::run),
         (errata::FLANG_SPMD_STATEMENTS.name, Mapped, Device, mend::spmd_statements::run),
         (errata::FLANG_SECTION_OFFSETS.name, Final, Host, mend::section_offsets::put_characters_first),
         (errata::FLANG_TASKS.name, Final, Device, mend::undeferred::run),

@@ -14,6 +14,9 @@ const fn by_release<T: Copy>(in_22: T, since_23: T) -> T {
 pub mod target {
     use super::by_release;
 
+    /// Since flang 23, the attribute in which the front end says how the kernel runs.
+    pub const MODE: &str = "kernel_type";
+
     pub const MAPS: usize = by_release(9, 11);
     pub const PRIVATES: usize = by_release(10, 13);
     pub const THREAD_LIMIT: usize = by_release(11, 14);
@@ -124,6 +127,14 @@ pub const BY_ADDRESS: &str = "#omp<variable_capture_kind(ByRef)>";
 /// Whether the kernel gets the variable's value.
 pub fn is_by_copy(map: Op) -> bool {
     map.attribute("map_capture_type").is_some_and(|it| it.contains("ByCopy"))
+}
+
+/// Has one thread of each team start a `target` whose [mode](target::MODE) is SPMD.
+pub fn make_generic(construct: Op) {
+    if let Some(mode) = construct.attribute(target::MODE) {
+        let generic = mode.replace("spmd_no_loop", "spmd").replace("spmd", "generic");
+        construct.set_attribute(target::MODE, &generic);
+    }
 }
 
 /// Gives a `target` one more map, after the others. Returns the argument that stands for it inside.

@@ -18,6 +18,7 @@ pub mod map_order;
 pub mod module_variables;
 pub mod optional_dummies;
 pub mod reduced_sections;
+pub mod repeated_loop;
 pub mod scattered_arrays;
 pub mod schedule;
 pub mod section_offsets;

@@ -7,9 +7,6 @@
 use crate::mlir::{Builder, Module, Op, Value};
 use crate::omp::{self, target};
 
-/// Since flang 23, the attribute in which the front end says how a kernel runs. It is changed, and no barrier added.
-const MODE: &str = "kernel_type";
-
 /// What flang makes of the program's own statements, and not of a directive's clauses.
 const STATEMENTS: [&str; 9] = [
     "hlfir.assign",
@@ -34,12 +31,9 @@ pub fn run(module: &Module) {
         if construct.find(&STATEMENTS).iter().any(is_outside)
             || own_variables(construct, teams).iter().any(is_shared)
         {
-            match construct.attribute(MODE) {
-                Some(mode) => {
-                    let generic = mode.replace("spmd_no_loop", "spmd").replace("spmd", "generic");
-                    construct.set_attribute(MODE, &generic);
-                }
-                None => _ = Builder::before(region).plain("omp.barrier", &[]),
+            match construct.has(target::MODE) {
+                true => omp::make_generic(construct),
+                false => _ = Builder::before(region).plain("omp.barrier", &[]),
             }
         }
     }
