@@ -235,6 +235,12 @@ errata! {
     FLANG_REPEATED_LOOP "flang-repeated-loop" Flang [23]
         "It makes a plain `distribute` of a `teams loop` that has a call or an inner `loop`, but marks the kernel as SPMD. Every thread of a team then runs each iteration"
         Mlir "The kernel is generic";
+    FLANG_DATA_DEPEND "flang-data-depend" Flang [22, 23]
+        "It cannot compile `depend` on `target update`, `target enter data` or `target exit data`"
+        Mlir "The thread waits for those tasks and then copies, also with `nowait`";
+    FLANG_CONSTANT_IF "flang-constant-if" Flang [23]
+        "On the host, it defers a task whose `if` is the constant `.false.`, so the thread goes on before the tasks that it depends on have ended"
+        Mlir "The condition is not shown as a constant";
     FLANG_LATE_HELPERS "flang-late-helpers" Flang [23]
         "It empties the helpers that it writes for the device's code, so `i**n` does not compile, and `workshare` does not hand its temporaries to other threads"
         Mlir "They are marked as the device's first";

@@ -48,6 +48,7 @@ type Mend = (&'static str, Stage, Side, fn(&Module));
 const MENDS: &[Mend] = {
     use {Side::*, Stage::*};
     &[
+        (errata::FLANG_DATA_DEPEND.name, Lowered, Both, mend::data_depend::run),
         (errata::FLANG_STRIDES.name, Lowered, Host, mend::strides::run),
         (errata::FLANG_DISTRIBUTED_SCALARS.name, Lowered, Host, mend::distributed_scalars::run),
         (errata::FLANG_COMPONENT_BOUNDS.name, Lowered, Both, mend::component_bounds::run),
@@ -79,6 +80,7 @@ const MENDS: &[Mend] = {
         (errata::FLANG_SPMD_STATEMENTS.name, Mapped, Device, mend::spmd_statements::run),
         (errata::FLANG_SECTION_OFFSETS.name, Final, Host, mend::section_offsets::put_characters_first),
         (errata::FLANG_TASKS.name, Final, Device, mend::undeferred::run),
+        (errata::FLANG_CONSTANT_IF.name, Final, Host, mend::constant_if::run),
         (errata::FLANG_SHARED_GLOBALS.name, Final, Both, mend::shared_globals::run),
         (errata::FLANG_MODULE_VARIABLES.name, Final, Device, mend::shared_globals::define_copies),
         (errata::FLANG_SCATTERED_ARRAYS.name, Final, Host, mend::scattered_arrays::run),

@@ -28,6 +28,21 @@ pub mod target {
 /// The group of `omp.target_update`'s operands that holds its maps.
 pub const UPDATED_MAPS: usize = by_release(3, 4);
 
+/// The groups of `omp.task`'s operands.
+pub mod task {
+    use super::by_release;
+
+    pub const COUNT: usize = by_release(9, 12);
+    /// The first of those that hold its `depend` clauses.
+    pub const DEPEND: usize = by_release(2, 4);
+    pub const IF: usize = by_release(4, 7);
+}
+
+/// The attribute that has the kinds of dependence, for each group of operands that `depend` clauses fill. The directives that
+/// only move data have these groups first.
+pub const DEPEND_KINDS: &[&str] =
+    by_release(&["depend_kinds"], &["depend_kinds", "depend_iterated_kinds"]);
+
 /// The operation that has a `taskloop`'s clauses.
 pub const TASKLOOP: &str = by_release("omp.taskloop", "omp.taskloop.context");
 
