@@ -94,8 +94,8 @@ errata! {
         "A program's own allocator in `allocate` is ignored, and leaves no trace in the device's IR"
         Diagnostic "A warning. Use `align`, or `omp_alloc` with an allocator that was made on the device";
     DEVICE_CAPTURES "device-captures" Clang [22, 23]
-        "If a macro or a `metadirective` has a region use other variables on the device than on the host, or in another order, the kernel gets the wrong arguments"
-        Pass "They are paired by name. Of those that only the device uses, the host passes a number, and what a `map` names. Any other is an error, as is one under `nowait`, in a host's parallel region, or whose name is used twice in the function. Start such a region with `(void)NAME;`";
+        "If a macro or a `metadirective` has a region use other variables on the device than on the host, or in another order, the kernel gets the wrong arguments. If only the host's code has `teams`, the whole region runs once for each team"
+        Pass "Such a kernel gets one team. Variables are paired by name. Of those that only the device uses, the host passes a number, and what a `map` names. Any other is an error, as is one under `nowait`, in a host's parallel region, or whose name is used twice in the function. Start such a region with `(void)NAME;`";
     TASK_PRIVATES "task-privates" Clang [23]
         "A task or a `taskloop` that has a private variable faults: an address on the stack is passed where a flat one is taken"
         Pass "The address is converted";

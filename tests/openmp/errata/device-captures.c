@@ -1,10 +1,10 @@
-// A region gets the right variables although the host's code for it uses fewer, or more, or uses them in another order.
+// A region gets the right variables although the host's code for it uses fewer, or more, or uses them in another order, and the right teams.
 // @variant mended
 // @variant shadowed
 // @flags -DSHADOWED
 // @arch gfx90a
 // @opt 0
-// @link-error device-captures.c:75: only the device's code for this region uses `sent`, and the host cannot pass it
+// @link-error device-captures.c:90: only the device's code for this region uses `sent`, and the host cannot pass it
 // @variant unmapped
 // @flags -DUNMAPPED
 // @arch gfx90a
@@ -63,10 +63,25 @@ static void only_mapped(void) {
 #endif
 }
 
+static void teams_only_on_the_host(int count) {
+  int visits[100] = {0}, teams = 0;
+#pragma omp target map(visits)
+#pragma omp metadirective when(device = {kind(nohost)} : parallel for) default(teams distribute parallel for)
+  for (int i = 0; i < 100; i++) {
+#pragma omp atomic
+    visits[i]++;
+  }
+  CHECK(visits[0] == 1 && visits[99] == 1);
+#pragma omp target teams num_teams(count) reduction(+ : teams)
+  teams++;
+  CHECK(teams == count);
+}
+
 int main(int argc, char **argv) {
   only_the_device(-3, argc + 41);
   another_order(argc + 41, 1, argc + 2);
   only_mapped();
+  teams_only_on_the_host(argc + 2);
 #ifdef SHADOWED
   int sent = 1;
   {

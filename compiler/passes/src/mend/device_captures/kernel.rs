@@ -1,8 +1,8 @@
 //! The device's side: the kernel's parameters.
 
-use super::{Capture, NOTE, Passing, is_environment_last};
+use super::{Capture, NOTE, ONE_TEAM, Passing, is_environment_last};
 use crate::ir::{Function, Module, Opcode, Value};
-use crate::shape::{HostFile, is_flangs};
+use crate::shape::{HostFile, body_of, is_flangs, is_outlined};
 
 const REGION: &str = "__omp_offloading_";
 
@@ -13,11 +13,15 @@ pub fn run(module: &Module, host: &HostFile) {
     }
     let on_host = host.consult(module, &[REGION], |host| {
         let regions = host.definitions().filter(|it| it.name().starts_with(REGION));
-        regions.map(|it| (it.name().into_owned(), captures(it))).collect()
+        let has_teams = |it| body_of(it).own_calls().any(|call| call.calls("__kmpc_fork_teams"));
+        regions.map(|it| (it.name().into_owned(), captures(it), has_teams(it))).collect()
     });
     let mut note = NOTE.to_owned();
-    for (name, passed) in on_host {
+    for (name, passed, host_has_teams) in on_host {
         let Some(&kernel) = kernels.iter().find(|it| it.name() == name) else { continue };
+        if host_has_teams && !has_teams(kernel) {
+            note += &format!("{ONE_TEAM}{name}\n");
+        }
         match take_as_passed(kernel, &passed) {
             Some(more) if more.is_empty() => {}
             Some(more) => {
@@ -32,6 +36,11 @@ pub fn run(module: &Module, host: &HostFile) {
     }
     // Also when it is empty, so that the host sees if its processors disagree.
     module.add_note("gcnrt.captures", &(note + "\n"));
+}
+
+/// A kernel calls the code of `teams` itself. The runtime calls that of `parallel`.
+fn has_teams(kernel: Function) -> bool {
+    body_of(kernel).own_calls().filter_map(|call| call.callee()).any(is_outlined)
 }
 
 /// The parameters, without the launch environment.

@@ -2,12 +2,15 @@
 
 use gcnrt_abi::offload::map;
 
-use super::{Capture, NOTE, Passing, is_environment_last};
+use super::{Capture, NOTE, ONE_TEAM, Passing, is_environment_last};
 use crate::ir::{Builder, Function, Module, Opcode, Type, Value};
 use crate::shape::{Launch, array_slot};
 
 /// Where clang keeps the device's bitcode in the host's module.
 const EMBEDDED: &str = ".llvm.offloading";
+
+/// The count of teams for a region that has no `teams`. libomptarget then launches one.
+const NO_TEAMS: i64 = -1;
 
 /// One more map, which is an argument and copies nothing.
 enum Argument<'m> {
@@ -20,6 +23,10 @@ enum Argument<'m> {
 pub fn run(module: &Module) {
     let notes = notes(module);
     for launch in Launch::all(module) {
+        let alone = format!("{ONE_TEAM}{}", launch.region.name());
+        if notes.iter().any(|note| note.lines().any(|it| it == alone)) {
+            launch.call.set_operand(2, module.int(32, NO_TEAMS));
+        }
         let start = format!("{} ", launch.region.name());
         let lists = notes.iter().map(|note| note.lines().find_map(|it| it.strip_prefix(&start)));
         let lists = Vec::from_iter(lists);

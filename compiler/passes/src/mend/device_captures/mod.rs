@@ -2,7 +2,8 @@
 //!
 //! clang lists them for each side by itself, in the order of their first use, after the preprocessor and `metadirective`
 //! have had their say. The kernel takes the host's order, and then those that only it has. It leaves their names in a
-//! note, and the host's last compilation, which holds the device's bitcode, adds them to the launch.
+//! note, and the host's last compilation, which holds the device's bitcode, adds them to the launch. The note also names
+//! each kernel that lacks the `teams` of the host's code, since every team would run the whole of it.
 
 mod kernel;
 mod launch;
@@ -15,6 +16,9 @@ use gcnrt_plugin::LLVM_MAJOR;
 
 /// How a note starts. Then each line has a kernel's name and its [`Capture`]s, and an empty line ends it.
 const NOTE: &str = "gcnrt adds these captures:\n";
+
+/// With a kernel's name, a line of the note.
+const ONE_TEAM: &str = "one team: ";
 
 /// How a variable is passed.
 #[derive(Clone, Copy, PartialEq, Eq)]
