@@ -73,6 +73,13 @@ pub const MAPPING: [&str; 5] = [
     "omp.target_update",
 ];
 
+/// The directives that make data present, with the groups of their `device` and `if` clauses.
+pub const ENTERING: [(&str, usize, usize); 3] = [
+    ("omp.target", by_release(3, 4), by_release(6, 8)),
+    ("omp.target_data", 0, 1),
+    ("omp.target_enter_data", by_release(1, 2), by_release(2, 3)),
+];
+
 pub fn requires_shared_memory(module: &Module) -> bool {
     module.top().attribute("omp.requires").is_some_and(|it| it.contains("unified_shared_memory"))
 }

@@ -28,6 +28,17 @@ contains
     integer, contiguous :: part(:, :)
     call negate(part)
   end subroutine
+
+  ! With `offloads` false, nothing is copied.
+  subroutine negate_if(part, offloads, device)
+    integer :: part(:, :), device
+    logical :: offloads
+    !$omp target enter data map(to: part) if(offloads) device(device)
+    !$omp target if(offloads) device(device)
+    part = -part
+    !$omp end target
+    !$omp target exit data map(from: part) if(offloads) device(device)
+  end subroutine
 end module
 
 use scattered_arrays
@@ -41,5 +52,8 @@ call negate(whole(2:5, 5:6))
 !$omp end target data
 call negate_packed(whole(1:5:2, 1:4:3))
 if (count(whole < 0) /= 26) error stop 'other elements'
+call negate_if(whole(1:5:2, :), .false., 0)
+call negate_if(whole, .true., 0)
+if (count(whole < 0) /= 24) error stop 'other elements with clauses'
 if (command_argument_count() > 0) call negate(whole(2:5, 2:5))
 end

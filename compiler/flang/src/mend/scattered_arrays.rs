@@ -10,10 +10,6 @@ use crate::omp::{self, map};
 
 const CHECK: &str = "gcnrt.check_contiguous";
 
-/// The directives that make data present, with the groups of their `device` and `if` clauses.
-const DIRECTIVES: [(&str, usize, usize); 3] =
-    [("omp.target", 3, 6), ("omp.target_data", 0, 1), ("omp.target_enter_data", 1, 2)];
-
 /// What the check calls. A declaration that flang has made already is the same.
 const CALLEES: [(&str, &str); 4] = [
     ("_FortranAIsContiguous", "(!llvm.ptr) -> i1"),
@@ -71,7 +67,7 @@ pub fn run(module: &Module) {
         return;
     }
     let mut count = 0;
-    for (name, device, condition) in DIRECTIVES {
+    for (name, device, condition) in omp::ENTERING {
         for directive in module.find(&[name]) {
             let groups = directive.groups();
             let items = directive.operands().into_iter().filter_map(Value::source);
