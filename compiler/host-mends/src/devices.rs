@@ -3,11 +3,12 @@
 use core::ffi::{c_char, c_int, c_void};
 use core::ptr::null_mut;
 
+use crate::dlsym;
+
 /// Serves a host call, given its port and the lanes of a wave.
 type Callback = *const c_void;
 
 unsafe extern "C" {
-    fn dlsym(library: *mut c_void, name: *const c_char) -> *const c_void;
     fn dlvsym(
         library: *mut c_void,
         name: *const c_char,

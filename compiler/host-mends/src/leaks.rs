@@ -3,11 +3,7 @@
 //! As it shuts down, libomptarget forgets memory that it has not freed, and LeakSanitizer would fail every program for
 //! that. The sanitizer checks only once, so it is asked to do so just before. Whatever is freed later is still reachable.
 
-use core::ffi::{c_char, c_void};
-
-unsafe extern "C" {
-    fn dlsym(library: *mut c_void, name: *const c_char) -> Option<extern "C" fn()>;
-}
+use crate::dlsym;
 
 /// Runs the check, if the program has the sanitizer and is ending. A library may merely be unloaded.
 pub fn check_now() {

@@ -22,6 +22,7 @@ use gcnrt_abi::offload::{Binary, KernelArguments};
 
 unsafe extern "C" {
     safe fn abort() -> !;
+    fn dlsym(library: *mut c_void, name: *const c_char) -> Option<extern "C" fn()>;
     fn memmem(text: *const u8, length: usize, part: *const u8, part_length: usize) -> *const u8;
     fn setenv(name: *const c_char, value: *const c_char, replaces: c_int) -> c_int;
     fn __real___tgt_register_lib(binary: &Binary);

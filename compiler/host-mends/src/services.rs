@@ -6,6 +6,8 @@ use core::ptr::null_mut;
 
 use gcnrt_abi::libc::{Order, STDERR, STDIN, STDOUT, Service};
 
+use crate::dlsym;
+
 type File = *mut c_void;
 
 unsafe extern "C" {
@@ -13,7 +15,6 @@ unsafe extern "C" {
     static stdout: File;
     static stderr: File;
     fn __errno_location() -> *mut c_int;
-    fn dlsym(library: *mut c_void, name: *const c_char) -> Option<extern "C" fn()>;
     fn strlen(text: *const c_char) -> usize;
     fn strncpy(to: *mut c_char, from: *const c_char, bytes: usize) -> *mut c_char;
     fn getenv(name: *const c_char) -> *const c_char;
