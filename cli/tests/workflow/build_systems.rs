@@ -44,7 +44,7 @@ fn each_compiler_answers_as_llvms_does() {
     project.gcnrt("--version").succeeds();
     for name in ["clang", "clang++", "flang"] {
         let original = shell_words([llvm.tool(name).unwrap()]);
-        for question in ["--version", "-dumpversion", "--help"] {
+        for question in ["--version", "-dumpversion", "--help", "-v 2>&1"] {
             let answer = project.shell(&format!("{original} {question}")).succeeds();
             project.shell(&format!("gcnrt-{name} {question}")).prints(&answer.stdout);
         }

@@ -121,6 +121,13 @@ fn the_flags_serve_a_plain_clang_even_with_a_space_in_the_cache_or_damage() {
 }
 
 #[test]
+fn a_cache_that_cannot_be_made_is_named_with_the_variable_that_moves_it() {
+    let project = Project::with(&[("app.c", SUM)]);
+    let line = "GCNRT_CACHE=app.c/cache gcnrt cc app.c";
+    project.shell(line).ends(2, &["app.c/cache", "GCNRT_CACHE can name another folder"]);
+}
+
+#[test]
 fn a_missing_clang_is_named_with_the_command_that_gets_it() {
     let project = Project::with(&[]);
     let without_clang = format!("GCNRT_LLVM= PATH=. {}", shell_words([GCNRT]));

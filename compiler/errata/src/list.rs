@@ -185,6 +185,9 @@ errata! {
     LEVEL_0_CODEGEN "level-0-codegen" Llc [22, 23]
         "At level 0 it loses scalar registers that it spilled in a loop (llvm-project pull 186348), and crashes on some large frames"
         Driver "A link at `-O0` gets `--lto-CGO1`";
+    REGISTER_HALVES "register-halves" Llc [23]
+        "Since gfx11, it crashes on `high << 16 | other`, or takes the wrong half of `other`, if `high` has 16 bits and `other` is the same in all lanes"
+        Pass "Each 16-bit value has a whole register";
     CROWDED_REGISTERS "crowded-registers" Llc [23]
         "At level 1 too, it crashes on an unoptimised function that has dozens of arguments or of nested branches"
         Pass "It may optimise a function that has more than 24 of both together";
@@ -241,6 +244,9 @@ errata! {
     FLANG_CONSTANT_IF "flang-constant-if" Flang [23]
         "On the host, it defers a task whose `if` is the constant `.false.`, so the thread goes on before the tasks that it depends on have ended"
         Mlir "The condition is not shown as a constant";
+    FLANG_SIMD_COUNTER "flang-simd-counter" Flang [22, 23]
+        "In a device's procedure, a `simd` loop that passes its counter on does not compile. The counter has a wrong value after the loop, with flang 23 also in `target`. There, if a clause names it, the threads share it"
+        Mlir "Each thread has its own, and the last iteration sets the variable";
     FLANG_LATE_HELPERS "flang-late-helpers" Flang [23]
         "It empties the helpers that it writes for the device's code, so `i**n` does not compile, and `workshare` does not hand its temporaries to other threads"
         Mlir "They are marked as the device's first";

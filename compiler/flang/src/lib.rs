@@ -49,6 +49,7 @@ const MENDS: &[Mend] = {
     use {Side::*, Stage::*};
     &[
         (errata::FLANG_DATA_DEPEND.name, Lowered, Both, mend::data_depend::run),
+        (errata::FLANG_SIMD_COUNTER.name, Lowered, Both, mend::simd_counter::run),
         (errata::FLANG_STRIDES.name, Lowered, Host, mend::strides::run),
         (errata::FLANG_DISTRIBUTED_SCALARS.name, Lowered, Host, mend::distributed_scalars::run),
         (errata::FLANG_COMPONENT_BOUNDS.name, Lowered, Both, mend::component_bounds::run),

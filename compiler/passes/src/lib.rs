@@ -160,6 +160,7 @@ const PASSES: &[Pass] = {
         pass(errata::SATURATED_INTEGERS.name, &[BeforeCodegen], Device(mend::saturated_integers::run)),
         pass(errata::CLAMPED_INTEGERS.name, &[BeforeCodegen], Device(mend::clamped_integers::run)),
         pass(errata::CROWDED_REGISTERS.name, &[BeforeCodegen], Device(mend::crowded_registers::run)),
+        pass(errata::REGISTER_HALVES.name, &[BeforeCodegen], Device(mend::register_halves::run)),
         pass(errata::ODD_FRAME_OFFSETS.name, &[BeforeCodegen], Device(mend::odd_frame_offsets::run)),
         pass(errata::FRAME_CARRIES.name, &[BeforeCodegen], Device(mend::frame_carries::run)),
         pass(errata::SHIFTED_PRODUCTS.name, &[BeforeCodegen], Device(speed::shifted_products::run)),

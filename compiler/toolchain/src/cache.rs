@@ -45,13 +45,13 @@ pub fn replace(path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<(
     fs::rename(&partial, path).at(path)
 }
 
-/// Makes a file hold `bytes`. It is [replaced](replace) only if it holds anything else.
+/// Makes a file in the cache hold `bytes`. It is [replaced](replace) only if it holds anything else.
 pub fn hold(path: &Path, bytes: &[u8]) -> Result<()> {
     let is_right = || fs::read(path).is_ok_and(|old| old == bytes);
     if is_right() {
         return Ok(());
     }
-    let _lock = lock(&path.with_file_name(""))?;
+    let _lock = lock(&path.with_file_name("")).map_err(|error| Error::Cache(error.into()))?;
     // The process that had the lock may have written it.
     if is_right() { Ok(()) } else { replace(path, |partial| fs::write(partial, bytes).at(partial)) }
 }

@@ -24,6 +24,9 @@ pub fn default_target() -> TargetId {
 /// without this those that are not inlined would be compiled for the processor's default.
 pub const LINK_WAVE64: &str = "-plugin-opt=-mattr=+wavefrontsize64";
 
+/// For the functions that name no features, such as the runtime's. A pass does the same for the others.
+const WHOLE_REGISTERS: &str = "-plugin-opt=-mattr=-real-true16";
+
 /// Makes clang say where each instruction comes from even without `-g`, and write none of that to the
 /// object. The passes need it to name lines, and to pair the device's code with the host's. Naming a
 /// format for optimisation records has that effect and no other.
@@ -140,7 +143,7 @@ impl Driver {
         let request = Request::read(&args);
         let mut command = self.llvm.command(language.compiler())?;
         command.args(match request.linked_file {
-            _ if lacks_openmp(&args) => Vec::new(),
+            _ if lacks_openmp(&args) || args == ["-v"] => Vec::new(),
             Some(_) => self.flags(language, &request)?,
             None => self.compile_flags(language, &request)?,
         });
@@ -238,6 +241,9 @@ impl Driver {
         }
         words.extend(self.llvm.plugin_to_load()?.map(|path| joined("--load-pass-plugin=", &path)));
         words.extend(wave64.then(|| LINK_WAVE64.into()));
+        if errata::REGISTER_HALVES.versions[0] <= self.llvm.release().major {
+            words.extend(self.work_round(&errata::REGISTER_HALVES, &[WHOLE_REGISTERS]));
+        }
         if unoptimised {
             words.extend(self.work_round(&errata::LEVEL_0_CODEGEN, &[SOUND_CODE_GENERATOR]));
         }

@@ -20,8 +20,7 @@ pub fn run(module: &Module) {
         for (group, variables) in groups[task::DEPEND..].iter_mut().zip(items) {
             *group = variables;
         }
-        let wait =
-            builder.add("omp.task", Recipe { groups, has_region: true, ..Recipe::default() });
+        let wait = builder.add("omp.task", Recipe { groups, regions: 1, ..Recipe::default() });
         Builder::at_end(wait.regions()[0].add_block(), directive).plain("omp.terminator", &[]);
         for (group, name) in DEPEND_KINDS.iter().enumerate() {
             if let Some(kinds) = directive.attribute(name) {

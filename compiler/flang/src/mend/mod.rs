@@ -27,6 +27,7 @@ pub mod section_offsets;
 pub mod section_updates;
 pub mod sections;
 pub mod shared_globals;
+pub mod simd_counter;
 pub mod spmd_statements;
 pub mod stop_lines;
 pub mod strides;

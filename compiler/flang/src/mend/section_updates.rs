@@ -69,8 +69,7 @@ fn update_by_runs<'m>(update: Op<'m>, item: Op<'m>, dimensions: &[Op<'m>]) {
     });
     for (dimension, [lower, upper, step]) in Vec::from_iter(loops).into_iter().rev() {
         let groups = &[&[lower][..], &[upper], &[step], &[], &[]];
-        let each =
-            inner.add("fir.do_loop", Recipe { groups, has_region: true, ..Recipe::default() });
+        let each = inner.add("fir.do_loop", Recipe { groups, regions: 1, ..Recipe::default() });
         let body = each.regions()[0].add_block();
         let first = body.add_argument("index");
         inner = Builder::before(Builder::at_end(body, update).plain("fir.result", &[]));

@@ -19,7 +19,7 @@ fn make_loop(construct: Op) {
     let (top, variables) = (Builder::before(construct), construct.operands());
     let bounds = [0, sections.len() as i64, 1].map(|value| top.constant("i32", value));
     let groups = &[&[][..], &[], &[], &[], &[], &variables, &[]];
-    let each = top.add("omp.wsloop", Recipe { groups, has_region: true, ..Recipe::default() });
+    let each = top.add("omp.wsloop", Recipe { groups, regions: 1, ..Recipe::default() });
     Reduction::describe(each, &Reduction::all(construct));
     if construct.has("nowait") {
         each.set_attribute("nowait", "unit");
@@ -27,7 +27,7 @@ fn make_loop(construct: Op) {
 
     let wrapper = each.regions()[0].add_block();
     let copies = Vec::from_iter(variables.iter().map(|it| wrapper.add_argument(&it.ty())));
-    let recipe = Recipe { operands: &bounds, has_region: true, ..Recipe::default() };
+    let recipe = Recipe { operands: &bounds, regions: 1, ..Recipe::default() };
     let nest = Builder::at_end(wrapper, construct).add("omp.loop_nest", recipe);
     let mut test = nest.regions()[0].add_block();
     let iteration = test.add_argument("i32");

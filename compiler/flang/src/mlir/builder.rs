@@ -12,8 +12,8 @@ pub struct Recipe<'a, 'm> {
     pub results: &'a [&'a str],
     pub attributes: &'a [(&'a str, &'a str)],
     pub successors: &'a [Block<'m>],
-    /// Whether it has a region. That starts out empty.
-    pub has_region: bool,
+    /// How many regions it has. They start out empty.
+    pub regions: usize,
 }
 
 /// Adds operations at one place, with the location of one that is there.
@@ -63,7 +63,7 @@ impl<'m> Builder<'m> {
         let operands = [raw(recipe.operands), groups.concat()].concat();
         let results = Vec::from_iter(recipe.results.iter().map(|ty| module.ty(ty)));
         let successors = Vec::from_iter(recipe.successors.iter().map(|block| block.raw));
-        let regions = Vec::from_iter(recipe.has_region.then(|| mlir!(mlirRegionCreate())));
+        let regions = Vec::from_iter((0..recipe.regions).map(|_| mlir!(mlirRegionCreate())));
 
         let location = mlir!(mlirOperationGetLocation(self.like.raw));
         let state = &mut mlir!(mlirOperationStateGet(name.into(), location));
@@ -101,10 +101,15 @@ impl<'m> Builder<'m> {
     pub fn on_stack(self, ty: &str) -> Value<'m> {
         let is_frame = |op: &Op| op.is(&["func.func", "omp.parallel", "omp.task"]);
         let frame = self.like.ancestors().find(is_frame).expect("code is in a procedure");
+        Self::before(frame.body().ops()[0]).local(ty)
+    }
+
+    /// A variable in HLFIR, here.
+    pub fn local(self, ty: &str) -> Value<'m> {
         let (attributes, result) = (&[("in_type", ty)], format!("!fir.ref<{ty}>"));
         let recipe =
             Recipe { groups: &[&[], &[]], attributes, results: &[&result], ..Recipe::default() };
-        Self::before(frame.body().ops()[0]).add("fir.alloca", recipe).result()
+        self.add("fir.alloca", recipe).result()
     }
 
     /// Adds a copy of an operation, with all that is in it.

@@ -35,6 +35,7 @@ pub mod mapper_counts;
 pub mod merged_joins;
 pub mod odd_frame_offsets;
 pub mod own_allocator;
+pub mod register_halves;
 pub mod reversed_taskloop;
 pub mod run_time_reduction;
 pub mod saturated_integers;

@@ -1,0 +1,80 @@
+! Each thread has its own counter, and after the loop the variable has the value that it would have without OpenMP.
+! @variant mended
+! @variant unmended
+! @flags --disable-pass=flang-simd-counter
+! @arch gfx90a
+! @opt 2
+! @link-error Call parameter type does not match
+module visiting
+  implicit none
+contains
+  subroutine visit(visits, place)
+    !$omp declare target
+    integer :: visits(300), place
+    !$omp atomic
+    visits(place) = visits(place) + 1
+    !$omp atomic
+    visits(300) = visits(300) + place
+  end subroutine
+
+  subroutine orphaned(visits, i, other)
+    !$omp declare target
+    integer :: visits(300), i, other
+    !$omp parallel do simd lastprivate(i)
+    do i = 203, 1, -2
+      call visit(visits, i)
+    end do
+    if (i /= -1) return
+    !$omp simd linear(other)
+    do i = 1, 10
+      visits(299) = 0
+    end do
+  end subroutine
+end module
+
+use visiting
+implicit none
+integer :: i, other, visits(300)
+integer(2) :: short
+call reset
+!$omp target parallel do simd lastprivate(i) map(i, visits)
+do i = 1, 203, 2
+  call visit(visits, i)
+end do
+call expect(205, 'lastprivate')
+!$omp target parallel do simd private(i) map(visits)
+do i = 1, 203, 2
+  call visit(visits, i)
+end do
+call expect(i, 'private')
+!$omp target teams distribute parallel do simd map(i, visits)
+do i = 1, 203, 2
+  call visit(visits, i)
+end do
+call expect(205, 'no clause')
+!$omp target map(short, visits)
+!$omp simd lastprivate(short)
+do short = 1, 203, 2
+  call visit(visits, int(short))
+end do
+!$omp end target
+i = short
+call expect(205, 'a short counter')
+!$omp target map(i, other, visits)
+call orphaned(visits, i, other)
+!$omp end target
+call expect(11, 'a procedure')
+contains
+  subroutine reset
+    i = 0
+    other = 0
+    visits = 0
+  end subroutine
+
+  subroutine expect(counter, form)
+    integer, value :: counter
+    character(*) :: form
+    if (i /= counter .or. any(visits(1:203:2) /= 1) .or. visits(300) /= 102 * 102) error stop 'wrong with ' // form
+    call reset
+  end subroutine
+end
