@@ -188,6 +188,9 @@ errata! {
     REGISTER_HALVES "register-halves" Llc [23]
         "Since gfx11, it crashes on `high << 16 | other`, or takes the wrong half of `other`, if `high` has 16 bits and `other` is the same in all lanes"
         Pass "Each 16-bit value has a whole register";
+    MASKED_DIVISION "masked-division" Llc [23]
+        "It crashes on what the vectoriser makes of an integer division that only some iterations of a `simd` loop reach"
+        Pass "The others divide by 1";
     CROWDED_REGISTERS "crowded-registers" Llc [23]
         "At level 1 too, it crashes on an unoptimised function that has dozens of arguments or of nested branches"
         Pass "It may optimise a function that has more than 24 of both together";

@@ -159,6 +159,7 @@ const PASSES: &[Pass] = {
         pass(errata::WIDE_FLOATS.name, &[BeforeCodegen], Device(mend::wide_floats::run)),
         pass(errata::SATURATED_INTEGERS.name, &[BeforeCodegen], Device(mend::saturated_integers::run)),
         pass(errata::CLAMPED_INTEGERS.name, &[BeforeCodegen], Device(mend::clamped_integers::run)),
+        pass(errata::MASKED_DIVISION.name, &[BeforeCodegen], Device(mend::masked_division::run)),
         pass(errata::CROWDED_REGISTERS.name, &[BeforeCodegen], Device(mend::crowded_registers::run)),
         pass(errata::REGISTER_HALVES.name, &[BeforeCodegen], Device(mend::register_halves::run)),
         pass(errata::ODD_FRAME_OFFSETS.name, &[BeforeCodegen], Device(mend::odd_frame_offsets::run)),

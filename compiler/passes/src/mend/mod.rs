@@ -32,6 +32,7 @@ pub mod long_double_moves;
 pub mod lost_loop;
 pub mod lost_progress;
 pub mod mapper_counts;
+pub mod masked_division;
 pub mod merged_joins;
 pub mod odd_frame_offsets;
 pub mod own_allocator;
