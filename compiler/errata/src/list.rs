@@ -249,7 +249,7 @@ errata! {
         Mlir "The condition is not shown as a constant";
     FLANG_SIMD_COUNTER "flang-simd-counter" Flang [22, 23]
         "In a device's procedure, a `simd` loop that passes its counter on does not compile. The counter has a wrong value after the loop, with flang 23 also in `target`. There, if a clause names it, the threads share it"
-        Mlir "Each thread has its own, and the last iteration sets the variable";
+        Mlir "Each thread has its own, and the last iteration sets the variable. It does so under `private` too, which looks the same in MLIR. A counter that is a pointer or allocatable gets a warning";
     FLANG_LATE_HELPERS "flang-late-helpers" Flang [23]
         "It empties the helpers that it writes for the device's code, so `i**n` does not compile, and `workshare` does not hand its temporaries to other threads"
         Mlir "They are marked as the device's first";

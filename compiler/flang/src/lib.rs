@@ -81,6 +81,7 @@ const MENDS: &[Mend] = {
         (errata::FLANG_SPMD_STATEMENTS.name, Mapped, Device, mend::spmd_statements::run),
         (errata::FLANG_SECTION_OFFSETS.name, Final, Host, mend::section_offsets::put_characters_first),
         (errata::FLANG_TASKS.name, Final, Device, mend::undeferred::run),
+        (errata::FLANG_SIMD_COUNTER.name, Final, Host, mend::simd_counter::fill_in_bounds),
         (errata::FLANG_CONSTANT_IF.name, Final, Host, mend::constant_if::run),
         (errata::FLANG_SHARED_GLOBALS.name, Final, Both, mend::shared_globals::run),
         (errata::FLANG_MODULE_VARIABLES.name, Final, Device, mend::shared_globals::define_copies),

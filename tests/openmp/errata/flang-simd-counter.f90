@@ -1,5 +1,9 @@
-! Each thread has its own counter, and after the loop the variable has the value that it would have without OpenMP.
+! Each thread has its own counter, and the last iteration gives the variable its value.
+! @flags -cpp
 ! @variant mended
+! @variant pointer
+! @flags -DPOINTER
+! @build-says counter a wrong value if it is a pointer
 ! @variant unmended
 ! @flags --disable-pass=flang-simd-counter
 ! @arch gfx90a
@@ -30,6 +34,17 @@ contains
       visits(299) = 0
     end do
   end subroutine
+#ifdef POINTER
+
+  subroutine never_called(visits, i)
+    integer :: visits(300)
+    integer, pointer :: i
+    !$omp simd
+    do i = 1, 300
+      visits(i) = 0
+    end do
+  end subroutine
+#endif
 end module
 
 use visiting
@@ -46,12 +61,18 @@ call expect(205, 'lastprivate')
 do i = 1, 203, 2
   call visit(visits, i)
 end do
-call expect(i, 'private')
+i = 0
+call expect(0, 'private')
 !$omp target teams distribute parallel do simd map(i, visits)
 do i = 1, 203, 2
   call visit(visits, i)
 end do
 call expect(205, 'no clause')
+!$omp target teams distribute parallel do simd map(i, visits) if(target: other > 0)
+do i = 1, 203 + other, 2 + other
+  call visit(visits, i)
+end do
+call expect(205, 'the host')
 !$omp target map(short, visits)
 !$omp simd lastprivate(short)
 do short = 1, 203, 2

@@ -3,13 +3,17 @@
 //! Outside `target`, flang makes the counter `linear`. The code for that starts from the variable's old value, has every thread store
 //! its own result, and is not valid on a device. flang 23 writes nothing else for the counter, and inside `target` not even that.
 
-use crate::mlir::{Builder, Module, Op, Recipe, Value};
+use crate::mlir::{Builder, Module, Op, Recipe, Value, warn_at};
 use crate::omp;
 
 /// The groups of `omp.simd`'s operands.
 const LINEAR: usize = 2;
 const LINEAR_STEPS: usize = 3;
 const PRIVATES: usize = 5;
+
+/// The host's version of a kernel gets its loop's bounds from outside. MLIR's verifier allows them no other use, though they can be
+/// translated. So until the last stage, an operation with this attribute stands for one.
+const STANDS_FOR: &str = "gcnrt.host_value";
 
 pub fn run(module: &Module) {
     module.find(&["omp.simd"]).into_iter().for_each(|simd| _ = mend(simd));
@@ -29,7 +33,13 @@ fn mend(simd: Op) -> Option<()> {
         .ops()
         .into_iter()
         .find(|op| op.is(&["hlfir.assign"]) && is_counter(op.operands()[0]))?;
-    let declaration = start.operands()[1].source().filter(|it| it.is(&["hlfir.declare"]))?;
+    let declaration = start.operands()[1].source()?;
+    if !declaration.is(&["hlfir.declare"]) {
+        let fault =
+            "flang gives a `simd` loop's counter a wrong value if it is a pointer or allocatable";
+        (!simd.module.is_device()).then(|| warn_at(simd, fault, "count with a plain integer"));
+        return None;
+    }
     let is_inside = |op: Op| op.ancestors().any(|it| it == nest);
     let variable = if is_inside(declaration) {
         let place =
@@ -77,16 +87,18 @@ fn drop_linear<'m>(simd: Op<'m>, variable: Value<'m>) {
 }
 
 fn set_in_last_iteration<'m>(variable: Value<'m>, nest: Op<'m>, start: Op<'m>) {
-    let [_, last, step] = nest.operands()[..] else { unreachable!("it has one counter") };
-    // The host's version of a kernel gets its bounds from outside, for nothing but the loop.
-    let targets = nest.ancestors().filter(|it| it.is(&["omp.target"]));
-    let mut outer = targets.flat_map(|it| omp::target_arguments(it, omp::target::HOST_VALUES));
-    if outer.any(|(_, inside)| inside == last || inside == step) {
-        return;
-    }
-    let (add, ty) = (Builder::after(start), step.ty());
-    let is_less = |a, b| add.value("arith.cmpi", "i1", &[a, b], &[("predicate", "2 : i64")]);
+    let (add, ty) = (Builder::after(start), nest.operands()[0].ty());
     let zero = add.value("arith.constant", &ty, &[], &[("value", &format!("0 : {ty}"))]);
+    let [last, step] = [1, 2].map(|place| {
+        let bound = nest.operands()[place];
+        match host_values(nest).iter().position(|&it| it == bound) {
+            Some(index) => {
+                add.value("llvm.freeze", &ty, &[zero], &[(STANDS_FOR, &format!("\"{index}\""))])
+            }
+            None => bound,
+        }
+    });
+    let is_less = |a, b| add.value("arith.cmpi", "i1", &[a, b], &[("predicate", "2 : i64")]);
     let next = add.value("arith.addi", &ty, &[nest.body().arguments()[0], step], &[]);
     let cases = [is_less(step, zero), is_less(next, last), is_less(last, next)];
     let operands = &[add.value("arith.select", "i1", &cases, &[])];
@@ -95,4 +107,24 @@ fn set_in_last_iteration<'m>(variable: Value<'m>, nest: Op<'m>, start: Op<'m>) {
     let value = add.value("fir.convert", &start.operands()[0].ty(), &[next], &[]);
     add.plain("fir.store", &[value, variable]);
     add.plain("fir.result", &[]);
+}
+
+/// Puts in the bounds that [`STANDS_FOR`] names.
+pub fn fill_in_bounds(module: &Module) {
+    for stand_in in module.find(&["llvm.freeze"]) {
+        if let Some(index) = stand_in.attribute(STANDS_FOR).and_then(|it| it.parse::<usize>().ok())
+        {
+            stand_in.result().replace_with(host_values(stand_in)[index]);
+            stand_in.erase();
+        }
+    }
+}
+
+/// What the host has worked out for the `target` round `op`, by the names that it has inside.
+fn host_values(op: Op<'_>) -> Vec<Value<'_>> {
+    let targets = op.ancestors().filter(|it| it.is(&["omp.target"]));
+    targets
+        .flat_map(|it| omp::target_arguments(it, omp::target::HOST_VALUES))
+        .map(|it| it.1)
+        .collect()
 }
