@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::hash::{Hash, Hasher};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use rustc_stable_hash::StableSipHasher128;
@@ -51,9 +52,17 @@ pub fn hold(path: &Path, bytes: &[u8]) -> Result<()> {
     if is_right() {
         return Ok(());
     }
-    let _lock = lock(&path.with_file_name("")).map_err(|error| Error::Cache(error.into()))?;
+    let _lock = lock(&path.with_file_name("")).map_err(with_advice)?;
     // The process that had the lock may have written it.
     if is_right() { Ok(()) } else { replace(path, |partial| fs::write(partial, bytes).at(partial)) }
+}
+
+fn with_advice(mut error: Error) -> Error {
+    if let Error::File { cause, .. } = &mut error {
+        let text = format!("{cause}\n  this is gcnrt's cache; GCNRT_CACHE can name another folder");
+        *cause = io::Error::new(cause.kind(), text);
+    }
+    error
 }
 
 /// [Replaces](replace) a file unless it was last made from the same inputs, and has not changed since.

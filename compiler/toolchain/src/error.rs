@@ -45,9 +45,6 @@ pub enum Error {
     /// There is nowhere to keep downloaded and unpacked files.
     #[error("there is no cache folder: none of GCNRT_CACHE, XDG_CACHE_HOME and HOME is set")]
     NoCache,
-    /// A file could not be put into the cache.
-    #[error("cannot write to the cache: {0}\n  GCNRT_CACHE can name another folder for it")]
-    Cache(Box<Self>),
     /// A program could not be started.
     #[error("cannot run {}: {cause}", program.display())]
     Spawn {
