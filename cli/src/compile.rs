@@ -41,6 +41,11 @@ pub fn run(language: Language, args: Args) -> Result<ExitCode> {
         terminal::say("warning", format!("ignoring what flang lacks: {}", ignored.join(" ")));
     }
     let driver = options.driver()?;
+    // With no input, flang would warn of our flags.
+    if args == ["-v"] {
+        let mut compiler = driver.llvm.command(language.compiler())?;
+        return Ok(tool::exit_code(tool::run(compiler.arg("-v"), driver.llvm.disabled())?.status));
+    }
     let _source = standard_input::save(language, &mut args)?;
     args.insert(0, stand_in::flag(&driver)?);
     // The compiler cannot see the terminal through the pipe. A later argument overrides this one.

@@ -143,7 +143,7 @@ impl Driver {
         let request = Request::read(&args);
         let mut command = self.llvm.command(language.compiler())?;
         command.args(match request.linked_file {
-            _ if lacks_openmp(&args) || args == ["-v"] => Vec::new(),
+            _ if lacks_openmp(&args) => Vec::new(),
             Some(_) => self.flags(language, &request)?,
             None => self.compile_flags(language, &request)?,
         });
