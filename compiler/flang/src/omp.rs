@@ -28,6 +28,13 @@ pub mod target {
 /// The group of `omp.target_update`'s operands that holds its maps.
 pub const UPDATED_MAPS: usize = by_release(3, 4);
 
+/// The groups of `omp.simd`'s operands.
+pub mod simd {
+    pub const LINEAR: usize = 2;
+    pub const LINEAR_STEPS: usize = 3;
+    pub const PRIVATES: usize = 5;
+}
+
 /// The groups of `omp.task`'s operands.
 pub mod task {
     use super::by_release;
@@ -149,6 +156,13 @@ pub const BY_ADDRESS: &str = "#omp<variable_capture_kind(ByRef)>";
 /// Whether the kernel gets the variable's value.
 pub fn is_by_copy(map: Op) -> bool {
     map.attribute("map_capture_type").is_some_and(|it| it.contains("ByCopy"))
+}
+
+/// A `target`'s `teams`, and each `parallel` that lies directly in that, or without one in the `target` itself.
+pub fn teams_and_regions(construct: Op<'_>) -> (Option<Op<'_>>, Vec<Op<'_>>) {
+    let teams = construct.children().into_iter().find(|op| op.is(&["omp.teams"]));
+    let inside = teams.unwrap_or(construct).children().into_iter();
+    (teams, inside.filter(|op| op.is(&["omp.parallel"])).collect())
 }
 
 /// Has one thread of each team start a `target` whose [mode](target::MODE) is SPMD.

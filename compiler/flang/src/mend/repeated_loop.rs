@@ -3,17 +3,14 @@
 //! flang 23 decides that `target teams loop` is SPMD from the directive alone. A later pass looks at the body, and may then
 //! share the loop among teams only.
 
-use crate::mlir::{Module, Op};
+use crate::mlir::Module;
 use crate::omp;
 
 pub fn run(module: &Module) {
     for construct in module.find(&["omp.target"]) {
-        if child(child(construct, "omp.teams").unwrap_or(construct), "omp.parallel").is_none() {
+        let (_, regions) = omp::teams_and_regions(construct);
+        if regions.is_empty() {
             omp::make_generic(construct);
         }
     }
-}
-
-fn child<'m>(outer: Op<'m>, name: &str) -> Option<Op<'m>> {
-    outer.children().into_iter().find(|op| op.is(&[name]))
 }

@@ -5,11 +5,7 @@
 
 use crate::mlir::{Builder, Module, Op, Recipe, Value, warn_at};
 use crate::omp;
-
-/// The groups of `omp.simd`'s operands.
-const LINEAR: usize = 2;
-const LINEAR_STEPS: usize = 3;
-const PRIVATES: usize = 5;
+use crate::omp::simd::{LINEAR, LINEAR_STEPS, PRIVATES};
 
 /// The host's version of a kernel gets its loop's bounds from outside. MLIR's verifier allows them no other use, though they can be
 /// translated. So until the last stage, an operation with this attribute stands for one.

@@ -22,10 +22,8 @@ const STATEMENTS: [&str; 9] = [
 
 pub fn run(module: &Module) {
     for construct in module.find(&["omp.target"]) {
-        let teams = construct.children().into_iter().find(|op| op.is(&["omp.teams"]));
-        let outer = teams.unwrap_or(construct);
-        let regions = outer.children().into_iter().filter(|op| op.is(&["omp.parallel"]));
-        let [region] = Vec::from_iter(regions)[..] else { continue };
+        let (teams, regions) = omp::teams_and_regions(construct);
+        let [region] = regions[..] else { continue };
         let is_outside = |op: &Op| !op.ancestors().any(|it| it == region);
         let is_shared = |&variable: &Value| omp::uses_of(variable).iter().any(is_synchronised);
         if construct.find(&STATEMENTS).iter().any(is_outside)
